@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Installs what is missing for the given jobs on Debian 12: LLVM from Debian, the rest into .tools/.
+# usage: scripts/setup.sh [build] [test] [lint]     (all three by default)
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+debian_packages() {
+    local package missing=()
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
+}
+
+# wheels FOLDER REQUIREMENT...: the folder appears only once it is complete, so an interrupted run starts again.
+wheels() {
+    local folder=.tools/$1
+    shift
+    [[ -d $folder ]] && return
+    python3 -m pip --version &>/dev/null || debian_packages python3-pip
+    echo "Installing $* into $folder"
+    rm -rf "$folder.partial"
+    python3 -m pip install --quiet --disable-pip-version-check --root-user-action=ignore --target "$folder.partial" "$@"
+    mv "$folder.partial" "$folder"
+}
+
+for_build() {
+    debian_packages g++ llvm-22-dev clang-22
+    wheels cuda12 nvidia-cuda-nvcc-cu12==12.9.86
+}
+
+for_test() {
+    for_build
+    debian_packages llvm-22-tools libclang-rt-22-dev libc++-22-dev
+    wheels cuda11 nvidia-cuda-nvcc-cu11==11.8.89
+    wheels cuda13 nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.88 \
+        nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 nvidia-curand==10.4.0.35
+}
+
+for_lint() {
+    for_build
+    debian_packages git shellcheck
+    wheels linters 'ruff==0.14.*' 'mypy==1.18.*'
+    { cargo fmt --version && cargo clippy --version; } &>/dev/null || rustup component add rustfmt clippy
+}
+
+if ! command -v cargo >/dev/null; then
+    echo "error: cargo is not on PATH; install Rust first" >&2
+    exit 1
+fi
+
+(($#)) || set -- test lint
+for job; do
+    case $job in
+    build) for_build ;;
+    test) for_test ;;
+    lint) for_lint ;;
+    *)
+        echo "usage: scripts/setup.sh [build] [test] [lint]" >&2
+        exit 2
+        ;;
+    esac
+done

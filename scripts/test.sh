@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Runs every test. Those that need a GPU run when there is one, and are reported as ignored otherwise.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+scripts/setup.sh test
+source scripts/env.sh
+
+cargo build --workspace
+export NVPTX_PASSES_PLUGIN="$PWD/target/debug/libnvptxpasses.so"
+lit --succinct --verbose lit-tests
+cargo test --workspace --no-fail-fast
+if target/debug/gpu-run --probe; then
+    cargo test --workspace --no-fail-fast --tests -- --ignored gpu
+fi
