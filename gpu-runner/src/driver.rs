@@ -1,0 +1,177 @@
+//! Every call into the CUDA driver. A handle is freed when its owner drops, and borrows keep the context alive.
+
+use std::ffi::{CString, c_int, c_void};
+use std::ptr::null_mut;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use cudarc::driver::{CudaContext, CudaSlice, DevicePtr, result, sys};
+
+use crate::{Arg, Grid};
+
+const WARM_UP_LAUNCHES: usize = 2;
+/// The driver's default of 1 MiB silently drops the oldest lines of a talkative kernel.
+const PRINTF_BUFFER_BYTES: usize = 64 << 20;
+
+unsafe extern "C" {
+    fn fflush(stream: *mut c_void) -> c_int;
+}
+
+/// The machine's first GPU.
+pub struct Gpu {
+    context: Arc<CudaContext>,
+}
+
+impl Gpu {
+    pub fn open() -> Result<Self> {
+        // SAFETY: this only tries to load the driver's library.
+        ensure!(unsafe { sys::is_culib_present() }, "no GPU: NVIDIA's driver (libcuda.so) is not installed");
+        let context = CudaContext::new(0).context("no GPU")?;
+        // SAFETY: the context is current, and the call takes no pointer.
+        unsafe { sys::cuCtxSetLimit(sys::CUlimit::CU_LIMIT_PRINTF_FIFO_SIZE, PRINTF_BUFFER_BYTES) }.result()?;
+        Ok(Self { context })
+    }
+
+    pub fn name(&self) -> Result<String> {
+        Ok(self.context.name()?)
+    }
+
+    /// The compute capability, as the number in `sm_90`.
+    pub fn sm(&self) -> Result<u32> {
+        let (major, minor) = self.context.compute_capability()?;
+        Ok(u32::try_from(major * 10 + minor)?)
+    }
+
+    /// Loads a cubin, or PTX, which the driver compiles for this card.
+    pub fn load(&self, image: &[u8]) -> Result<Module<'_>> {
+        self.context.bind_to_thread()?;
+        let image = [image, &[0]].concat();
+        let mut log = [0u8; 4096];
+        let mut options =
+            [sys::CUjit_option::CU_JIT_ERROR_LOG_BUFFER, sys::CUjit_option::CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
+        let mut values = [log.as_mut_ptr().cast::<c_void>(), log.len() as *mut c_void];
+        let mut handle = null_mut();
+        // SAFETY: the image ends in NUL, and the two options have their two values.
+        unsafe {
+            sys::cuModuleLoadDataEx(&mut handle, image.as_ptr().cast(), 2, options.as_mut_ptr(), values.as_mut_ptr())
+        }
+        .result()
+        .with_context(|| format!("cannot load the module: {}", String::from_utf8_lossy(&log).trim_matches('\0')))?;
+        Ok(Module { gpu: self, handle })
+    }
+}
+
+/// Loaded code. The driver cannot check a launch's arguments, so they must match the kernel's parameters.
+pub struct Module<'gpu> {
+    gpu: &'gpu Gpu,
+    handle: sys::CUmodule,
+}
+
+impl Module<'_> {
+    /// Runs a kernel to its end and copies the outputs back. What it prints goes to standard output.
+    pub fn run(&self, kernel: &str, grid: Grid, args: &mut [Arg]) -> Result<()> {
+        let launch = Launch::new(self, kernel, grid, args)?;
+        launch.start()?;
+        launch.finish()?;
+        for (arg, buffer) in args.iter_mut().zip(&launch.buffers) {
+            if let (Arg::Output(bytes), Some(buffer)) = (arg, buffer) {
+                self.gpu.context.default_stream().memcpy_dtoh(buffer, *bytes)?;
+            }
+        }
+        launch.finish()
+    }
+
+    /// The median time of `samples` launches in milliseconds, after a warm-up. Nothing is copied back.
+    pub fn time(&self, kernel: &str, grid: Grid, args: &[Arg], samples: usize) -> Result<f32> {
+        ensure!(samples > 0, "timing needs at least one sample");
+        let launch = Launch::new(self, kernel, grid, args)?;
+        let stream = self.gpu.context.default_stream();
+        let timestamp = || stream.record_event(Some(sys::CUevent_flags::CU_EVENT_DEFAULT));
+        for _ in 0..WARM_UP_LAUNCHES {
+            launch.start()?;
+        }
+        // Queued back to back, the launches keep the card busy, so the host's latency is not measured.
+        let mut events = vec![timestamp()?];
+        for _ in 0..samples {
+            launch.start()?;
+            events.push(timestamp()?);
+        }
+        launch.finish()?;
+        let mut times = events.windows(2).map(|pair| pair[0].elapsed_ms(&pair[1])).collect::<Result<Vec<_>, _>>()?;
+        times.sort_by(f32::total_cmp);
+        Ok(times[samples / 2])
+    }
+}
+
+impl Drop for Module<'_> {
+    fn drop(&mut self) {
+        // SAFETY: the handle is ours and no launch borrows it. Unloading fails only in a context that already has.
+        let _ = unsafe { result::module::unload(self.handle) };
+    }
+}
+
+/// A kernel with its arguments on the device.
+struct Launch<'a> {
+    module: &'a Module<'a>,
+    function: sys::CUfunction,
+    grid: Grid,
+    parameters: Vec<Vec<u8>>,
+    buffers: Vec<Option<CudaSlice<u8>>>,
+}
+
+impl<'a> Launch<'a> {
+    fn new(module: &'a Module<'a>, kernel: &str, grid: Grid, args: &[Arg]) -> Result<Self> {
+        let stream = module.gpu.context.default_stream();
+        // SAFETY: the module is loaded.
+        let function = unsafe { result::module::get_function(module.handle, CString::new(kernel)?) }
+            .with_context(|| format!("no kernel named {kernel}"))?;
+        let mut launch = Self { module, function, grid, parameters: Vec::new(), buffers: Vec::new() };
+        for arg in args {
+            let upload = |bytes: &[u8]| -> Result<_> {
+                let buffer = stream.clone_htod(bytes)?;
+                let address = buffer.device_ptr(&stream).0;
+                Ok((address.to_le_bytes().to_vec(), Some(buffer)))
+            };
+            let (parameter, buffer) = match arg {
+                Arg::Scalar(bytes) => (bytes.clone(), None),
+                Arg::Input([]) | Arg::Output([]) => (vec![0; 8], None),
+                Arg::Input(bytes) => upload(bytes)?,
+                Arg::Output(bytes) => upload(bytes)?,
+            };
+            launch.parameters.push(parameter);
+            launch.buffers.push(buffer);
+        }
+        Ok(launch)
+    }
+
+    fn start(&self) -> Result<()> {
+        let mut block = Vec::new();
+        for parameter in &self.parameters {
+            let alignment = 1 << parameter.len().trailing_zeros().min(4);
+            block.resize(block.len().next_multiple_of(alignment), 0);
+            block.extend(parameter);
+        }
+        let mut size = block.len();
+        // As one sized block, too few arguments cannot make the driver read past the end of a list of pointers.
+        let mut extra: [*mut c_void; 5] = [
+            sys::CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT as usize as _,
+            block.as_mut_ptr().cast(),
+            sys::CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT as usize as _,
+            (&raw mut size).cast(),
+            null_mut(),
+        ];
+        let extra = if size == 0 { null_mut() } else { extra.as_mut_ptr() };
+        let Grid { blocks: [bx, by, bz], threads: [tx, ty, tz] } = self.grid;
+        // SAFETY: the driver copies the block before it returns, and the buffers are freed in stream order.
+        unsafe { sys::cuLaunchKernel(self.function, bx, by, bz, tx, ty, tz, 0, null_mut(), null_mut(), extra) }
+            .result()
+            .context("cannot launch the kernel")
+    }
+
+    fn finish(&self) -> Result<()> {
+        let outcome = self.module.gpu.context.synchronize();
+        // SAFETY: null means every C stream. The driver prints through C's buffers, which Rust never flushes.
+        unsafe { fflush(null_mut()) };
+        outcome.context("the kernel failed")
+    }
+}

@@ -1,0 +1,4 @@
+//! Tests that run lowered code. One binary with a module per area, so there is one link step. See docs/testing.md.
+
+mod hello;
+mod model;

@@ -1,0 +1,119 @@
+//! The host's model of the GPU. These use stock LLVM, and pass on both back ends only if the two agree.
+
+use testkit::{Grid, Source, args, tools, ulp_distance, value_test};
+
+/// C with libdevice linked by clang itself.
+fn with_libdevice(text: &str) -> Source {
+    let libdevice = std::env::var("NVPTX_PASSES_LIBDEVICE").expect("scripts/env.sh names libdevice");
+    Source::c(text).without_plugin().flags(["-Xclang", "-mlink-builtin-bitcode", "-Xclang", &libdevice])
+}
+
+/// Checks libdevice's functions against the host's, on values from tiny to huge.
+macro_rules! check_libdevice {
+    ($on:ident, $float:ty, $c_type:literal, $suffix:literal, $($name:ident $bound:literal),*) => {
+        let kernel = |name: &str| format!(
+            "{0} __nv_{name}{1}({0}); KERNEL void test_{name}({0} *x) {{ x[THREAD] = __nv_{name}{1}(x[THREAD]); }}\n",
+            $c_type, $suffix,
+        );
+        let program = with_libdevice(&[$(kernel(stringify!($name))),*].concat()).build($on);
+        let inputs: Vec<$float> = (-256..256).map(|i| <$float>::powi(-1.37, i)).collect();
+        $(
+            let mut results = inputs.clone();
+            program.run(concat!("test_", stringify!($name)), results.len(), args![&mut results]);
+            for (&x, &result) in inputs.iter().zip(&results) {
+                let expected = f64::from(x).$name() as $float;
+                assert!(ulp_distance(result, expected) <= $bound, "{}({x:e}) is {result:e}", stringify!($name));
+            }
+        )*
+    };
+}
+
+value_test! {
+    fn libdevice_meets_its_bounds(on) {
+        check_libdevice!(on, f64, "double", "", sin 2, tan 2, exp 1, log2 1, cbrt 2, atan 2, tanh 2);
+        check_libdevice!(on, f32, "float", "f", sin 2, tan 4, exp 2, log2 1, cbrt 1, atan 2, tanh 2);
+    }
+
+    fn instructions_round_as_named(on) {
+        let source = "KERNEL void round_all(double *out, double one, double tiny, long odd, double nan) {
+            *out++ = __nvvm_add_rp_d(one, tiny);
+            *out++ = __nvvm_add_rz_d(one, -tiny);
+            *out++ = __nvvm_fma_rm_f(one, one, -tiny);
+            *out++ = __nvvm_ll2f_rp(odd);
+            *out++ = __nvvm_d2i_rm(-tiny);
+            *out++ = __nvvm_d2i_rn(1 / tiny);
+            *out++ = __nvvm_d2i_rn(nan);
+            *out++ = __nvvm_f2i_rn(nan);
+            *out++ = __nvvm_mul_rn_ftz_f(tiny, 1e-10f);
+        }";
+        let program = Source::c(source).without_plugin().build(on);
+        let mut out = [0.5f64; 9];
+        program.run("round_all", 1, args![&mut out, 1.0f64, 1e-30f64, (1i64 << 24) + 1, f64::NAN]);
+        assert_eq!(out[..4], [1f64.next_up(), 1f64.next_down(), 1f32.next_down().into(), 16777218.0]);
+        assert_eq!(out[4..], [-1, i32::MAX, i32::MIN, 0, 0].map(f64::from));
+    }
+
+    fn the_approximate_reciprocal_fills_only_the_high_word(on) {
+        let source = "KERNEL void rcp(double *x) { *x = __nvvm_rcp_approx_ftz_d(*x); }";
+        let mut x = [3.0f64];
+        Source::c(source).without_plugin().build(on).run("rcp", 1, args![&mut x]);
+        assert_eq!(x[0].to_bits() as u32, 0);
+        assert!((x[0] * 3.0 - 1.0).abs() < 2e-6);
+    }
+
+    fn threads_meet_at_barriers(on) {
+        let source = "KERNEL void reverse(int *x) {
+            __shared__ int tile[64];
+            tile[threadIdx.x] = x[THREAD];
+            __syncthreads();
+            x[THREAD] = tile[63 - threadIdx.x];
+        }";
+        let mut x: Vec<i32> = (0..128).collect();
+        Source::cuda(source).sm(52).without_plugin().build(on).run("reverse", Grid::new(2, 64), args![&mut x]);
+        assert_eq!(x, (0..64).rev().chain((64..128).rev()).collect::<Vec<_>>());
+    }
+
+    fn every_language_runs(on) {
+        let body = "x[THREAD] = (float)(__bf16)(x[THREAD] * scale);";
+        let sources = [
+            Source::c(format!("#include <math.h>\nKERNEL void k(float *x, char scale) {{ {body} }}")),
+            Source::cpp(format!("#include <cmath>\nKERNEL void k(float *x, char scale) {{ {body} }}")),
+            Source::cpp(format!("#include <cmath>\nKERNEL void k(float *x, char scale) {{ {body} }}"))
+                .flag("-stdlib=libc++"),
+            Source::opencl("KERNEL void k(global float *x, char scale) { x[THREAD] *= scale; }"),
+            Source::ir(
+                "define ptx_kernel void @k(ptr %x, i8 %scale) {
+                   %scaled = sitofp i8 %scale to float
+                   store float %scaled, ptr %x
+                   ret void
+                 }",
+            ),
+        ];
+        for source in sources {
+            let mut x = [1.0f32];
+            source.without_plugin().build(on).run("k", 1, args![&mut x, 3i8]);
+            assert_eq!(x, [3.0]);
+        }
+    }
+
+    fn a_fault_ends_only_its_own_launch(on) {
+        let source = r#"int printf(const char *, ...);
+            KERNEL void k(int fail) {
+                if (fail) __builtin_trap();
+                printf("%d %s %.1f%%", fail, "and", 2.5);
+            }"#;
+        let program = Source::c(source).without_plugin().build(on);
+        assert!(program.try_run("k", 1, args![1i32]).is_err());
+        assert_eq!(program.run("k", 1, args![0i32]), "0 and 2.5%");
+    }
+}
+
+#[test]
+fn the_model_covers_all_of_libdevice() {
+    for toolkit in [".tools/cuda12/nvidia/cuda_nvcc", ".tools/cuda13/nvidia/cu13"] {
+        let libdevice = tools::root().join(toolkit).join("nvvm/libdevice/libdevice.10.bc");
+        let ir = tools::run(tools::tool("opt").arg("-S").arg(libdevice), "").unwrap().stdout;
+        assert_eq!(testkit::not_modelled(&ir), [""; 0]);
+    }
+    assert_eq!(testkit::not_modelled("declare void @llvm.nvvm.pm.event.mask(i16)"), ["nvvm_pm_event_mask"]);
+}
