@@ -1,0 +1,83 @@
+// IR utilities that the C API lacks.
+#include "llvm-c/Core.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+extern "C" {
+
+char *np_demangle(const char *Name, size_t Length) {
+  return LLVMCreateMessage(demangle(std::string(Name, Length)).c_str());
+}
+
+const char *np_constant_string(LLVMValueRef Pointer, size_t *Length) {
+  StringRef Text;
+  if (!getConstantStringInfo(unwrap(Pointer)->stripPointerCasts(), Text))
+    return nullptr;
+  *Length = Text.size();
+  return Text.empty() ? "" : Text.data();
+}
+
+LLVMValueRef np_strip_pointer_casts(LLVMValueRef Pointer) { return wrap(unwrap(Pointer)->stripPointerCasts()); }
+
+LLVMBasicBlockRef np_split_block(LLVMValueRef Before) {
+  return wrap(unwrap<Instruction>(Before)->getParent()->splitBasicBlock(unwrap<Instruction>(Before)));
+}
+
+LLVMValueRef np_invoke_to_call(LLVMValueRef Invoke) { return wrap(changeToCall(unwrap<InvokeInst>(Invoke))); }
+
+void np_set_callee(LLVMValueRef Call, LLVMValueRef Callee) {
+  unwrap<CallBase>(Call)->setCalledFunction(unwrap<Function>(Callee));
+}
+
+bool np_inline(LLVMValueRef Call) {
+  InlineFunctionInfo Info;
+  return InlineFunction(*unwrap<CallBase>(Call), Info).isSuccess();
+}
+
+void np_erase_if_dead(LLVMValueRef V) { RecursivelyDeleteTriviallyDeadInstructions(unwrap(V)); }
+
+void np_remove_dead_constant_users(LLVMValueRef Global) { unwrap<GlobalValue>(Global)->removeDeadConstantUsers(); }
+
+void np_delete_body(LLVMValueRef F) {
+  unwrap<Function>(F)->deleteBody();
+  unwrap<Function>(F)->setComdat(nullptr);
+}
+
+void np_erase_named_metadata(LLVMModuleRef M) {
+  for (NamedMDNode &Node : make_early_inc_range(unwrap(M)->named_metadata()))
+    Node.eraseFromParent();
+}
+
+void np_discard_contents(LLVMModuleRef M) {
+  unwrap(M)->dropAllReferences();
+  for (GlobalValue &Symbol : make_early_inc_range(unwrap(M)->global_values())) {
+    Symbol.replaceAllUsesWith(PoisonValue::get(Symbol.getType()));
+    Symbol.eraseFromParent();
+  }
+}
+
+// Unlike the C API's readers, this returns its error instead of ending the host.
+LLVMErrorRef np_load_lazily(LLVMContextRef Context, const char *Path, LLVMModuleRef *Loaded) {
+  auto File = MemoryBuffer::getFile(Path);
+  if (!File)
+    return wrap(errorCodeToError(File.getError()));
+  auto M = getOwningLazyBitcodeModule(std::move(*File), *unwrap(Context));
+  if (!M)
+    return wrap(M.takeError());
+  *Loaded = wrap(M->release());
+  return nullptr;
+}
+
+bool np_link_needed(LLVMModuleRef Into, LLVMModuleRef From) {
+  return !Linker::linkModules(*unwrap(Into), std::unique_ptr<Module>(unwrap(From)), Linker::LinkOnlyNeeded);
+}
+}

@@ -1,0 +1,125 @@
+// PassBuilder and TargetLibraryInfo, which the C API does not reach.
+#include "pipeline.h"
+
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace nvptx_passes;
+
+static TargetLibraryInfoImpl &libm() {
+  static TargetLibraryInfoImpl Info(Triple("nvptx64-nvidia-cuda"));
+  return Info;
+}
+
+namespace {
+// The analysis cannot be registered again, but its cached result can be replaced.
+struct FeedLibm : PassInfoMixin<FeedLibm> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM) {
+    if (Triple(F.getParent()->getTargetTriple()).isNVPTX())
+      FAM.getResult<TargetLibraryAnalysis>(F) = TargetLibraryInfo(libm(), &F);
+    return PreservedAnalyses::all();
+  }
+  static StringRef name() { return "nvptx-feed-libm"; }
+};
+
+// A pass builder of our own for one NVPTX processor, with its analyses.
+struct Optimizer {
+  std::unique_ptr<TargetMachine> TM;
+  PassInstrumentationCallbacks Callbacks;
+  OptNoneInstrumentation OptNone{false};
+  LoopAnalysisManager LAM;
+  FunctionAnalysisManager FAM;
+  CGSCCAnalysisManager CGAM;
+  ModuleAnalysisManager MAM;
+  PassBuilder PB;
+
+  static TargetMachine *machine(const Module &M, StringRef CPU) {
+    std::string Error;
+    const Target *T = TargetRegistry::lookupTarget(M.getTargetTriple(), Error);
+    if (!T)
+      return nullptr;
+    std::unique_ptr<MCSubtargetInfo> Generic(T->createMCSubtargetInfo(M.getTargetTriple(), "", ""));
+    return T->createTargetMachine(M.getTargetTriple(), Generic->isCPUStringValid(CPU) ? CPU : "", "", {}, {});
+  }
+
+  static PipelineTuningOptions tuning() {
+    PipelineTuningOptions AsAtO3;
+    AsAtO3.SLPVectorization = true;
+    return AsAtO3;
+  }
+
+  Optimizer(const Module &M, StringRef CPU) : TM(machine(M, CPU)), PB(TM.get(), tuning(), {}, &Callbacks) {
+    OptNone.registerCallbacks(Callbacks);
+    PB.registerModuleAnalyses(MAM);
+    PB.registerCGSCCAnalyses(CGAM);
+    PB.registerFunctionAnalyses(FAM);
+    PB.registerLoopAnalyses(LAM);
+    PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
+  }
+};
+} // namespace
+
+PreservedAnalyses CallbackPass::run(Module &M, ModuleAnalysisManager &) {
+  return Callback(wrap(&M)) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+void nvptx_passes::addLibmFeed(ModulePassManager &MPM) { MPM.addPass(createModuleToFunctionPassAdaptor(FeedLibm())); }
+
+void nvptx_passes::hookPipelines(PassBuilder &PB, std::function<bool(LLVMModuleRef, Hook)> Run,
+                                 std::function<bool()> FeedsLibm) {
+  auto At = [Run](Point P) {
+    return [Run, P](ModulePassManager &MPM, OptimizationLevel Level,
+                    ThinOrFullLTOPhase Phase = ThinOrFullLTOPhase::None) {
+      Hook H{P, Level != OptimizationLevel::O0,
+             Phase == ThinOrFullLTOPhase::ThinLTOPreLink || Phase == ThinOrFullLTOPhase::FullLTOPreLink};
+      MPM.addPass(CallbackPass([Run, H](LLVMModuleRef M) { return Run(M, H); }));
+    };
+  };
+  PB.registerPipelineStartEPCallback(At(Point::Start));
+  PB.registerOptimizerEarlyEPCallback(At(Point::Middle));
+  PB.registerOptimizerLastEPCallback(At(Point::Last));
+  PB.registerFullLinkTimeOptimizationEarlyEPCallback(At(Point::Start));
+  PB.registerFullLinkTimeOptimizationLastEPCallback(At(Point::Middle));
+  PB.registerFullLinkTimeOptimizationLastEPCallback(At(Point::Last));
+  // Module passes drop cached function analyses, so the feed follows every run of InstCombine.
+  PB.registerPeepholeEPCallback([FeedsLibm](FunctionPassManager &FPM, OptimizationLevel) {
+    if (FeedsLibm())
+      FPM.addPass(FeedLibm());
+  });
+}
+
+extern "C" {
+
+void np_declare_libm(const char *Name, const char *DeviceName) {
+  LibFunc F;
+  if (libm().getLibFunc(Name, F))
+    libm().setAvailableWithName(F, DeviceName);
+}
+
+void np_optimize(LLVMModuleRef M, const char *CPU, bool FeedsLibm, bool (*Run)(void *, Hook), void *State) {
+  Optimizer O(*unwrap(M), CPU);
+  if (O.TM && unwrap(M)->getDataLayout().isDefault())
+    unwrap(M)->setDataLayout(O.TM->createDataLayout());
+  hookPipelines(O.PB, [=](LLVMModuleRef, Hook H) { return Run(State, H); }, [=] { return FeedsLibm; });
+  O.PB.buildPerModuleDefaultPipeline(OptimizationLevel::O3).run(*unwrap(M), O.MAM);
+}
+
+LLVMErrorRef np_run_function_passes(LLVMValueRef *Functions, size_t Count, const char *CPU, const char *Pipeline) {
+  Optimizer O(*unwrap<Function>(Functions[0])->getParent(), CPU);
+  FunctionPassManager FPM;
+  if (Error E = O.PB.parsePassPipeline(FPM, Pipeline))
+    return wrap(std::move(E));
+  for (LLVMValueRef Handle : ArrayRef(Functions, Count)) {
+    Function &F = *unwrap<Function>(Handle);
+    FPM.run(F, O.FAM);
+    O.FAM.clear(F, F.getName());
+  }
+  return nullptr;
+}
+}

@@ -1,0 +1,99 @@
+//! What a pass works with: the module, the options and somewhere to report.
+
+use crate::call_graph::CallChains;
+use crate::diagnostic::{Diagnostic, Report, Severity};
+use crate::llvm::{Frame, Function, Inst, Module, Value};
+use crate::options::Options;
+use crate::target::Target;
+use std::cell::OnceCell;
+use std::ffi::CStr;
+
+pub struct Job<'a> {
+    pub module: Module,
+    pub options: &'a Options,
+    /// False at `-O0`.
+    pub optimize: bool,
+    pass: &'static CStr,
+    report: &'a mut Report,
+    target: OnceCell<Option<Target>>,
+    call_chains: OnceCell<CallChains>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(
+        module: Module,
+        options: &'a Options,
+        optimize: bool,
+        pass: &'static CStr,
+        report: &'a mut Report,
+    ) -> Self {
+        Job { module, options, optimize, pass, report, target: OnceCell::new(), call_chains: OnceCell::new() }
+    }
+
+    /// `None` when neither the options nor the module name an architecture.
+    pub fn target(&self) -> Option<Target> {
+        *self.target.get_or_init(|| Target::of(self.module, self.options.sm, self.options.ptx))
+    }
+
+    /// LLVM's name for the architecture; empty when there is none.
+    pub fn cpu(&self) -> String {
+        self.target().map_or(String::new(), |target| target.sm.to_string())
+    }
+
+    /// Whether code in this function may be made faster, and not only made to compile.
+    pub fn may_simplify(&self, function: Function) -> bool {
+        self.optimize && !function.has_attribute("optnone") && !function.has_attribute("strictfp")
+    }
+
+    /// Every change to the module must be told, here or by `rewrote`, or the host keeps stale analyses.
+    pub fn changed(&mut self) {
+        self.report.changed = true;
+    }
+
+    /// Tells of a change at an instruction that is still there, with a remark for `-Rpass=nvptx`.
+    pub fn rewrote(&mut self, at: Inst, remark: impl FnOnce() -> String) {
+        self.changed();
+        if self.module.wants_remarks(self.pass) {
+            at.remark(self.pass, false, &remark());
+        }
+    }
+
+    /// A remark for `-Rpass-missed=nvptx`.
+    #[allow(dead_code)] // TEMPORARY
+    pub fn missed(&self, at: Inst, remark: impl FnOnce() -> String) {
+        if self.module.wants_remarks(self.pass) {
+            at.remark(self.pass, true, &remark());
+        }
+    }
+
+    /// Reports at an instruction, a function or a variable.
+    pub fn error(&mut self, at: impl Into<Value>, message: impl Into<String>, help: impl Into<String>) {
+        let diagnostic = self.locate(at.into(), Diagnostic::error(message, help));
+        self.report(diagnostic);
+    }
+
+    pub fn warning(&mut self, at: impl Into<Value>, message: impl Into<String>, help: impl Into<String>) {
+        let diagnostic = self.locate(at.into(), Diagnostic::error(message, help));
+        self.report(Diagnostic { severity: Severity::Warning, ..diagnostic });
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.report.diagnostics.push(diagnostic);
+    }
+
+    fn locate(&self, at: Value, diagnostic: Diagnostic) -> Diagnostic {
+        let frames = match (at.as_inst(), at.as_function()) {
+            (Some(inst), _) => inst.frames(),
+            (_, Some(function)) if !function.is_declaration() => {
+                vec![Frame { function: function.name(), location: function.location() }]
+            }
+            _ => return Diagnostic { location: at.as_global().and_then(|global| global.location()), ..diagnostic },
+        };
+        Diagnostic {
+            location: frames[0].location.clone(),
+            function: frames.last().map(|frame| frame.function.clone()),
+            call_chain: Some(self.call_chains.get_or_init(|| CallChains::of(self.module)).describe(frames)),
+            ..diagnostic
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! LLVM IR passes that make code for NVIDIA GPUs compile, come out right and run fast.
+//!
+//! [`run`] applies one pass, or the whole job, to an inkwell module and returns its diagnostics as values.
+
+mod call_graph;
+mod diagnostic;
+mod job;
+mod libdevice;
+mod link_libdevice;
+mod llvm;
+mod lower_printf;
+mod math;
+mod options;
+mod pipeline;
+mod reflect;
+mod remap_libm;
+mod tables;
+mod target;
+
+pub use diagnostic::{Diagnostic, Report, Severity};
+pub use inkwell;
+pub use llvm::{Hook, Location, Point};
+pub use options::Options;
+pub use pipeline::{Pass, run, run_hook};
+pub use target::{Ptx, Sm, Suffix, Target};

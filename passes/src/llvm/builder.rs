@@ -1,0 +1,130 @@
+//! Inserts instructions. Arithmetic is in `expr`, branches and loops in `control_flow`.
+
+use super::sys::{LLVMInlineAsmDialect, core::*, debuginfo::*, prelude::*};
+use super::{Expr, FastMath, Function, Inst, Module, Type, UNNAMED, Value};
+use std::cell::Cell;
+
+pub struct Builder {
+    pub(super) raw: LLVMBuilderRef,
+    /// New instructions go before this one.
+    pub(super) position: Cell<Inst>,
+    location: LLVMMetadataRef,
+    fast_math: Cell<FastMath>,
+}
+
+impl Builder {
+    /// Inserts before `inst`, with its source location.
+    pub fn before(inst: Inst) -> Builder {
+        let builder = Builder {
+            raw: unsafe { LLVMCreateBuilderInContext(inst.function().module().context()) },
+            position: Cell::new(inst),
+            location: unsafe { LLVMInstructionGetDebugLoc(inst.raw()) },
+            fast_math: Cell::default(),
+        };
+        builder.move_before(inst);
+        builder
+    }
+
+    pub(super) fn move_before(&self, inst: Inst) {
+        self.position.set(inst);
+        unsafe {
+            LLVMPositionBuilderBefore(self.raw, inst.raw());
+            LLVMSetCurrentDebugLocation2(self.raw, self.location);
+        }
+    }
+
+    /// Gives these flags to the floating-point instructions that follow, and returns the previous ones.
+    pub fn set_fast_math(&self, flags: FastMath) -> FastMath {
+        self.fast_math.replace(flags)
+    }
+
+    pub fn function(&self) -> Function {
+        self.position.get().function()
+    }
+
+    pub fn module(&self) -> Module {
+        self.function().module()
+    }
+
+    /// An existing value, to build on.
+    pub fn expr(&self, value: impl Into<Value>) -> Expr<'_> {
+        Expr { builder: self, value: value.into() }
+    }
+
+    pub fn i32(&self, value: i64) -> Expr<'_> {
+        self.expr(self.module().int(32).int(value))
+    }
+
+    pub fn i64(&self, value: i64) -> Expr<'_> {
+        self.expr(self.module().int(64).int(value))
+    }
+
+    pub(super) fn built(&self, raw: LLVMValueRef) -> Expr<'_> {
+        if let Some(inst) = Value(raw).as_inst() {
+            inst.add_fast_math(self.fast_math.get());
+        }
+        self.expr(Value(raw))
+    }
+
+    fn call_as(&self, ty: Type, callee: Value, arguments: &[Expr]) -> Expr<'_> {
+        let (expected, mut raw) = (ty.parameters(), arguments.iter().map(|each| each.value.0).collect::<Vec<_>>());
+        let fixed = if ty.is_variadic() { expected.len() } else { arguments.len() };
+        assert!(arguments.iter().take(fixed).map(|each| each.ty()).eq(expected), "bad call to {}", callee.name());
+        self.built(unsafe { LLVMBuildCall2(self.raw, ty.0, callee.0, raw.as_mut_ptr(), raw.len() as u32, UNNAMED) })
+    }
+
+    pub fn call(&self, callee: Function, arguments: &[Expr]) -> Expr<'_> {
+        self.call_as(callee.value_type(), callee.into(), arguments)
+    }
+
+    /// Calls an intrinsic by its base name and overloaded types.
+    pub fn intrinsic(&self, name: &str, overloads: &[Type], arguments: &[Expr]) -> Expr<'_> {
+        self.call(self.module().intrinsic(name, overloads).unwrap_or_else(|| panic!("LLVM lacks {name}")), arguments)
+    }
+
+    /// Inline assembly. Without `has_effects` LLVM may move, merge and delete it.
+    pub fn asm(&self, result: Type, text: &str, constraints: &str, has_effects: bool, arguments: &[Expr]) -> Expr<'_> {
+        let ty = result.function(&arguments.iter().map(|argument| argument.ty()).collect::<Vec<_>>());
+        let code = unsafe {
+            LLVMGetInlineAsm(
+                ty.0,
+                text.as_ptr().cast(),
+                text.len(),
+                constraints.as_ptr().cast(),
+                constraints.len(),
+                has_effects.into(),
+                0,
+                LLVMInlineAsmDialect::LLVMInlineAsmDialectATT,
+                0,
+            )
+        };
+        let call = self.call_as(ty, Value(code), arguments);
+        let attributes: &[_] = if has_effects { &["nounwind"] } else { &["memory", "nounwind", "willreturn"] };
+        for attribute in attributes {
+            Inst(call.value).add_call_attribute(attribute);
+        }
+        call
+    }
+
+    /// A stack slot in the entry block, so that a loop does not grow the stack.
+    pub fn stack_slot(&self, ty: Type, align: u32) -> Expr<'_> {
+        let entry = Builder::before(self.function().instructions().next().expect("the function has a body"));
+        unsafe {
+            LLVMSetCurrentDebugLocation2(entry.raw, std::ptr::null_mut());
+            let slot = LLVMBuildAlloca(entry.raw, ty.0, UNNAMED);
+            LLVMSetAlignment(slot, align);
+            self.built(slot)
+        }
+    }
+
+    /// A struct, an array or a vector of these parts.
+    pub fn aggregate<'b>(&'b self, ty: Type, parts: &[Expr<'b>]) -> Expr<'b> {
+        parts.iter().zip(0..).fold(self.expr(ty.poison()), |whole, (&part, index)| whole.with_part(index, part))
+    }
+}
+
+impl Drop for Builder {
+    fn drop(&mut self) {
+        unsafe { LLVMDisposeBuilder(self.raw) }
+    }
+}

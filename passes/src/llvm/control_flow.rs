@@ -1,0 +1,169 @@
+//! Builds functions, branches and loops.
+
+use super::sys::{core::*, prelude::*};
+use super::{Block, Builder, Expr, Function, Inst, Linkage, Type, TypeKind, UNNAMED, Value};
+
+unsafe extern "C" {
+    fn np_split_block(before: LLVMValueRef) -> LLVMBasicBlockRef;
+}
+
+impl Function {
+    /// Makes a declaration an internal function that returns what `body` builds from its parameters.
+    pub fn define(self, body: impl for<'b> FnOnce(&'b Builder, &[Expr<'b>]) -> Expr<'b>) {
+        assert!(self.is_declaration());
+        self.set_linkage(Linkage::LLVMInternalLinkage);
+        let end = unsafe {
+            let context = self.module().context();
+            let raw = LLVMCreateBuilderInContext(context);
+            LLVMPositionBuilderAtEnd(raw, LLVMAppendBasicBlockInContext(context, self.raw(), UNNAMED));
+            let end = Inst::wrap(LLVMBuildUnreachable(raw));
+            LLVMDisposeBuilder(raw);
+            end
+        };
+        let builder = Builder::before(end);
+        let parameters: Vec<_> = self.parameters().into_iter().map(|parameter| builder.expr(parameter)).collect();
+        builder.finish(body(&builder, &parameters));
+    }
+}
+
+impl Builder {
+    /// Replaces the placeholder that the builder stands before with a return.
+    fn finish(&self, result: Expr) {
+        let returned = self.function().value_type().result();
+        if returned.kind() == TypeKind::Void {
+            unsafe { LLVMBuildRetVoid(self.raw) };
+        } else {
+            assert!(result.ty() == returned, "{} must return {returned}", self.function().name());
+            unsafe { LLVMBuildRet(self.raw, result.value.0) };
+        }
+        self.position.get().erase();
+    }
+
+    /// Moves what follows the position to a block of its own, which the current one jumps to.
+    fn split(&self) -> (Block, Block) {
+        let before = self.position.get().block();
+        (before, Block(unsafe { np_split_block(self.position.get().raw()) }))
+    }
+
+    /// Adds a block that jumps to `next`, placed before `follower`, and returns the jump.
+    fn add_block(&self, follower: Block, next: Block) -> Inst {
+        unsafe {
+            let block = LLVMInsertBasicBlockInContext(self.module().context(), follower.0, UNNAMED);
+            LLVMPositionBuilderAtEnd(self.raw, block);
+            Inst::wrap(LLVMBuildBr(self.raw, next.0))
+        }
+    }
+
+    fn make_conditional(&self, jump: Inst, condition: Expr, if_true: Block, if_false: Block) -> Inst {
+        assert_eq!(condition.ty().kind(), TypeKind::Int(1));
+        self.move_before(jump);
+        let branch = Inst::wrap(unsafe { LLVMBuildCondBr(self.raw, condition.value.0, if_true.0, if_false.0) });
+        self.move_before(branch);
+        jump.erase();
+        branch
+    }
+
+    fn phi(&self, ty: Type) -> Expr<'_> {
+        self.expr(Value(unsafe { LLVMBuildPhi(self.raw, ty.0, UNNAMED) }))
+    }
+
+    fn fork<'b, const N: usize>(
+        &'b self,
+        condition: Expr,
+        then: impl FnOnce() -> [Expr<'b>; N],
+        otherwise: impl FnOnce() -> [Expr<'b>; N],
+    ) -> (Inst, [Expr<'b>; N]) {
+        let resume = self.position.get();
+        let (before, after) = self.split();
+        let (then_end, otherwise_end) = (self.add_block(after, after), self.add_block(after, after));
+        let branch = self.make_conditional(before.terminator(), condition, then_end.block(), otherwise_end.block());
+        self.move_before(then_end);
+        let if_true = then();
+        self.move_before(otherwise_end);
+        let if_false = otherwise();
+        self.move_before(resume);
+        let joined = std::array::from_fn(|at| {
+            let phi = self.phi(if_true[at].ty());
+            add_incoming(phi, if_true[at], then_end.block());
+            add_incoming(phi, if_false[at], otherwise_end.block());
+            phi
+        });
+        (branch, joined)
+    }
+
+    /// `if condition { then } else { otherwise }`, giving any number of values.
+    pub fn branch<'b, const N: usize>(
+        &'b self,
+        condition: Expr,
+        then: impl FnOnce() -> [Expr<'b>; N],
+        otherwise: impl FnOnce() -> [Expr<'b>; N],
+    ) -> [Expr<'b>; N] {
+        self.fork(condition, then, otherwise).1
+    }
+
+    /// A branch whose condition seldom holds.
+    pub fn rarely<'b, const N: usize>(
+        &'b self,
+        condition: Expr,
+        then: impl FnOnce() -> [Expr<'b>; N],
+        otherwise: impl FnOnce() -> [Expr<'b>; N],
+    ) -> [Expr<'b>; N] {
+        let (branch, joined) = self.fork(condition, then, otherwise);
+        let (context, label, kind) = (self.module().context(), "branch_weights", "prof");
+        unsafe {
+            let weight = |value| LLVMValueAsMetadata(self.i32(value).value.0);
+            let mut fields =
+                [LLVMMDStringInContext2(context, label.as_ptr().cast(), label.len()), weight(1), weight(2000)];
+            let node = LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, fields.as_mut_ptr(), fields.len()));
+            LLVMSetMetadata(
+                branch.raw(),
+                LLVMGetMDKindIDInContext(context, kind.as_ptr().cast(), kind.len() as _),
+                node,
+            );
+        }
+        joined
+    }
+
+    /// An early return from the function being defined.
+    pub fn return_if<'b>(&'b self, condition: Expr, result: impl FnOnce() -> Expr<'b>) {
+        let resume = self.position.get();
+        let (before, after) = self.split();
+        let end = self.add_block(after, after);
+        self.make_conditional(before.terminator(), condition, end.block(), after);
+        self.move_before(end);
+        self.finish(result());
+        self.move_before(resume);
+    }
+
+    /// `while condition(state) { state = step(state) }`, giving the last state.
+    pub fn repeat_while<'b, const N: usize>(
+        &'b self,
+        start: [Expr<'b>; N],
+        condition: impl FnOnce([Expr<'b>; N]) -> Expr<'b>,
+        step: impl FnOnce([Expr<'b>; N]) -> [Expr<'b>; N],
+    ) -> [Expr<'b>; N] {
+        let resume = self.position.get();
+        let (before, after) = self.split();
+        let test_end = self.add_block(after, after);
+        let header = test_end.block();
+        unsafe { LLVMSetSuccessor(before.terminator().raw(), 0, header.0) };
+        let step_end = self.add_block(after, header);
+
+        self.move_before(test_end);
+        let state = start.map(|value| self.phi(value.ty()));
+        self.make_conditional(test_end, condition(state), step_end.block(), after);
+        self.move_before(step_end);
+        let next = step(state);
+        for at in 0..N {
+            add_incoming(state[at], start[at], before);
+            add_incoming(state[at], next[at], step_end.block());
+        }
+        self.move_before(resume);
+        state
+    }
+}
+
+fn add_incoming(phi: Expr, mut value: Expr, mut from: Block) {
+    assert!(phi.ty() == value.ty(), "a {} cannot join a {}", value.ty(), phi.ty());
+    unsafe { LLVMAddIncoming(phi.value.0, &mut value.value.0, &mut from.0, 1) }
+}

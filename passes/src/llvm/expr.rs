@@ -1,0 +1,264 @@
+//! Arithmetic that reads like arithmetic: `(x * x + 1.0).sqrt()` inserts three instructions.
+//!
+//! Operators take their meaning from the type. On integers `/`, `%`, `>>` and the comparisons are signed; the unsigned
+//! ones are named. Floating-point comparisons are false for NaN, except `ne`.
+
+use super::sys::{LLVMOpcode, core::*};
+use super::{Builder, FloatPredicate, IntPredicate, Opcode, Type, TypeKind, UNNAMED, Value};
+
+#[derive(Clone, Copy)]
+pub struct Expr<'b> {
+    pub builder: &'b Builder,
+    pub value: Value,
+}
+
+/// An expression, or a Rust number that takes the type of the other operand.
+pub trait Operand: Copy {
+    fn with_type(self, ty: Type) -> Value;
+}
+
+impl Operand for Expr<'_> {
+    fn with_type(self, ty: Type) -> Value {
+        assert!(self.ty() == ty, "expected a {ty}, found a {}", self.ty());
+        self.value
+    }
+}
+
+impl Operand for f64 {
+    fn with_type(self, ty: Type) -> Value {
+        ty.real(self)
+    }
+}
+
+impl Operand for i64 {
+    fn with_type(self, ty: Type) -> Value {
+        ty.int(self)
+    }
+}
+
+impl From<Expr<'_>> for Value {
+    fn from(expr: Expr) -> Value {
+        expr.value
+    }
+}
+
+impl<'b> Expr<'b> {
+    pub fn ty(self) -> Type {
+        self.value.ty()
+    }
+
+    fn is_real(self) -> bool {
+        self.ty().scalar().is_real()
+    }
+
+    /// An operand as an expression of this one's type.
+    pub fn like(self, operand: impl Operand) -> Expr<'b> {
+        self.builder.expr(operand.with_type(self.ty()))
+    }
+
+    pub fn binary(self, opcode: Opcode, other: impl Operand) -> Expr<'b> {
+        let other = other.with_type(self.ty());
+        self.builder.built(unsafe { LLVMBuildBinOp(self.builder.raw, opcode.into(), self.value.0, other.0, UNNAMED) })
+    }
+
+    /// The unsigned shift right.
+    pub fn lshr(self, count: impl Operand) -> Expr<'b> {
+        self.binary(Opcode::LShr, count)
+    }
+
+    pub fn icmp(self, predicate: IntPredicate, other: impl Operand) -> Expr<'b> {
+        let other = other.with_type(self.ty());
+        self.builder.built(unsafe { LLVMBuildICmp(self.builder.raw, predicate.into(), self.value.0, other.0, UNNAMED) })
+    }
+
+    pub fn fcmp(self, predicate: FloatPredicate, other: impl Operand) -> Expr<'b> {
+        let other = other.with_type(self.ty());
+        self.builder.built(unsafe { LLVMBuildFCmp(self.builder.raw, predicate.into(), self.value.0, other.0, UNNAMED) })
+    }
+
+    /// The unsigned `<`.
+    pub fn below(self, other: impl Operand) -> Expr<'b> {
+        self.icmp(IntPredicate::ULT, other)
+    }
+
+    pub fn is_nan(self) -> Expr<'b> {
+        self.fcmp(FloatPredicate::UNO, 0.0)
+    }
+
+    /// `if self { then } else { otherwise }` with no branch.
+    pub fn select(self, then: Expr, otherwise: impl Operand) -> Expr<'b> {
+        let (raw, otherwise) = (self.builder.raw, otherwise.with_type(then.ty()));
+        self.builder.built(unsafe { LLVMBuildSelect(raw, self.value.0, then.value.0, otherwise.0, UNNAMED) })
+    }
+
+    pub fn cast(self, opcode: Opcode, to: Type) -> Expr<'b> {
+        if self.ty() == to {
+            return self;
+        }
+        self.builder.built(unsafe { LLVMBuildCast(self.builder.raw, opcode.into(), self.value.0, to.0, UNNAMED) })
+    }
+
+    /// The same bits as another type.
+    pub fn bitcast(self, to: Type) -> Expr<'b> {
+        self.cast(Opcode::BitCast, to)
+    }
+
+    /// C's conversion between numbers or between pointers, with integers taken as signed.
+    pub fn convert(self, to: Type) -> Expr<'b> {
+        self.convert_as(to, true)
+    }
+
+    pub fn convert_unsigned(self, to: Type) -> Expr<'b> {
+        self.convert_as(to, false)
+    }
+
+    fn convert_as(self, to: Type, signed: bool) -> Expr<'b> {
+        let opcode: LLVMOpcode = unsafe { LLVMGetCastOpcode(self.value.0, signed.into(), to.0, signed.into()) };
+        self.cast(opcode.into(), to)
+    }
+
+    /// Calls an intrinsic that is overloaded on this type, with this as its first argument.
+    pub fn apply(self, intrinsic: &str, rest: &[Expr<'b>]) -> Expr<'b> {
+        self.builder.intrinsic(intrinsic, &[self.ty()], &[&[self], rest].concat())
+    }
+
+    /// The floating-point absolute value.
+    pub fn abs(self) -> Expr<'b> {
+        self.apply("llvm.fabs", &[])
+    }
+
+    pub fn sqrt(self) -> Expr<'b> {
+        self.apply("llvm.sqrt", &[])
+    }
+
+    pub fn copysign(self, sign: impl Operand) -> Expr<'b> {
+        self.apply("llvm.copysign", &[self.like(sign)])
+    }
+
+    /// `self * factor + addend`, rounded once.
+    pub fn fma(self, factor: impl Operand, addend: impl Operand) -> Expr<'b> {
+        self.apply("llvm.fma", &[self.like(factor), self.like(addend)])
+    }
+
+    /// The smaller value; a NaN loses to a number.
+    pub fn min(self, other: impl Operand) -> Expr<'b> {
+        self.apply(if self.is_real() { "llvm.minnum" } else { "llvm.smin" }, &[self.like(other)])
+    }
+
+    pub fn max(self, other: impl Operand) -> Expr<'b> {
+        self.apply(if self.is_real() { "llvm.maxnum" } else { "llvm.smax" }, &[self.like(other)])
+    }
+
+    /// A lane of a vector, or a member of a struct or an array.
+    pub fn part(self, index: u32) -> Expr<'b> {
+        let (builder, whole) = (self.builder, self.value.0);
+        builder.built(match self.ty().kind() {
+            TypeKind::Vector { .. } => unsafe {
+                LLVMBuildExtractElement(builder.raw, whole, builder.i32(index.into()).value.0, UNNAMED)
+            },
+            _ => unsafe { LLVMBuildExtractValue(builder.raw, whole, index, UNNAMED) },
+        })
+    }
+
+    pub fn with_part(self, index: u32, part: Expr) -> Expr<'b> {
+        let (builder, whole) = (self.builder, self.value.0);
+        builder.built(match self.ty().kind() {
+            TypeKind::Vector { .. } => unsafe {
+                LLVMBuildInsertElement(builder.raw, whole, part.value.0, builder.i32(index.into()).value.0, UNNAMED)
+            },
+            _ => unsafe { LLVMBuildInsertValue(builder.raw, whole, part.value.0, index, UNNAMED) },
+        })
+    }
+
+    /// This pointer moved by a number of bytes.
+    pub fn offset(self, bytes: Expr) -> Expr<'b> {
+        let (builder, mut index) = (self.builder, bytes.value.0);
+        let byte = builder.module().int(8);
+        builder.built(unsafe { LLVMBuildGEP2(builder.raw, byte.0, self.value.0, &mut index, 1, UNNAMED) })
+    }
+
+    /// Loads through this pointer, with the type's natural alignment.
+    pub fn load(self, ty: Type) -> Expr<'b> {
+        self.builder.built(unsafe { LLVMBuildLoad2(self.builder.raw, ty.0, self.value.0, UNNAMED) })
+    }
+
+    /// Stores through this pointer, with the type's natural alignment.
+    pub fn store(self, value: Expr) -> Expr<'b> {
+        self.builder.built(unsafe { LLVMBuildStore(self.builder.raw, value.value.0, self.value.0) })
+    }
+}
+
+macro_rules! comparisons {
+    ($($name:ident: $real:ident, $int:ident;)*) => {
+        impl<'b> Expr<'b> {$(
+            pub fn $name(self, other: impl Operand) -> Expr<'b> {
+                if self.is_real() { self.fcmp(FloatPredicate::$real, other) } else { self.icmp(IntPredicate::$int, other) }
+            }
+        )*}
+    };
+}
+
+comparisons! {
+    eq: OEQ, EQ;
+    ne: UNE, NE;
+    lt: OLT, SLT;
+    le: OLE, SLE;
+    gt: OGT, SGT;
+    ge: OGE, SGE;
+}
+
+macro_rules! operators {
+    ($($operator:ident $method:ident: $real:ident, $int:ident;)*) => {$(
+        impl<'b, Other: Operand> std::ops::$operator<Other> for Expr<'b> {
+            type Output = Expr<'b>;
+            fn $method(self, other: Other) -> Expr<'b> {
+                self.binary(if self.is_real() { Opcode::$real } else { Opcode::$int }, other)
+            }
+        }
+
+        impl<'b> std::ops::$operator<Expr<'b>> for f64 {
+            type Output = Expr<'b>;
+            fn $method(self, other: Expr<'b>) -> Expr<'b> {
+                std::ops::$operator::$method(other.like(self), other)
+            }
+        }
+
+        impl<'b> std::ops::$operator<Expr<'b>> for i64 {
+            type Output = Expr<'b>;
+            fn $method(self, other: Expr<'b>) -> Expr<'b> {
+                std::ops::$operator::$method(other.like(self), other)
+            }
+        }
+    )*};
+}
+
+operators! {
+    Add add: FAdd, Add;
+    Sub sub: FSub, Sub;
+    Mul mul: FMul, Mul;
+    Div div: FDiv, SDiv;
+    Rem rem: FRem, SRem;
+    BitAnd bitand: And, And;
+    BitOr bitor: Or, Or;
+    BitXor bitxor: Xor, Xor;
+    Shl shl: Shl, Shl;
+    Shr shr: AShr, AShr;
+}
+
+impl<'b> std::ops::Neg for Expr<'b> {
+    type Output = Expr<'b>;
+    fn neg(self) -> Expr<'b> {
+        if self.is_real() {
+            self.builder.built(unsafe { LLVMBuildFNeg(self.builder.raw, self.value.0, UNNAMED) })
+        } else {
+            0 - self
+        }
+    }
+}
+
+impl<'b> std::ops::Not for Expr<'b> {
+    type Output = Expr<'b>;
+    fn not(self) -> Expr<'b> {
+        self ^ -1
+    }
+}

@@ -1,0 +1,60 @@
+//! What functions, variables and aliases have in common.
+
+use super::sys::{core::*, prelude::*};
+use super::{Module, Type, Value};
+
+pub use super::sys::LLVMLinkage as Linkage;
+
+unsafe extern "C" {
+    fn np_remove_dead_constant_users(global: LLVMValueRef);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Global(pub(super) Value);
+
+impl Global {
+    pub(super) fn raw(self) -> LLVMValueRef {
+        self.0.0
+    }
+
+    pub fn module(self) -> Module {
+        Module(unsafe { LLVMGetGlobalParent(self.raw()) })
+    }
+
+    /// The type of a variable's contents, or of a function.
+    pub fn value_type(self) -> Type {
+        Type(unsafe { LLVMGlobalGetValueType(self.raw()) })
+    }
+
+    pub fn is_declaration(self) -> bool {
+        unsafe { LLVMIsDeclaration(self.raw()) != 0 }
+    }
+
+    pub fn linkage(self) -> Linkage {
+        unsafe { LLVMGetLinkage(self.raw()) }
+    }
+
+    pub fn set_linkage(self, linkage: Linkage) {
+        unsafe { LLVMSetLinkage(self.raw(), linkage) }
+    }
+
+    /// Whether no other module can name it.
+    pub fn is_local(self) -> bool {
+        matches!(self.linkage(), Linkage::LLVMInternalLinkage | Linkage::LLVMPrivateLinkage)
+    }
+
+    pub fn initializer(self) -> Option<Value> {
+        self.is(LLVMIsAGlobalVariable).then(|| Value::present(unsafe { LLVMGetInitializer(self.raw()) }))?
+    }
+
+    /// Erases a function or a variable if nothing uses it, and says whether it did.
+    pub fn erase_if_unused(self) -> bool {
+        unsafe { np_remove_dead_constant_users(self.raw()) };
+        match self.is_used() {
+            false if self.is(LLVMIsAFunction) => unsafe { LLVMDeleteFunction(self.raw()) },
+            false if self.is(LLVMIsAGlobalVariable) => unsafe { LLVMDeleteGlobal(self.raw()) },
+            _ => return false,
+        }
+        true
+    }
+}

@@ -1,0 +1,149 @@
+//! Instructions, calls above all.
+
+use super::function::attribute_kind;
+use super::sys::{LLVMAttributeFunctionIndex, core::*, prelude::*};
+use super::{Block, Function, Type, Value};
+
+pub use inkwell::values::InstructionOpcode as Opcode;
+pub use inkwell::{FloatPredicate, IntPredicate};
+
+unsafe extern "C" {
+    fn np_invoke_to_call(invoke: LLVMValueRef) -> LLVMValueRef;
+    fn np_set_callee(call: LLVMValueRef, callee: LLVMValueRef);
+    fn np_inline(call: LLVMValueRef) -> bool;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Inst(pub(super) Value);
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct FastMath: u32 {
+        const REASSOC = super::sys::LLVMFastMathAllowReassoc;
+        const NNAN = super::sys::LLVMFastMathNoNaNs;
+        const NINF = super::sys::LLVMFastMathNoInfs;
+        const NSZ = super::sys::LLVMFastMathNoSignedZeros;
+        const ARCP = super::sys::LLVMFastMathAllowReciprocal;
+        const CONTRACT = super::sys::LLVMFastMathAllowContract;
+        const AFN = super::sys::LLVMFastMathApproxFunc;
+    }
+}
+
+impl Inst {
+    pub(super) fn wrap(raw: LLVMValueRef) -> Inst {
+        Inst(Value(raw))
+    }
+
+    pub(super) fn raw(self) -> LLVMValueRef {
+        self.0.0
+    }
+
+    pub fn opcode(self) -> Opcode {
+        unsafe { LLVMGetInstructionOpcode(self.raw()) }.into()
+    }
+
+    pub fn block(self) -> Block {
+        Block(unsafe { LLVMGetInstructionParent(self.raw()) })
+    }
+
+    pub fn function(self) -> Function {
+        self.block().function()
+    }
+
+    pub fn next(self) -> Option<Inst> {
+        Value::present(unsafe { LLVMGetNextInstruction(self.raw()) }).map(Inst)
+    }
+
+    pub fn operand(self, index: u32) -> Value {
+        assert!((index as i32) < unsafe { LLVMGetNumOperands(self.raw()) });
+        Value(unsafe { LLVMGetOperand(self.raw(), index) })
+    }
+
+    pub fn set_operand(self, index: u32, value: impl Into<Value>) {
+        let value = value.into();
+        assert!(self.operand(index).ty() == value.ty());
+        unsafe { LLVMSetOperand(self.raw(), index, value.0) }
+    }
+
+    pub fn fast_math(self) -> FastMath {
+        match unsafe { LLVMCanValueUseFastMathFlags(self.raw()) } {
+            0 => FastMath::empty(),
+            _ => FastMath::from_bits_truncate(unsafe { LLVMGetFastMathFlags(self.raw()) }),
+        }
+    }
+
+    /// Adds flags, if this instruction takes any.
+    pub fn add_fast_math(self, flags: FastMath) {
+        if !flags.is_empty() && unsafe { LLVMCanValueUseFastMathFlags(self.raw()) } != 0 {
+            unsafe { LLVMSetFastMathFlags(self.raw(), (self.fast_math() | flags).bits()) }
+        }
+    }
+
+    /// Whether this is a call or an invoke.
+    pub fn is_call(self) -> bool {
+        matches!(self.opcode(), Opcode::Call | Opcode::Invoke)
+    }
+
+    /// What a call or an invoke calls: a function, a pointer or inline assembly.
+    pub fn called_value(self) -> Option<Value> {
+        self.is_call().then(|| Value(unsafe { LLVMGetCalledValue(self.raw()) }))
+    }
+
+    pub fn callee(self) -> Option<Function> {
+        self.called_value()?.as_function()
+    }
+
+    /// The function type that a call gives its callee, which may differ from the callee's own.
+    pub fn call_type(self) -> Type {
+        assert!(self.is_call());
+        Type(unsafe { LLVMGetCalledFunctionType(self.raw()) })
+    }
+
+    pub fn arguments(self) -> Vec<Value> {
+        let count = if self.is_call() { unsafe { LLVMGetNumArgOperands(self.raw()) } } else { 0 };
+        self.operands().take(count as usize).collect()
+    }
+
+    /// Whether the call itself has a built-in function attribute such as `nobuiltin`.
+    pub fn has_call_attribute(self, name: &str) -> bool {
+        let (index, kind) = (LLVMAttributeFunctionIndex, attribute_kind(name));
+        self.is_call() && !unsafe { LLVMGetCallSiteEnumAttribute(self.raw(), index, kind) }.is_null()
+    }
+
+    pub fn add_call_attribute(self, name: &str) {
+        assert!(self.is_call());
+        unsafe {
+            let attribute = LLVMCreateEnumAttribute(self.function().module().context(), attribute_kind(name), 0);
+            LLVMAddCallSiteAttribute(self.raw(), LLVMAttributeFunctionIndex, attribute);
+        }
+    }
+
+    pub fn set_callee(self, callee: Function) {
+        assert!(self.is_call());
+        unsafe { np_set_callee(self.raw(), callee.raw()) }
+    }
+
+    /// Inlines a call to a defined function and says whether LLVM could. Each one splits its block, so take a block's
+    /// calls from last to first to stay linear.
+    pub fn inline(self) -> bool {
+        assert!(self.is_call());
+        unsafe { np_inline(self.raw()) }
+    }
+
+    /// Erases an instruction that nothing uses. An invoke leaves a branch to its normal destination.
+    pub fn erase(self) {
+        assert!(!self.is_used());
+        unsafe {
+            let plain = if self.opcode() == Opcode::Invoke { np_invoke_to_call(self.raw()) } else { self.raw() };
+            LLVMInstructionEraseFromParent(plain);
+        }
+    }
+
+    /// Erases the instruction and gives its uses to `value`.
+    pub fn replace(self, value: impl Into<Value>) {
+        if self.is_used() {
+            self.replace_uses(value);
+        }
+        self.erase();
+    }
+}

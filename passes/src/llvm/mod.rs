@@ -1,0 +1,77 @@
+//! The one place that touches LLVM's raw API.
+//!
+//! inkwell's typed values panic on IR they do not model, and a pass meets any IR. These handles accept all of it and
+//! answer with `Option`. Like inkwell's, a handle must not be used after its object is erased.
+#![allow(unsafe_code)]
+#![allow(dead_code, unused_imports)] // TEMPORARY
+
+mod builder;
+mod control_flow;
+mod debug;
+mod expr;
+mod function;
+mod global;
+mod host;
+mod inst;
+mod module;
+mod optimizer;
+mod types;
+mod value;
+
+pub use builder::Builder;
+pub use debug::{Frame, Location, demangle};
+pub use expr::{Expr, Operand};
+pub use function::{Block, Function};
+pub use global::{Global, Linkage};
+pub use host::Message;
+pub use inst::{FastMath, FloatPredicate, Inst, IntPredicate, Opcode};
+pub use module::{Module, OwnedModule};
+pub use optimizer::{Hook, Point, declare_libm};
+pub use types::{Type, TypeKind};
+pub use value::Value;
+
+use inkwell::llvm_sys as sys;
+use std::ffi::{CStr, CString, c_char};
+
+/// The name of a value that needs none.
+const UNNAMED: *const c_char = c"".as_ptr();
+
+fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', "\\0")).unwrap_or_default()
+}
+
+/// Copies bytes that LLVM owns.
+unsafe fn copy_bytes(start: *const c_char, length: usize) -> Vec<u8> {
+    if start.is_null() { Vec::new() } else { unsafe { std::slice::from_raw_parts(start.cast(), length) }.to_vec() }
+}
+
+/// Copies text that LLVM owns.
+unsafe fn copy_text(start: *const c_char, length: usize) -> String {
+    let bytes = unsafe { copy_bytes(start, length) };
+    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+}
+
+/// Takes over a string that LLVM allocated.
+unsafe fn take_message(message: *mut c_char) -> String {
+    let text = unsafe { CStr::from_ptr(message) }.to_string_lossy().into_owned();
+    unsafe { sys::core::LLVMDisposeMessage(message) };
+    text
+}
+
+unsafe fn take_error(error: sys::error::LLVMErrorRef) -> Result<(), String> {
+    if error.is_null() {
+        return Ok(());
+    }
+    unsafe {
+        let message = sys::error::LLVMGetErrorMessage(error);
+        let text = CStr::from_ptr(message).to_string_lossy().into_owned();
+        sys::error::LLVMDisposeErrorMessage(message);
+        Err(text)
+    }
+}
+
+/// Walks one of LLVM's linked lists. The successor is read first, so the current item may be erased.
+fn walk<T>(first: *mut T, next: unsafe extern "C" fn(*mut T) -> *mut T) -> impl Iterator<Item = *mut T> {
+    let present = |item: *mut T| (!item.is_null()).then_some(item);
+    std::iter::successors(present(first), move |&item| present(unsafe { next(item) }))
+}

@@ -1,0 +1,145 @@
+//! Any value: its type, its uses and what constant it is.
+
+use super::sys::{core::*, prelude::*};
+use super::{Function, Global, Inst, Type, copy_bytes, copy_text, take_message, walk};
+use std::collections::HashSet;
+use std::ffi::c_char;
+use std::fmt;
+
+unsafe extern "C" {
+    fn np_constant_string(pointer: LLVMValueRef, length: *mut usize) -> *const c_char;
+    fn np_strip_pointer_casts(pointer: LLVMValueRef) -> LLVMValueRef;
+    fn np_erase_if_dead(value: LLVMValueRef);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Value(pub(super) LLVMValueRef);
+
+impl Value {
+    pub(super) fn present(raw: LLVMValueRef) -> Option<Value> {
+        (!raw.is_null()).then_some(Value(raw))
+    }
+
+    pub(super) fn is(self, test: unsafe extern "C" fn(LLVMValueRef) -> LLVMValueRef) -> bool {
+        !unsafe { test(self.0) }.is_null()
+    }
+
+    pub fn ty(self) -> Type {
+        Type(unsafe { LLVMTypeOf(self.0) })
+    }
+
+    pub fn name(self) -> String {
+        let mut length = 0;
+        unsafe { copy_text(LLVMGetValueName2(self.0, &mut length), length) }
+    }
+
+    /// Renames the value. LLVM adds a number if the name is taken.
+    pub fn set_name(self, name: &str) {
+        unsafe { LLVMSetValueName2(self.0, name.as_ptr().cast(), name.len()) }
+    }
+
+    pub fn as_inst(self) -> Option<Inst> {
+        self.is(LLVMIsAInstruction).then_some(Inst(self))
+    }
+
+    /// A function, a variable or an alias.
+    pub fn as_global(self) -> Option<Global> {
+        self.is(LLVMIsAGlobalValue).then_some(Global(self))
+    }
+
+    pub fn as_function(self) -> Option<Function> {
+        self.is(LLVMIsAFunction).then_some(Function(Global(self)))
+    }
+
+    pub fn is_constant(self) -> bool {
+        unsafe { LLVMIsConstant(self.0) != 0 }
+    }
+
+    /// The sign-extended value of an integer constant of at most 64 bits.
+    pub fn as_int(self) -> Option<i64> {
+        (self.is(LLVMIsAConstantInt) && self.ty().int_width()? <= 64)
+            .then(|| unsafe { LLVMConstIntGetSExtValue(self.0) })
+    }
+
+    /// The value of a scalar floating-point constant, if a double holds it exactly.
+    pub fn as_real(self) -> Option<f64> {
+        if !self.is(LLVMIsAConstantFP) || !self.ty().is_real() {
+            return None;
+        }
+        let mut inexact = 0;
+        let value = unsafe { LLVMConstRealGetDouble(self.0, &mut inexact) };
+        (inexact == 0).then_some(value)
+    }
+
+    /// The bytes before the first NUL, if this points into a constant string.
+    pub fn as_c_string(self) -> Option<Vec<u8>> {
+        self.ty().address_space()?;
+        let mut length = 0;
+        let start = unsafe { np_constant_string(self.0, &mut length) };
+        (!start.is_null()).then(|| unsafe { copy_bytes(start, length) })
+    }
+
+    pub fn strip_pointer_casts(self) -> Value {
+        Value(unsafe { np_strip_pointer_casts(self.0) })
+    }
+
+    /// The operands of an instruction or a constant.
+    pub fn operands(self) -> impl Iterator<Item = Value> {
+        let count = if self.is(LLVMIsAUser) { unsafe { LLVMGetNumOperands(self.0) } } else { 0 };
+        (0..count as u32).filter_map(move |index| Value::present(unsafe { LLVMGetOperand(self.0, index) }))
+    }
+
+    pub fn is_used(self) -> bool {
+        !unsafe { LLVMGetFirstUse(self.0) }.is_null()
+    }
+
+    /// Each user once, oldest use first. Plain constants such as numbers do not track theirs.
+    pub fn users(self) -> Vec<Value> {
+        let uses = walk(unsafe { LLVMGetFirstUse(self.0) }, LLVMGetNextUse);
+        let mut seen = HashSet::new();
+        let mut users: Vec<_> = uses.map(|used| Value(unsafe { LLVMGetUser(used) })).collect();
+        users.reverse();
+        users.retain(|&user| seen.insert(user));
+        users
+    }
+
+    pub fn replace_uses(self, with: impl Into<Value>) {
+        let with = with.into();
+        assert!(self.ty() == with.ty(), "a {} cannot replace a {}", with.ty(), self.ty());
+        unsafe { LLVMReplaceAllUsesWith(self.0, with.0) }
+    }
+
+    /// Erases an unused instruction that has no effect, and then its operands likewise.
+    pub fn erase_if_dead(self) {
+        unsafe { np_erase_if_dead(self.0) }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(unsafe { take_message(LLVMPrintValueToString(self.0)) }.trim())
+    }
+}
+
+/// Makes a handle usable wherever the one it wraps is.
+macro_rules! refines {
+    ($narrow:ty => $wide:ty) => {
+        impl std::ops::Deref for $narrow {
+            type Target = $wide;
+            fn deref(&self) -> &$wide {
+                &self.0
+            }
+        }
+
+        impl From<$narrow> for Value {
+            fn from(handle: $narrow) -> Value {
+                handle.0.into()
+            }
+        }
+    };
+}
+
+refines!(Inst => Value);
+refines!(Global => Value);
+refines!(Function => Global);

@@ -1,0 +1,61 @@
+//! The parameters that every pass accepts, as in `nvptx-passes<sm=90;ptx=80;no-lower-printf>`.
+
+use crate::pipeline::Pass;
+use crate::target::{Ptx, Sm};
+use std::path::PathBuf;
+use std::str::FromStr;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// `sm=`. By default, the functions' `target-cpu`.
+    pub sm: Option<Sm>,
+    /// `ptx=`. By default, the functions' `target-features`.
+    pub ptx: Option<Ptx>,
+    /// `libdevice=`. By default, `NVPTX_PASSES_LIBDEVICE` or the usual places.
+    pub libdevice: Option<PathBuf>,
+    /// `external-printf`: a library that is linked later defines `printf`.
+    pub external_printf: bool,
+    /// `raise`: run only what a pass does before the optimiser.
+    pub raise: bool,
+    /// `no-lower-printf` and so on: passes to leave out of the whole job.
+    pub disabled: Vec<Pass>,
+}
+
+type Setter = fn(&mut Options, &str) -> Result<(), String>;
+
+/// A name that ends in `=` takes a value.
+const PARAMETERS: &[(&str, Setter)] = &[
+    ("sm=", |options, value| set(&mut options.sm, Some(value.parse()?))),
+    ("ptx=", |options, value| set(&mut options.ptx, Some(value.parse()?))),
+    ("libdevice=", |options, value| set(&mut options.libdevice, Some(value.into()))),
+    ("external-printf", |options, _| set(&mut options.external_printf, true)),
+    ("raise", |options, _| set(&mut options.raise, true)),
+];
+
+fn set<T>(field: &mut T, value: T) -> Result<(), String> {
+    *field = value;
+    Ok(())
+}
+
+impl FromStr for Options {
+    type Err = String;
+
+    /// Reads parameters separated by `;`. A later one overrides an earlier one.
+    fn from_str(text: &str) -> Result<Options, String> {
+        let mut options = Options::default();
+        for parameter in text.split(';').map(str::trim).filter(|parameter| !parameter.is_empty()) {
+            let (name, value) = parameter.split_at(parameter.find('=').map_or(parameter.len(), |at| at + 1));
+            if let Some((_, setter)) = PARAMETERS.iter().find(|(known, _)| *known == name) {
+                setter(&mut options, value)?;
+            } else if let Some(pass) = Pass::switchable().find(|pass| pass.off_switch() == parameter) {
+                options.disabled.push(pass);
+            } else {
+                let named = PARAMETERS.iter().map(|(name, _)| name.to_string());
+                let known: Vec<_> = named.chain(Pass::switchable().map(Pass::off_switch)).collect();
+                return Err(format!("unknown parameter '{parameter}'; the parameters are {}", known.join(", ")));
+            }
+        }
+        Ok(options)
+    }
+}

@@ -1,0 +1,175 @@
+//! The passes by name, and their order around LLVM's optimiser.
+
+use crate::diagnostic::{Diagnostic, Report};
+use crate::job::Job;
+use crate::llvm::Point::{Last, Middle, Start};
+use crate::llvm::{self, Hook, Module, Point};
+use crate::options::Options;
+use crate::target::Target;
+use crate::{link_libdevice, lower_printf, remap_libm, tables};
+use std::collections::HashSet;
+use std::ffi::CStr;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pass {
+    /// The whole job, LLVM's optimiser included.
+    All,
+    LowerPrintf,
+    RemapLibm,
+    LinkLibdevice,
+}
+
+const NAMES: &[(Pass, &CStr)] = &[
+    (Pass::All, c"nvptx-passes"),
+    (Pass::LowerPrintf, c"nvptx-lower-printf"),
+    (Pass::RemapLibm, c"nvptx-remap-libm"),
+    (Pass::LinkLibdevice, c"nvptx-link-libdevice"),
+];
+
+/// A pass, the points of the default pipelines at which this part of it runs, and the part.
+type Step = (Pass, &'static [Point], fn(&mut Job));
+
+/// In the order they run. A pass named alone runs each of its steps once.
+///
+/// Math is lowered in the middle so that LLVM's last clean-up sees libdevice's code, and again last for any call that
+/// the clean-up invents.
+const STEPS: &[Step] = &[
+    (Pass::RemapLibm, &[Start], remap_libm::raise),
+    (Pass::LowerPrintf, &[Middle], lower_printf::run),
+    (Pass::RemapLibm, &[Middle, Last], remap_libm::lower),
+    (Pass::LinkLibdevice, &[Middle, Last], link_libdevice::run),
+];
+
+impl Pass {
+    pub fn named(name: &str) -> Option<Pass> {
+        NAMES.iter().find(|(_, known)| known.to_bytes() == name.as_bytes()).map(|&(pass, _)| pass)
+    }
+
+    fn c_name(self) -> &'static CStr {
+        NAMES.iter().find(|(pass, _)| *pass == self).expect("every pass has a name").1
+    }
+
+    /// The name in a pipeline string.
+    pub fn name(self) -> &'static str {
+        self.c_name().to_str().expect("names are ASCII")
+    }
+
+    /// The passes that make up the whole job.
+    pub(crate) fn switchable() -> impl Iterator<Item = Pass> {
+        let runs_by_default = |pass: &Pass| STEPS.iter().any(|(step, points, _)| step == pass && !points.is_empty());
+        NAMES.iter().map(|&(pass, _)| pass).filter(runs_by_default)
+    }
+
+    pub(crate) fn off_switch(self) -> String {
+        self.name().replacen("nvptx-", "no-", 1)
+    }
+}
+
+impl Options {
+    /// Whether LLVM's passes are to see libm as available. Call it before feeding TargetLibraryInfo.
+    pub fn feeds_libm(&self) -> bool {
+        llvm::declare_libm(tables::math::known_to_llvm());
+        !self.disabled.contains(&Pass::RemapLibm)
+    }
+}
+
+/// Runs one pass, or the whole job. A module for another target is left as it is; one with no triple is taken for
+/// NVPTX when `options` names an architecture.
+pub fn run(module: &inkwell::module::Module, pass: Pass, options: &Options) -> Report {
+    let (module, mut report) = (Module::from(module), Report::default());
+    if module.triple().is_empty() && options.sm.is_some() {
+        module.set_triple("nvptx64-nvidia-cuda");
+        report.changed = true;
+    }
+    if !is_nvptx(module) {
+        return report;
+    }
+    if pass == Pass::All {
+        run_whole_job(module, options, &mut report);
+    } else {
+        let chosen = |(step, points, _): &&Step| *step == pass && (!options.raise || points.contains(&Start));
+        run_steps(module, options, true, STEPS.iter().filter(chosen), &mut report);
+    }
+    without_repeats(report)
+}
+
+/// Does what belongs at one point of a host's default pipeline.
+///
+/// Hosts go on to code generation after an error, where they may crash, so the last hook empties a refused module.
+pub fn run_hook(module: &inkwell::module::Module, hook: Hook, options: &Options) -> bool {
+    let (handle, mut report) = (Module::from(module), Report::default());
+    if !is_nvptx(handle) {
+        return false;
+    }
+    run_point(handle, options, hook, &mut report);
+    let report = without_repeats(report);
+    report.emit(module);
+    let refused = hook.point == Last && handle.host_has_errors();
+    if refused {
+        handle.discard_contents();
+    }
+    report.changed || refused
+}
+
+fn is_nvptx(module: Module) -> bool {
+    module.triple().starts_with("nvptx")
+}
+
+fn run_whole_job(module: Module, options: &Options, report: &mut Report) {
+    // The optimiser may delete the functions that name the target.
+    let target = Target::of(module, options.sm, options.ptx);
+    let options = &Options { sm: target.map(|it| it.sm), ptx: target.map(|it| it.ptx), ..options.clone() };
+    // Run ahead of the pipeline, whose first pass would otherwise answer reflect queries its own way.
+    run_point(module, options, Hook { point: Start, optimize: true, before_link: false }, report);
+    let cpu = target.map_or(String::new(), |target| target.sm.to_string());
+    module.optimize(&cpu, options.feeds_libm(), |hook| {
+        report.changed = false;
+        if hook.point != Start {
+            run_point(module, options, hook, report);
+        }
+        report.changed
+    });
+    report.changed = true;
+}
+
+fn run_point(module: Module, options: &Options, hook: Hook, report: &mut Report) {
+    // The link may still define what would be lowered or refused.
+    if hook.before_link {
+        return;
+    }
+    // A step that has run before would only repeat its errors.
+    let refused = report.has_errors() || module.host_has_errors();
+    let chosen = |(pass, points, _): &&Step| {
+        points.iter().take(if refused { 1 } else { points.len() }).any(|&point| point == hook.point)
+            && !options.disabled.contains(pass)
+    };
+    run_steps(module, options, hook.optimize, STEPS.iter().filter(chosen), report);
+}
+
+fn run_steps<'a>(
+    module: Module,
+    options: &Options,
+    optimize: bool,
+    steps: impl Iterator<Item = &'a Step>,
+    report: &mut Report,
+) {
+    for &(pass, _, step) in steps {
+        let mut job = Job::new(module, options, optimize, pass.c_name(), report);
+        if catch_unwind(AssertUnwindSafe(|| step(&mut job))).is_err() {
+            let help = format!("please report it with this input; `{}` turns the pass off", pass.off_switch());
+            job.report(Diagnostic::error(format!("internal error in {}", pass.name()), help));
+            // What the pass left may not be valid IR.
+            module.discard_contents();
+            return job.changed();
+        }
+    }
+}
+
+/// Unrolling and repeated steps find one fault many times.
+fn without_repeats(mut report: Report) -> Report {
+    let mut seen = HashSet::new();
+    report.diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
+    report
+}

@@ -1,0 +1,33 @@
+//! `nvptx-remap-libm`: lifts math calls to the form LLVM optimises, and later lowers them to libdevice.
+//!
+//! ```llvm
+//! %r = call double @__nv_sin(double %x)      ; as written, or @sin
+//! %r = call double @llvm.sin.f64(double %x)  ; after nvptx-remap-libm<raise>
+//! %r = call double @__nv_sin(double %x)      ; after nvptx-remap-libm
+//! ```
+//!
+//! `opt -load-pass-plugin=libnvptxpasses.so -passes=nvptx-remap-libm`
+
+mod lower;
+mod raise;
+
+pub use lower::lower;
+pub use raise::raise;
+
+use crate::job::Job;
+use crate::llvm::{Builder, Function};
+use crate::math::Call;
+
+/// Sends a call to another function of the same type. The call is made anew, to shed attributes such as `convergent`.
+fn redirect(job: &mut Job, call: Call, to: Function) {
+    let Some(from) = call.inst.callee().filter(|&from| from != to) else { return };
+    job.rewrote(call.inst, || format!("{} becomes {}", from.name(), to.name()));
+    let builder = Builder::before(call.inst);
+    builder.set_fast_math(call.inst.fast_math());
+    let arguments: Vec<_> = call.inst.arguments().into_iter().map(|argument| builder.expr(argument)).collect();
+    let replacement = builder.call(to, &arguments);
+    if let Some(inst) = replacement.value.as_inst().filter(|_| call.inst.has_call_attribute("strictfp")) {
+        inst.add_call_attribute("strictfp");
+    }
+    call.inst.replace(replacement);
+}

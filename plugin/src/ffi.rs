@@ -1,0 +1,73 @@
+//! The plugin's entry point, and the C side of the calls that `register.cpp` makes.
+#![allow(unsafe_code)]
+
+use nvptx_passes::Hook;
+use nvptx_passes::inkwell::{llvm_sys::prelude::LLVMModuleRef, module::Module};
+use std::borrow::Cow;
+use std::ffi::{CStr, c_char, c_void};
+use std::mem::ManuallyDrop;
+
+type Text = *const c_char;
+
+#[repr(C)]
+struct Callbacks {
+    is_ours: unsafe extern "C" fn(Text) -> bool,
+    feeds_libm: unsafe extern "C" fn(Text, Text) -> bool,
+    run_element: unsafe extern "C" fn(LLVMModuleRef, Text, Text) -> bool,
+    run_hook: unsafe extern "C" fn(LLVMModuleRef, Text, Hook) -> bool,
+}
+
+/// `llvm::PassPluginLibraryInfo`.
+#[repr(C)]
+struct PluginInfo {
+    api_version: u32,
+    name: Text,
+    version: Text,
+    register: unsafe extern "C" fn(*mut c_void),
+    before_code_generation: *const c_void,
+}
+
+unsafe extern "C" {
+    fn np_register(pass_builder: *mut c_void, callbacks: &'static Callbacks);
+}
+
+// In Rust because a cdylib exports only Rust's symbols.
+#[unsafe(no_mangle)]
+extern "C" fn llvmGetPassPluginInfo() -> PluginInfo {
+    PluginInfo {
+        api_version: 2,
+        name: c"nvptx-passes".as_ptr(),
+        version: concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast(),
+        register,
+        before_code_generation: std::ptr::null(),
+    }
+}
+
+unsafe extern "C" fn register(pass_builder: *mut c_void) {
+    unsafe { np_register(pass_builder, &Callbacks { is_ours, feeds_libm, run_element, run_hook }) }
+}
+
+unsafe fn text<'a>(text: Text) -> Cow<'a, str> {
+    unsafe { CStr::from_ptr(text) }.to_string_lossy()
+}
+
+/// The host keeps its module.
+unsafe fn borrow<'a>(module: LLVMModuleRef) -> ManuallyDrop<Module<'a>> {
+    ManuallyDrop::new(unsafe { Module::new(module) })
+}
+
+unsafe extern "C" fn is_ours(element: Text) -> bool {
+    crate::split(&unsafe { text(element) }).is_some()
+}
+
+unsafe extern "C" fn feeds_libm(flags: Text, element: Text) -> bool {
+    unsafe { crate::feeds_libm(&text(flags), &text(element)) }
+}
+
+unsafe extern "C" fn run_element(module: LLVMModuleRef, flags: Text, element: Text) -> bool {
+    unsafe { crate::run_element(&borrow(module), &text(flags), &text(element)) }
+}
+
+unsafe extern "C" fn run_hook(module: LLVMModuleRef, flags: Text, hook: Hook) -> bool {
+    unsafe { crate::run_hook(&borrow(module), &text(flags), hook) }
+}

@@ -1,0 +1,37 @@
+// Connects LLVM's PassBuilder to the decisions in lib.rs.
+#include "pipeline.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+using namespace nvptx_passes;
+
+// Mirrors `Callbacks` in ffi.rs. `Flags` is the text of -nvptx-passes, and `Element` one of a pipeline string.
+struct Callbacks {
+  bool (*IsOurs)(const char *Element);
+  bool (*FeedsLibm)(const char *Flags, const char *Element);
+  bool (*RunElement)(LLVMModuleRef, const char *Flags, const char *Element);
+  bool (*RunHook)(LLVMModuleRef, const char *Flags, Hook);
+};
+
+static cl::list<std::string> FlagList("nvptx-passes", cl::value_desc("parameter;..."),
+                                      cl::desc("Parameters for nvptx-passes, such as no-lower-printf"));
+
+static std::string flags() { return join(FlagList, ";"); }
+
+extern "C" void np_register(PassBuilder &PB, const Callbacks *Rust) {
+  PB.registerPipelineParsingCallback([Rust](StringRef Name, ModulePassManager &MPM, auto Inner) {
+    std::string Element = Name.str();
+    if (!Inner.empty() || !Rust->IsOurs(Element.c_str()))
+      return false;
+    MPM.addPass(CallbackPass([=](LLVMModuleRef M) { return Rust->RunElement(M, flags().c_str(), Element.c_str()); }));
+    if (Rust->FeedsLibm(flags().c_str(), Element.c_str()))
+      addLibmFeed(MPM);
+    return true;
+  });
+  hookPipelines(
+      PB, [Rust](LLVMModuleRef M, Hook H) { return Rust->RunHook(M, flags().c_str(), H); },
+      [Rust] { return Rust->FeedsLibm(flags().c_str(), ""); });
+}
