@@ -10,6 +10,7 @@ use cudarc::driver::{CudaContext, CudaSlice, DevicePtr, result, sys};
 use crate::{Arg, Grid};
 
 const WARM_UP_LAUNCHES: usize = 2;
+const MAX_PARAMETER_BYTES: usize = 32764;
 /// The driver's default of 1 MiB silently drops the oldest lines of a talkative kernel.
 const PRINTF_BUFFER_BYTES: usize = 64 << 20;
 
@@ -116,6 +117,8 @@ struct Launch<'a> {
     function: sys::CUfunction,
     grid: Grid,
     parameters: Vec<Vec<u8>>,
+    /// Into `parameters`.
+    pointers: Vec<*const u8>,
     buffers: Vec<Option<CudaSlice<u8>>>,
 }
 
@@ -125,7 +128,8 @@ impl<'a> Launch<'a> {
         // SAFETY: the module is loaded.
         let function = unsafe { result::module::get_function(module.handle, CString::new(kernel)?) }
             .with_context(|| format!("no kernel named {kernel}"))?;
-        let mut launch = Self { module, function, grid, parameters: Vec::new(), buffers: Vec::new() };
+        let mut launch =
+            Self { module, function, grid, parameters: Vec::new(), pointers: Vec::new(), buffers: Vec::new() };
         for arg in args {
             let upload = |bytes: &[u8]| -> Result<_> {
                 let buffer = stream.clone_htod(bytes)?;
@@ -141,29 +145,21 @@ impl<'a> Launch<'a> {
             launch.parameters.push(parameter);
             launch.buffers.push(buffer);
         }
+        // The kernel decides how many pointers the driver follows and how far. Wrong arguments find zeros there.
+        launch.parameters.push(Vec::new());
+        for parameter in &mut launch.parameters {
+            parameter.resize(MAX_PARAMETER_BYTES, 0);
+            launch.pointers.push(parameter.as_ptr());
+        }
+        launch.pointers.resize(MAX_PARAMETER_BYTES, launch.pointers[args.len()]);
         Ok(launch)
     }
 
     fn start(&self) -> Result<()> {
-        let mut block = Vec::new();
-        for parameter in &self.parameters {
-            let alignment = 1 << parameter.len().trailing_zeros().min(4);
-            block.resize(block.len().next_multiple_of(alignment), 0);
-            block.extend(parameter);
-        }
-        let mut size = block.len();
-        // As one sized block, too few arguments cannot make the driver read past the end of a list of pointers.
-        let mut extra: [*mut c_void; 5] = [
-            sys::CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT as usize as _,
-            block.as_mut_ptr().cast(),
-            sys::CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT as usize as _,
-            (&raw mut size).cast(),
-            null_mut(),
-        ];
-        let extra = if size == 0 { null_mut() } else { extra.as_mut_ptr() };
+        let parameters = self.pointers.as_ptr().cast_mut().cast();
         let Grid { blocks: [bx, by, bz], threads: [tx, ty, tz] } = self.grid;
-        // SAFETY: the driver copies the block before it returns, and the buffers are freed in stream order.
-        unsafe { sys::cuLaunchKernel(self.function, bx, by, bz, tx, ty, tz, 0, null_mut(), null_mut(), extra) }
+        // SAFETY: the driver only reads the parameters, before it returns, and `new` padded them for any kernel.
+        unsafe { sys::cuLaunchKernel(self.function, bx, by, bz, tx, ty, tz, 0, null_mut(), parameters, null_mut()) }
             .result()
             .context("cannot launch the kernel")
     }

@@ -1,6 +1,6 @@
 //! The host's model of the GPU. These use stock LLVM, and pass on both back ends only if the two agree.
 
-use testkit::{Grid, Source, args, tools, ulp_distance, value_test};
+use testkit::{Arg, Grid, Source, args, tools, ulp_distance, value_test};
 
 /// C with libdevice linked by clang itself.
 fn with_libdevice(text: &str) -> Source {
@@ -71,6 +71,14 @@ value_test! {
         let mut x: Vec<i32> = (0..128).collect();
         Source::cuda(source).sm(52).without_plugin().build(on).run("reverse", Grid::new(2, 64), args![&mut x]);
         assert_eq!(x, (0..64).rev().chain((64..128).rev()).collect::<Vec<_>>());
+    }
+
+    fn structs_are_passed_by_value(on) {
+        let source = "struct Line { double slope, offset; };
+            KERNEL void at(char x, struct Line line, double *y) { *y = line.slope * x + line.offset; }";
+        let (line, mut y) = (Arg::Scalar([2f64.to_le_bytes(), 0.5f64.to_le_bytes()].concat()), [0.0f64]);
+        Source::c(source).without_plugin().build(on).run("at", 1, args![3i8, line, &mut y]);
+        assert_eq!(y, [6.5]);
     }
 
     fn every_language_runs(on) {
