@@ -1,0 +1,69 @@
+//! Measures what llc and ptxas accept on each target, and writes the verifier's capability tables.
+
+mod cache;
+mod cell;
+mod grid;
+#[path = "../../passes/src/tables/capabilities/instruction_form.rs"]
+mod instruction_form;
+mod measure;
+mod probes;
+mod search;
+mod support;
+mod tables;
+mod tools;
+
+use anyhow::{Result, bail};
+use cache::Cache;
+use grid::Grid;
+use measure::Bench;
+use pico_args::Arguments;
+use std::path::{Path, PathBuf};
+use tools::llvm::Llvm;
+use tools::ptxas::Assemblers;
+
+const USAGE: &str = "\
+usage: probe COMMAND --llvm-config FILE --ptxas FILE [--ptxas FILE]... [--cache FILE] OPTIONS
+
+  intrinsics   --out FOLDER   write intrinsics-llvmNN.txt
+  constructs   --out FOLDER   write constructs-llvmNN.txt
+  instructions --out FOLDER   write instructions.txt
+
+A target goes to the first ptxas that knows it.";
+
+fn main() -> Result<()> {
+    let mut args = Arguments::from_env();
+    match args.subcommand()?.as_deref() {
+        Some("serve") => tools::back_end_server::serve(&args.free_from_str::<PathBuf>()?),
+        Some(table @ ("intrinsics" | "constructs" | "instructions")) => {
+            write_table(table, &bench(&mut args)?, &args.value_from_str::<_, PathBuf>("--out")?)
+        }
+        _ => bail!(USAGE),
+    }
+}
+
+fn bench(args: &mut Arguments) -> Result<Bench> {
+    let cache = args.opt_value_from_str::<_, PathBuf>("--cache")?;
+    Ok(Bench {
+        llvm: Llvm::find(&args.value_from_str::<_, PathBuf>("--llvm-config")?)?,
+        assemblers: Assemblers::find(&args.values_from_str("--ptxas")?)?,
+        cache: cache.map_or_else(|| Ok(Cache::default()), |path| Cache::open(&path))?,
+    })
+}
+
+fn write_table(table: &str, bench: &Bench, folder: &Path) -> Result<()> {
+    let Bench { llvm, assemblers, .. } = bench;
+    let grid = Grid::measure(llvm, assemblers)?;
+    let intrinsics = || probes::intrinsics::all(&llvm.intrinsic_records()?);
+    let per_llvm = format!("{table}-llvm{}.txt", llvm.major);
+    let (file, rows) = match table {
+        "intrinsics" => (per_llvm, tables::intrinsics(bench, &intrinsics()?, &grid)?),
+        "constructs" => (per_llvm, tables::constructs(bench, &grid)?),
+        _ => {
+            let probes = tables::instruction_probes(bench, &intrinsics()?, &grid)?;
+            (format!("{table}.txt"), tables::instructions(bench, &probes, &grid)?)
+        }
+    };
+    let heading =
+        format!("Written by `probe {table}` with LLVM {} and ptxas {}.", llvm.version, assemblers.versions.join(", "));
+    Ok(std::fs::write(folder.join(file), tables::text(&heading, &rows, &grid))?)
+}
