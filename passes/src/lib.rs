@@ -4,6 +4,7 @@
 
 mod call_graph;
 mod diagnostic;
+mod guards;
 mod job;
 mod libdevice;
 mod link_libdevice;
@@ -12,8 +13,10 @@ mod lower_printf;
 mod math;
 mod options;
 mod pipeline;
+mod references;
 mod reflect;
 mod remap_libm;
+mod resolve_arch;
 mod tables;
 mod target;
 

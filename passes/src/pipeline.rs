@@ -6,7 +6,7 @@ use crate::llvm::Point::{Last, Middle, Start};
 use crate::llvm::{self, Hook, Module, Point};
 use crate::options::Options;
 use crate::target::Target;
-use crate::{link_libdevice, lower_printf, remap_libm, tables};
+use crate::{link_libdevice, lower_printf, remap_libm, resolve_arch, tables};
 use std::collections::HashSet;
 use std::ffi::CStr;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -16,6 +16,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 pub enum Pass {
     /// The whole job, LLVM's optimiser included.
     All,
+    ResolveArch,
     LowerPrintf,
     RemapLibm,
     LinkLibdevice,
@@ -23,6 +24,7 @@ pub enum Pass {
 
 const NAMES: &[(Pass, &CStr)] = &[
     (Pass::All, c"nvptx-passes"),
+    (Pass::ResolveArch, c"nvptx-resolve-arch"),
     (Pass::LowerPrintf, c"nvptx-lower-printf"),
     (Pass::RemapLibm, c"nvptx-remap-libm"),
     (Pass::LinkLibdevice, c"nvptx-link-libdevice"),
@@ -36,6 +38,7 @@ type Step = (Pass, &'static [Point], fn(&mut Job));
 /// Math is lowered in the middle so that LLVM's last clean-up sees libdevice's code, and again last for any call that
 /// the clean-up invents.
 const STEPS: &[Step] = &[
+    (Pass::ResolveArch, &[Start], resolve_arch::run),
     (Pass::RemapLibm, &[Start], remap_libm::raise),
     (Pass::LowerPrintf, &[Middle], lower_printf::run),
     (Pass::RemapLibm, &[Middle, Last], remap_libm::lower),

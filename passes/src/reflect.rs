@@ -3,6 +3,11 @@
 use crate::llvm::{Function, Inst, Module};
 use crate::target::Target;
 
+pub const FUNCTIONS: [&str; 3] = ["__nvvm_reflect", "__nvvm_reflect_ocl", "llvm.nvvm.reflect"];
+
+pub const NAME_IS_NOT_CONSTANT: &str = "the argument of a reflect query must be a constant string";
+pub const NAME_HELP: &str = "write the name in the call, as in __nvvm_reflect(\"__CUDA_ARCH\")";
+
 pub struct Query {
     pub call: Inst,
     /// `None` when the argument is not a constant string.
@@ -10,7 +15,7 @@ pub struct Query {
 }
 
 pub fn queries(module: Module) -> Vec<Query> {
-    ["__nvvm_reflect", "__nvvm_reflect_ocl", "llvm.nvvm.reflect"]
+    FUNCTIONS
         .into_iter()
         .filter_map(|name| module.function(name).filter(|function| function.is_declaration()))
         .flat_map(Function::calls)

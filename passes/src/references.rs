@@ -1,0 +1,71 @@
+//! Which symbols each symbol mentions, and so which of them a target still uses.
+
+use crate::guards::Guards;
+use crate::llvm::{Global, Inst, Module, Value};
+use std::collections::{HashMap, HashSet};
+
+#[derive(Clone, Copy)]
+pub struct Reference {
+    /// `None` in an initialiser or an alias.
+    pub at: Option<Inst>,
+    pub to: Global,
+}
+
+pub struct References(HashMap<Global, Vec<Reference>>);
+
+/// The instructions and symbols that mention `symbol`, directly or inside constants.
+pub fn mentions(symbol: Global) -> Vec<Value> {
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    let mut pending = vec![Value::from(symbol)];
+    while let Some(value) = pending.pop() {
+        for user in value.users().into_iter().filter(|&user| seen.insert(user)) {
+            if user.as_inst().is_some() || user.as_global().is_some() { &mut found } else { &mut pending }.push(user);
+        }
+    }
+    found
+}
+
+/// The definitions that stay in a module whether or not anything uses them.
+pub fn roots(module: Module) -> impl Iterator<Item = Global> {
+    let stays =
+        |symbol: &Global| !symbol.is_discardable() || symbol.as_function().is_some_and(|function| function.is_kernel());
+    module.symbols().filter(|symbol| !symbol.is_declaration()).filter(stays)
+}
+
+impl References {
+    /// Leaves out the instructions that do not `count`.
+    pub fn of(module: Module, counts: impl Fn(Inst) -> bool) -> References {
+        let mut references = HashMap::<Global, Vec<Reference>>::new();
+        for to in
+            module.symbols().filter(|symbol| !symbol.as_function().is_some_and(|function| function.is_intrinsic()))
+        {
+            for user in mentions(to) {
+                let at = user.as_inst();
+                if let Some(from) = at.map_or(user.as_global(), |inst| counts(inst).then(|| *inst.function())) {
+                    references.entry(from).or_default().push(Reference { at, to });
+                }
+            }
+        }
+        References(references)
+    }
+
+    pub fn from(&self, symbol: Global) -> &[Reference] {
+        self.0.get(&symbol).map_or(&[], Vec::as_slice)
+    }
+
+    /// `roots` and all that they lead to along the paths that `guards` leave.
+    pub fn reach(&self, roots: impl IntoIterator<Item = Global>, guards: &Guards) -> HashSet<Global> {
+        let mut pending: Vec<Global> = roots.into_iter().collect();
+        let mut reached: HashSet<Global> = pending.iter().copied().collect();
+        while let Some(symbol) = pending.pop() {
+            for &Reference { at, to } in self.from(symbol) {
+                let is_passed_over =
+                    |inst| guards.selected(inst).is_some_and(|chosen| chosen != *to && chosen.as_global().is_some());
+                if !at.is_some_and(|inst| guards.rule_out(inst.block()) || is_passed_over(inst)) && reached.insert(to) {
+                    pending.push(to);
+                }
+            }
+        }
+        reached
+    }
+}

@@ -1,0 +1,129 @@
+//! What each target supports. The `.txt` files are measured and written by the `probe` crate.
+
+pub mod documented;
+mod instruction_form;
+mod requirement;
+mod table;
+
+pub use requirement::Requirement;
+
+use crate::target::{Ptx, Sm, Target};
+use instruction_form::Form;
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+use table::Table;
+
+/// Keys are names without `llvm.nvvm.`. A name takes the row of its longest dotted prefix, and `NAME#2=1` adds to it
+/// when argument 2 is 1.
+const INTRINSICS: Table = Table(include_str!("intrinsics-llvm22.txt"));
+/// Keys are such as `fence.seq_cst.cluster` and `llvm.sin.f32`. What works everywhere has no row.
+const CONSTRUCTS: Table = Table(include_str!("constructs-llvm22.txt"));
+/// Keys are [`Form`]s and special registers. What works everywhere, or is unknown, has no row.
+const INSTRUCTIONS: Table = Table(include_str!("instructions.txt"));
+
+/// The measured architectures, each with the PTX versions that LLVM and ptxas both accept for it.
+pub static MEASURED: LazyLock<Vec<(Sm, RangeInclusive<Ptx>)>> = LazyLock::new(|| {
+    let grid = CONSTRUCTS.get("#targets").unwrap_or(Requirement::NEVER);
+    let architectures = crate::tables::targets::ARCHITECTURES.iter();
+    architectures.filter_map(|&(sm, _)| Some((sm, grid.measured_versions_on(sm)?))).collect()
+});
+
+fn is_measured(sm: Sm) -> bool {
+    MEASURED.iter().any(|(measured, _)| *measured == sm)
+}
+
+/// The PTX versions that exist for `sm`. Versions newer than the tables are taken to continue the newest.
+pub fn ptx_versions(sm: Sm) -> RangeInclusive<Ptx> {
+    let Some((_, versions)) = MEASURED.iter().find(|(measured, _)| *measured == sm) else {
+        return Ptx(0)..=Ptx(u16::MAX);
+    };
+    let was_dropped = MEASURED.iter().any(|(_, others)| others.end() > versions.end());
+    // LLVM's oldest version is no bound on GPUs that it cannot compile for.
+    let oldest = sm.first_ptx().filter(|_| sm.number < 20).unwrap_or(*versions.start());
+    oldest..=if was_dropped { *versions.end() } else { Ptx(u16::MAX) }
+}
+
+/// What a call to an `llvm.nvvm.*` intrinsic needs, whatever its immediate arguments. `name` may end in an overload's
+/// types. Whether this LLVM has the intrinsic at all is for `Module::intrinsic` to say.
+pub fn intrinsic(name: &str) -> Requirement {
+    let Some(name) = name.strip_prefix("llvm.nvvm.") else { return construct(name) };
+    let documented =
+        documented::OLDER_GPUS.iter().find(|(known, _)| *known == name).map(|&(_, requirement)| requirement);
+    let mut prefixes = std::iter::successors(Some(name), |name| Some(name.rsplit_once('.')?.0));
+    documented.or_else(|| prefixes.find_map(|prefix| INTRINSICS.get(prefix))).unwrap_or(Requirement::ANY)
+}
+
+/// What one value of an intrinsic's immediate argument needs.
+#[derive(Clone, Copy)]
+pub struct Immediate {
+    pub argument: usize,
+    /// `None` stands for every value that has no entry of its own.
+    pub value: Option<i64>,
+    pub requirement: Requirement,
+}
+
+pub fn immediates(name: &str) -> Vec<Immediate> {
+    let prefix = format!("{}#", name.trim_start_matches("llvm.nvvm."));
+    let immediate = |(key, requirement): (&str, Requirement)| {
+        let (argument, value) = key[prefix.len()..].split_once('=')?;
+        Some(Immediate { argument: argument.parse().ok()?, value: value.parse().ok(), requirement })
+    };
+    INTRINSICS.starting_with(&prefix).filter_map(immediate).collect()
+}
+
+/// What a construct needs. `probe/src/probes/constructs` lists the keys.
+pub fn construct(key: &str) -> Requirement {
+    CONSTRUCTS.get(key).unwrap_or(Requirement::ANY)
+}
+
+/// The same for an operation that has the fast-math flag `afn`.
+pub fn approximate_construct(key: &str) -> Requirement {
+    CONSTRUCTS.get(&format!("{key}.afn")).unwrap_or_else(|| construct(key))
+}
+
+/// Everything that a PTX instruction or special register needs. It is empty for one that the table does not know.
+pub fn instruction(mnemonic: &str, operands: usize) -> Vec<Requirement> {
+    let counted = format!("{mnemonic}./{operands}");
+    let form = Form::parse(&counted);
+    let rows: Vec<_> =
+        INSTRUCTIONS.starting_with(form.opcode).map(|(key, requirement)| (Form::parse(key), requirement)).collect();
+    form.applicable(&rows).iter().map(|(_, requirement)| *requirement).collect()
+}
+
+impl Target {
+    /// Whether llc and ptxas accept a call to an intrinsic such as `llvm.nvvm.nanosleep` or `llvm.tanh.f32`.
+    pub fn supports_intrinsic(self, name: &str) -> bool {
+        intrinsic(name).allows(self)
+    }
+
+    /// Whether ptxas accepts an instruction such as `cvt.rn.bf16.f32`, as far as the table knows.
+    pub fn supports_instruction(self, mnemonic: &str) -> bool {
+        instruction(mnemonic, 0).iter().all(|requirement| requirement.allows(self))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bisection_finds_every_row() {
+        for table in [INTRINSICS, CONSTRUCTS, INSTRUCTIONS] {
+            for (key, requirement) in table.0.lines().skip(1).filter_map(|line| line.split_once(' ')) {
+                assert_eq!(table.get(key), Some(Requirement(requirement)), "{key}");
+            }
+            assert_eq!(table.get("no.such.key"), None);
+        }
+    }
+
+    #[test]
+    fn answers_queries() {
+        let target = |sm: &str, ptx| Target { sm: sm.parse().unwrap(), ptx: Ptx(ptx) };
+        assert!(target("61", 50).supports_intrinsic("llvm.nvvm.idp4a.s.s"));
+        assert!(!target("60", 80).supports_intrinsic("llvm.nvvm.idp4a.s.s"));
+        assert!(!target("70", 60).supports_intrinsic("llvm.nvvm.nanosleep"));
+        assert!(target("80", 70).supports_instruction("shfl.sync.up.b32"));
+        assert!(!target("80", 70).supports_instruction("shfl.up.b32"));
+        assert!(target("50", 40).supports_instruction("instruction.of.the.future"));
+    }
+}
