@@ -29,6 +29,8 @@ pub struct Diagnostic {
 pub struct Report {
     pub changed: bool,
     pub diagnostics: Vec<Diagnostic>,
+    /// What a printing pass wrote.
+    pub printed: String,
 }
 
 impl Diagnostic {
@@ -55,7 +57,7 @@ impl fmt::Display for Diagnostic {
 
 impl From<Diagnostic> for Report {
     fn from(diagnostic: Diagnostic) -> Report {
-        Report { changed: false, diagnostics: vec![diagnostic] }
+        Report { diagnostics: vec![diagnostic], ..Report::default() }
     }
 }
 
@@ -66,6 +68,7 @@ impl Report {
 
     /// Sends the diagnostics to the handler of the module's context. LLVM's default handler exits if one is an error.
     pub fn emit(&self, module: &inkwell::module::Module) {
+        eprint!("{}", self.printed);
         let module = Module::from(module);
         let mut warnings_first: Vec<_> = self.diagnostics.iter().collect();
         warnings_first.sort_by_key(|diagnostic| diagnostic.severity == Severity::Error);

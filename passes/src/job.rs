@@ -77,6 +77,10 @@ impl<'a> Job<'a> {
         self.report(Diagnostic { severity: Severity::Warning, ..diagnostic });
     }
 
+    pub fn print(&mut self, text: &str) {
+        self.report.printed += text;
+    }
+
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.report.diagnostics.push(diagnostic);
     }

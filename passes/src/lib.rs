@@ -13,12 +13,15 @@ mod lower_printf;
 mod math;
 mod options;
 mod pipeline;
+mod print_requirements;
 mod references;
 mod reflect;
 mod remap_libm;
 mod resolve_arch;
+mod survey;
 mod tables;
 mod target;
+mod verify_sm;
 
 pub use diagnostic::{Diagnostic, Report, Severity};
 pub use inkwell;

@@ -16,6 +16,12 @@ pub struct Options {
     pub libdevice: Option<PathBuf>,
     /// `external-printf`: a library that is linked later defines `printf`.
     pub external_printf: bool,
+    /// `targets=70+80/7.4+90a`: architectures to verify for in one run, each with a PTX version or without.
+    pub targets: Vec<(Sm, Option<Ptx>)>,
+    /// `whole-program`: no link follows, so an undefined symbol is an error.
+    pub whole_program: bool,
+    /// `json`: print requirements as JSON.
+    pub json: bool,
     /// `raise`: run only what a pass does before the optimiser.
     pub raise: bool,
     /// `no-lower-printf` and so on: passes to leave out of the whole job.
@@ -30,12 +36,22 @@ const PARAMETERS: &[(&str, Setter)] = &[
     ("ptx=", |options, value| set(&mut options.ptx, Some(value.parse()?))),
     ("libdevice=", |options, value| set(&mut options.libdevice, Some(value.into()))),
     ("external-printf", |options, _| set(&mut options.external_printf, true)),
+    ("targets=", |options, list| {
+        set(&mut options.targets, list.split('+').map(listed_target).collect::<Result<_, _>>()?)
+    }),
+    ("whole-program", |options, _| set(&mut options.whole_program, true)),
+    ("json", |options, _| set(&mut options.json, true)),
     ("raise", |options, _| set(&mut options.raise, true)),
 ];
 
 fn set<T>(field: &mut T, value: T) -> Result<(), String> {
     *field = value;
     Ok(())
+}
+
+fn listed_target(text: &str) -> Result<(Sm, Option<Ptx>), String> {
+    let (sm, ptx) = text.split_once('/').map_or((text, None), |(sm, ptx)| (sm, Some(ptx)));
+    Ok((sm.parse()?, ptx.map(str::parse).transpose()?))
 }
 
 impl FromStr for Options {

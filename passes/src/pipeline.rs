@@ -7,6 +7,7 @@ use crate::llvm::{self, Hook, Module, Point};
 use crate::options::Options;
 use crate::target::Target;
 use crate::{link_libdevice, lower_printf, remap_libm, resolve_arch, tables};
+use crate::{print_requirements, verify_sm};
 use std::collections::HashSet;
 use std::ffi::CStr;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -20,6 +21,8 @@ pub enum Pass {
     LowerPrintf,
     RemapLibm,
     LinkLibdevice,
+    VerifySm,
+    PrintRequirements,
 }
 
 const NAMES: &[(Pass, &CStr)] = &[
@@ -28,6 +31,8 @@ const NAMES: &[(Pass, &CStr)] = &[
     (Pass::LowerPrintf, c"nvptx-lower-printf"),
     (Pass::RemapLibm, c"nvptx-remap-libm"),
     (Pass::LinkLibdevice, c"nvptx-link-libdevice"),
+    (Pass::VerifySm, c"nvptx-verify-sm"),
+    (Pass::PrintRequirements, c"print<nvptx-requirements>"),
 ];
 
 /// A pass, the points of the default pipelines at which this part of it runs, and the part.
@@ -43,6 +48,8 @@ const STEPS: &[Step] = &[
     (Pass::LowerPrintf, &[Middle], lower_printf::run),
     (Pass::RemapLibm, &[Middle, Last], remap_libm::lower),
     (Pass::LinkLibdevice, &[Middle, Last], link_libdevice::run),
+    (Pass::VerifySm, &[Last], verify_sm::run),
+    (Pass::PrintRequirements, &[], print_requirements::run),
 ];
 
 impl Pass {

@@ -2,6 +2,7 @@
 
 use crate::guards::Guards;
 use crate::llvm::{Global, Inst, Module, Value};
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 #[derive(Clone, Copy)]
@@ -51,6 +52,32 @@ impl References {
 
     pub fn from(&self, symbol: Global) -> &[Reference] {
         self.0.get(&symbol).map_or(&[], Vec::as_slice)
+    }
+
+    /// For each cycle among the references that `follows` picks, a reference that closes it.
+    pub fn closing_cycles(&self, module: Module, follows: impl Fn(&Reference) -> bool) -> Vec<Reference> {
+        let (mut closing, mut is_open) = (Vec::new(), HashMap::new());
+        for start in module.symbols() {
+            let mut path = Vec::new();
+            if let Entry::Vacant(state) = is_open.entry(start) {
+                state.insert(true);
+                path.push((start, self.from(start).iter()));
+            }
+            while let Some((symbol, references)) = path.last_mut() {
+                match references.find(|reference| follows(reference)).map(|next| (next, is_open.get(&next.to))) {
+                    Some((next, None)) => {
+                        is_open.insert(next.to, true);
+                        path.push((next.to, self.from(next.to).iter()));
+                    }
+                    Some((next, Some(&open))) => closing.extend(open.then_some(*next)),
+                    None => {
+                        is_open.insert(*symbol, false);
+                        path.pop();
+                    }
+                }
+            }
+        }
+        closing
     }
 
     /// `roots` and all that they lead to along the paths that `guards` leave.

@@ -2,4 +2,5 @@
 
 pub mod capabilities;
 pub mod math;
+pub mod symbols;
 pub mod targets;

@@ -7,7 +7,6 @@ use crate::target::Target;
 pub const DOUBLE: Requirement = Requirement("13+");
 /// Generic addressing, recursion, function pointers, and the driver's functions such as `vprintf`.
 pub const FERMI: Requirement = Requirement("20+");
-pub const OVER_512_THREADS: Requirement = FERMI;
 pub const FIRST_GENERATION_THREADS: u64 = 512;
 pub const FIRST_GENERATION_LOCAL_BYTES: u64 = 16 << 10;
 pub const CONSTANT_BYTES: u64 = 64 << 10;
@@ -38,7 +37,12 @@ pub fn requirement_of(sizes: &[(u64, Requirement)], bytes: u64) -> Requirement {
     sizes.iter().find(|(size, _)| bytes <= *size).map_or(Requirement::NEVER, |&(_, requirement)| requirement)
 }
 
-/// The most that `target` allows.
-pub fn limit_on(sizes: &[(u64, Requirement)], target: Target) -> u64 {
-    sizes.iter().filter(|(_, requirement)| requirement.allows(target)).map(|&(size, _)| size).max().unwrap_or(0)
+/// The most that `target` allows, or that any target does.
+pub fn limit_on(sizes: &[(u64, Requirement)], target: Option<Target>) -> u64 {
+    sizes
+        .iter()
+        .filter(|(_, requirement)| target.is_none_or(|target| requirement.allows(target)))
+        .map(|&(size, _)| size)
+        .max()
+        .unwrap_or(0)
 }

@@ -1,0 +1,244 @@
+//! `print<nvptx-requirements>`: tells for each kernel which targets it runs on, and why not the others.
+//!
+//! ```text
+//! kernel histogram(int*)
+//!   runs on: sm_80 and later
+//!   lowest PTX: 7.0
+//!   bytes: 1024 shared, 0 constant, 8 of parameters
+//!   llvm.nvvm.redux.sync.add needs sm_80 and PTX 7.0, at reduce.cu:14:9 in warp_sum(int)
+//! ```
+//!
+//! `opt -load-pass-plugin=libnvptxpasses.so -passes='print<nvptx-requirements>' -disable-output`, or with `<json>` after it
+
+use crate::guards::{self, Guards};
+use crate::job::Job;
+use crate::llvm::{Function, Global, Location, Value, demangle};
+use crate::survey::memory::{self, Footprint};
+use crate::survey::{Need, Survey};
+use crate::tables::capabilities::{self, MEASURED, Requirement, documented};
+use crate::target::{Ptx, Sm, Suffix, Target};
+use serde_json::json;
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+/// Something that keeps a kernel off a target or raises its PTX version.
+struct Feature {
+    what: String,
+    requirement: Requirement,
+    problem: &'static str,
+    at: Option<Value>,
+}
+
+#[derive(Default)]
+struct Summary {
+    /// Each architecture that runs the kernel, with the lowest PTX version for it.
+    targets: Vec<(Sm, Ptx)>,
+    /// By name and need, which lists each once and in a fixed order.
+    features: BTreeMap<(String, String), Feature>,
+    shared_bytes: u64,
+    constant_bytes: u64,
+    parameter_bytes: u64,
+}
+
+/// What one kernel comes to under one architecture's guards.
+struct Usage {
+    features: Vec<Feature>,
+    shared_bytes: u64,
+    constant_bytes: u64,
+}
+
+struct Inventory<'a> {
+    survey: &'a Survey<'a>,
+    needs: HashMap<Option<Global>, Vec<(usize, &'a Need)>>,
+    shared: Footprint,
+    constant: Footprint,
+}
+
+impl<'a> Inventory<'a> {
+    fn usage(&self, kernel: Function, guards: &Guards) -> Usage {
+        let reached = self.survey.references().reach([*kernel], guards);
+        let owners = reached.iter().copied().map(Some).chain([None]);
+        let mut needs: Vec<_> = owners.filter_map(|owner| self.needs.get(&owner)).flatten().collect();
+        needs.retain(|(_, need)| !need.at.and_then(Value::as_inst).is_some_and(|inst| guards.rule_out(inst.block())));
+        needs.sort_unstable_by_key(|(order, _)| order);
+        let mut seen = HashSet::new();
+        let first_of_each =
+            needs.into_iter().map(|(_, need)| need).filter(|need| seen.insert((&need.what, need.requirement)));
+        let mut features: Vec<Feature> = first_of_each
+            .map(|need| Feature {
+                what: need.what.clone(),
+                requirement: need.requirement,
+                problem: need.advice.problem,
+                at: need.at,
+            })
+            .collect();
+
+        let (shared_bytes, constant_bytes) = (self.shared.among(&reached).bytes, self.constant.among(&reached).bytes);
+        let sizes: [(&str, u64, &[_]); 3] = [
+            ("static shared memory", shared_bytes, &documented::SHARED_BYTES),
+            ("constant memory", constant_bytes, &[(documented::CONSTANT_BYTES, Requirement::ANY)]),
+            ("kernel parameters", memory::parameter_bytes(kernel), &documented::PARAMETER_BYTES),
+        ];
+        features.extend(sizes.map(|(memory, bytes, limits)| Feature {
+            what: format!("having {bytes} bytes of {memory}"),
+            requirement: documented::requirement_of(limits, bytes),
+            problem: "exceeds the limit of every target",
+            at: Some(kernel.into()),
+        }));
+        Usage { features, shared_bytes, constant_bytes }
+    }
+}
+
+impl Summary {
+    fn add(&mut self, sm: Sm, usage: &Usage) {
+        let existing = capabilities::ptx_versions(sm);
+        let windows: Vec<_> = usage.features.iter().map(|feature| feature.requirement.versions_on(sm)).collect();
+        let all = || windows.iter().flatten().chain([&existing]);
+        let oldest = all().map(|window| *window.start()).max().unwrap_or(*existing.start());
+        let runs = windows.iter().all(Option::is_some) && all().all(|window| window.contains(&oldest));
+        self.targets.extend(runs.then_some((sm, oldest)));
+        self.shared_bytes = self.shared_bytes.max(usage.shared_bytes);
+        self.constant_bytes = self.constant_bytes.max(usage.constant_bytes);
+    }
+}
+
+pub fn run(job: &mut Job) {
+    let module = job.module;
+    let survey = Survey::of(module, &|_| true);
+    let mut needs = HashMap::<_, Vec<_>>::new();
+    for (order, need) in survey.needs.iter().enumerate() {
+        let owner = need.at.and_then(|at| at.as_inst().map_or(at.as_global(), |inst| Some(*inst.function())));
+        needs.entry(owner).or_default().push((order, need));
+    }
+    let inventory =
+        Inventory { survey: &survey, needs, shared: Footprint::shared(module), constant: Footprint::constant(module) };
+
+    // Guards see only an architecture's number, and without guards all architectures share one answer.
+    let has_guards = guards::exist(module);
+    let groups: Vec<(Guards, Vec<Sm>)> = (MEASURED.chunk_by(|(a, _), (b, _)| !has_guards || a.number == b.number))
+        .map(|group| {
+            let target = Target { sm: group[0].0, ptx: *group[0].1.start() };
+            (Guards::on(module, target), group.iter().map(|&(sm, _)| sm).collect())
+        })
+        .collect();
+    let kernels = module.definitions().filter(|function| function.is_kernel());
+    let summaries: Vec<(Function, Summary)> =
+        kernels.map(|kernel| (kernel, summarise(kernel, &inventory, &groups))).collect();
+
+    job.print(&if job.options.json {
+        format!("{:#}\n", json!({ "kernels": summaries.iter().map(|(kernel, summary)| as_json(*kernel, summary)).collect::<Vec<_>>() }))
+    } else {
+        summaries.iter().map(|(kernel, summary)| as_text(*kernel, summary)).collect()
+    });
+}
+
+fn summarise(kernel: Function, inventory: &Inventory, groups: &[(Guards, Vec<Sm>)]) -> Summary {
+    let mut summary = Summary { parameter_bytes: memory::parameter_bytes(kernel), ..Summary::default() };
+    for (guards, architectures) in groups {
+        let usage = inventory.usage(kernel, guards);
+        architectures.iter().for_each(|&sm| summary.add(sm, &usage));
+        for feature in usage.features {
+            let is_a_bound = |&sm: &Sm| {
+                let existing = capabilities::ptx_versions(sm);
+                [existing.start(), existing.end()]
+                    .into_iter()
+                    .any(|&ptx| !feature.requirement.allows(Target { sm, ptx }))
+            };
+            if architectures.iter().any(is_a_bound) {
+                summary.features.entry((feature.what.clone(), feature.requirement.to_string())).or_insert(feature);
+            }
+        }
+    }
+    summary
+}
+
+impl Feature {
+    fn place(&self) -> (Option<Location>, Option<String>) {
+        match self.at.map(|at| (at.as_inst(), at.as_global())) {
+            Some((Some(inst), _)) => {
+                let innermost = inst.frames().swap_remove(0);
+                (innermost.location, Some(demangle(&innermost.function)))
+            }
+            Some((_, Some(symbol))) => {
+                (symbol.location(), symbol.as_function().map(|function| function.demangled_name()))
+            }
+            _ => (None, None),
+        }
+    }
+
+    fn verdict(&self) -> String {
+        if self.requirement == Requirement::NEVER {
+            self.problem.to_owned()
+        } else {
+            format!("needs {}", self.requirement)
+        }
+    }
+}
+
+fn version(ptx: Ptx) -> String {
+    ptx.to_string().replace("PTX ", "")
+}
+
+impl Summary {
+    fn lowest_ptx(&self) -> Option<String> {
+        self.targets.iter().map(|&(_, ptx)| ptx).min().map(version)
+    }
+
+    /// Such as `sm_30 to sm_75` or `sm_80 and later`; a variant is named only where its plain architecture is missing.
+    fn architectures(&self) -> String {
+        let runs = |sm: Sm| self.targets.iter().any(|&(running, _)| running == sm);
+        let plain: Vec<Sm> = MEASURED.iter().map(|&(sm, _)| sm).filter(|sm| sm.suffix == Suffix::None).collect();
+        let stretches = plain.split(|&sm| !runs(sm)).filter_map(|stretch| match stretch {
+            [first, ..] if stretch.last() == plain.last() => Some(format!("{first} and later")),
+            [first, .., last] => Some(format!("{first} to {last}")),
+            _ => stretch.first().map(Sm::to_string),
+        });
+        let variants = self
+            .targets
+            .iter()
+            .filter(|&&(sm, _)| !runs(Sm { suffix: Suffix::None, ..sm }))
+            .map(|(sm, _)| sm.to_string());
+        Some(stretches.chain(variants).collect::<Vec<_>>().join(", "))
+            .filter(|list| !list.is_empty())
+            .unwrap_or("no target".into())
+    }
+}
+
+fn as_text(kernel: Function, summary: &Summary) -> String {
+    let Summary { shared_bytes, constant_bytes, parameter_bytes, .. } = summary;
+    let mut lines =
+        vec![format!("kernel {}", kernel.demangled_name()), format!("runs on: {}", summary.architectures())];
+    lines.extend(summary.lowest_ptx().map(|lowest| format!("lowest PTX: {lowest}")));
+    lines.push(format!("bytes: {shared_bytes} shared, {constant_bytes} constant, {parameter_bytes} of parameters"));
+    lines.extend(summary.features.values().map(|feature| {
+        let (location, function) = feature.place();
+        let place = [location.map(|at| format!(" at {at}")), function.map(|name| format!(" in {name}"))]
+            .map(Option::unwrap_or_default)
+            .concat();
+        format!("{} {}{}{place}", feature.what, feature.verdict(), if place.is_empty() { "" } else { "," })
+    }));
+    lines.join("\n  ") + "\n"
+}
+
+fn as_json(kernel: Function, summary: &Summary) -> serde_json::Value {
+    let feature = |feature: &Feature| {
+        let (location, function) = feature.place();
+        json!({
+            "feature": feature.what.trim_end_matches(','),
+            "verdict": feature.verdict(),
+            "function": function,
+            "location": location.map(|at| json!({ "file": at.file, "line": at.line, "column": at.column })),
+        })
+    };
+    let target = |&(sm, ptx): &(Sm, Ptx)| json!({ "sm": sm.to_string(), "lowest_ptx": version(ptx) });
+    json!({
+        "name": kernel.name(),
+        "demangled_name": kernel.demangled_name(),
+        "runs_on": summary.architectures(),
+        "targets": summary.targets.iter().map(target).collect::<Vec<_>>(),
+        "lowest_ptx": summary.lowest_ptx(),
+        "features": summary.features.values().map(feature).collect::<Vec<_>>(),
+        "shared_bytes": summary.shared_bytes,
+        "constant_bytes": summary.constant_bytes,
+        "parameter_bytes": summary.parameter_bytes,
+    })
+}

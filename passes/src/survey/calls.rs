@@ -1,0 +1,140 @@
+//! Calls: to intrinsics, to kernels, through pointers and around in circles.
+
+use super::{Advice, Survey, UNSUPPORTED};
+use crate::llvm::{Function, Inst, TypeKind};
+use crate::reflect;
+use crate::tables::capabilities::{self, Immediate, Requirement, documented};
+use crate::tables::symbols::{DRIVER_FUNCTIONS, OTHER_TARGETS};
+
+pub const NO_SUCH_FORM: Advice = Advice {
+    problem: "is not supported on any target: llc or ptxas refuses this form",
+    help: "use a form that the target has, such as the .sync form of a shuffle or a vote",
+};
+const FOREIGN: Advice =
+    Advice { problem: "is an intrinsic of another processor", help: "keep this code out of what the GPU runs" };
+const UNKNOWN: Advice = Advice {
+    problem: "is not an intrinsic that this LLVM knows",
+    help: "check its name, or use the LLVM that made the module",
+};
+const NOT_CALLABLE: Advice = Advice {
+    problem: "is not possible: a kernel can only be launched",
+    help: "run nvptx-legalize, or move the kernel's body to a device function and call that",
+};
+
+/// What is the same for all calls to one function.
+#[derive(Clone)]
+pub enum Callee {
+    Ordinary,
+    Kernel,
+    Reflect,
+    /// The driver supplies it.
+    Driver,
+    Refused(Advice),
+    Nvvm {
+        requirement: Requirement,
+        immediates: Vec<Immediate>,
+    },
+    /// One of LLVM's own intrinsics, by its name without types.
+    Generic(String),
+}
+
+impl Callee {
+    fn of(function: Function) -> Callee {
+        if !function.is_declaration() || function.is_kernel() {
+            return if function.is_kernel() { Callee::Kernel } else { Callee::Ordinary };
+        }
+        let name = function.name();
+        match (name.strip_prefix("llvm.").and_then(|rest| rest.split('.').next()), function.intrinsic_name()) {
+            _ if reflect::FUNCTIONS.contains(&name.as_str()) => Callee::Reflect,
+            (None, _) if DRIVER_FUNCTIONS.contains(&name.as_str()) => Callee::Driver,
+            (None, _) => Callee::Ordinary,
+            (Some(target), _) if OTHER_TARGETS.contains(&target) => Callee::Refused(FOREIGN),
+            (_, None) => Callee::Refused(UNKNOWN),
+            (Some("nvvm"), _) => Callee::Nvvm {
+                requirement: capabilities::intrinsic(&name),
+                immediates: capabilities::immediates(&name),
+            },
+            (_, Some(base)) => Callee::Generic(base),
+        }
+    }
+}
+
+impl Survey<'_> {
+    pub(super) fn call(&mut self, call: Inst) {
+        let Some(called) = call.called_value() else { return };
+        let signature = call.call_type();
+        if !self.types(call, &signature.subtypes()) {
+            return;
+        }
+        let Some(function) = called.as_function() else {
+            if !self.inline_assembly(call, called) && called.as_global().is_none() {
+                self.need(call, documented::FERMI, UNSUPPORTED, || "a call through a function pointer".into());
+            }
+            return;
+        };
+        match self.callees.entry(function).or_insert_with(|| Callee::of(function)).clone() {
+            Callee::Ordinary if signature.is_variadic() => {
+                self.need(call, capabilities::construct("call.variadic"), UNSUPPORTED, || {
+                    "a call with variable arguments".into()
+                });
+            }
+            Callee::Ordinary => {}
+            Callee::Kernel => {
+                self.refuse(call, NOT_CALLABLE, format!("a call to kernel {}", function.demangled_name()))
+            }
+            Callee::Reflect if call.arguments().first().and_then(|name| name.as_c_string()).is_none() => {
+                self.refuse(call, Advice { problem: "", help: reflect::NAME_HELP }, reflect::NAME_IS_NOT_CONSTANT);
+            }
+            Callee::Reflect => {}
+            Callee::Driver => _ = self.need(call, documented::FERMI, UNSUPPORTED, || function.name()),
+            Callee::Refused(advice) => self.refuse(call, advice, function.name()),
+            Callee::Nvvm { requirement, immediates } => {
+                self.need(call, requirement, NO_SUCH_FORM, || function.name());
+                self.immediates(call, &immediates, requirement);
+            }
+            Callee::Generic(name) => self.generic_intrinsic(call, &name),
+        }
+    }
+
+    fn immediates(&mut self, call: Inst, immediates: &[Immediate], of_any_value: Requirement) {
+        for same_argument in immediates.chunk_by(|a, b| a.argument == b.argument) {
+            let argument = same_argument[0].argument;
+            let Some(operand) = call.operands().nth(argument) else { continue };
+            let value =
+                operand.as_int().map(|value| if operand.ty().int_width() == Some(1) { value & 1 } else { value });
+            let row = [value, None].into_iter().find_map(|value| same_argument.iter().find(|row| row.value == value));
+            if let Some(row) = row.filter(|row| row.requirement != of_any_value) {
+                let name = call.callee().map(|callee| callee.name()).unwrap_or_default();
+                self.need(call, row.requirement, NO_SUCH_FORM, || {
+                    format!("{name} with {operand} as argument {}", argument + 1)
+                });
+            }
+        }
+    }
+
+    fn generic_intrinsic(&mut self, call: Inst, name: &str) {
+        // A constant power is multiplied out.
+        if name == "llvm.powi"
+            && call.operand(1).as_int().is_some()
+            && call.ty().scalar().kind() != TypeKind::LongDouble
+        {
+            return;
+        }
+        let mut types = call.arguments().into_iter().map(|argument| argument.ty()).chain([call.ty()]);
+        let telling = types.find(|ty| ty.scalar().is_real() || ty.scalar().int_width().is_some_and(|width| width > 64));
+        self.computation(call, name, telling.as_slice());
+    }
+
+    pub(super) fn recursion(&mut self) {
+        if self.minds_first_generation {
+            let is_call = |reference: &crate::references::Reference| {
+                reference.at.and_then(Inst::callee).is_some_and(|callee| *callee == reference.to)
+            };
+            for call in
+                self.references().closing_cycles(self.module, is_call).into_iter().filter_map(|reference| reference.at)
+            {
+                self.need(call, documented::FERMI, UNSUPPORTED, || "recursion".into());
+            }
+        }
+    }
+}

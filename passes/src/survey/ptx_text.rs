@@ -1,0 +1,115 @@
+//! Picks the instructions out of inline assembly.
+
+/// A statement's name, such as `ld.global.u32` or `.reg.b128`, and the text of its operands.
+#[derive(Debug, PartialEq)]
+pub struct Statement {
+    pub mnemonic: String,
+    pub operands: String,
+}
+
+/// Directives that end with their line.
+const LINE_DIRECTIVES: [&str; 6] = [".loc", ".file", ".version", ".target", ".address_size", "#"];
+
+fn is_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+/// Drops comments, strings and one-line directives, and writes each of LLVM's `${...}` operands as `$`.
+fn plain(text: &str) -> String {
+    let (mut kept, mut rest) = (String::new(), text);
+    let skipped = [("//", "\n", "\n"), ("/*", "*/", " "), ("\"", "\"", " "), ("${", "}", "$")];
+    while let Some(next) = rest.chars().next() {
+        let is_line_directive =
+            |name: &&str| rest.strip_prefix(name).is_some_and(|after| *name == "#" || after.starts_with([' ', '\t']));
+        let line = LINE_DIRECTIVES.into_iter().find(is_line_directive).map(|name| (name, "\n", "\n"));
+        if let Some((open, close, stand_in)) = skipped.into_iter().find(|(open, ..)| rest.starts_with(open)).or(line) {
+            rest = rest[open.len()..].split_once(close).map_or("", |(_, after)| after);
+            kept += stand_in;
+        } else {
+            kept.push(next);
+            rest = &rest[next.len_utf8()..];
+        }
+    }
+    kept
+}
+
+/// Skips braces, labels and a guarding predicate.
+fn start_of_statement(mut text: &str) -> &str {
+    let is_name = |c: char| is_word(c) || c == '$' || c == '%';
+    loop {
+        text = text.trim_start_matches(|c: char| c.is_whitespace() || c == '{' || c == '}');
+        if let Some(guard) = text.strip_prefix('@') {
+            text = guard.trim_start_matches([' ', '!']).trim_start_matches(is_name);
+        } else if let Some(after) = text.trim_start_matches(is_name).trim_start().strip_prefix(':') {
+            text = after;
+        } else if let Some((_, body)) =
+            text.split_once('{').filter(|(head, _)| head.contains(".func") || head.contains(".entry"))
+        {
+            text = body;
+        } else {
+            return text;
+        }
+    }
+}
+
+fn statement(text: &str) -> Option<Statement> {
+    let (mut mnemonic, mut rest) = (String::new(), start_of_statement(text));
+    // PTX allows space before each modifier.
+    while mnemonic.is_empty() || rest.starts_with('.') {
+        let end = rest.find(|c: char| !is_word(c) && !".:$".contains(c)).unwrap_or(rest.len());
+        if end == 0 {
+            return None;
+        }
+        mnemonic += &rest[..end];
+        rest = rest[end..].trim_start();
+    }
+    Some(Statement { mnemonic, operands: rest.to_owned() })
+}
+
+pub fn statements(text: &str) -> Vec<Statement> {
+    plain(text).split(';').filter_map(statement).collect()
+}
+
+impl Statement {
+    pub fn operand_count(&self) -> usize {
+        let mut depth = 0;
+        let commas = self.operands.chars().filter(|&c| {
+            depth += i32::from("{[(".contains(c)) - i32::from("}])".contains(c));
+            c == ',' && depth == 0
+        });
+        commas.count() + usize::from(!self.operands.is_empty())
+    }
+
+    /// The operands that start with `%`, among them the special registers.
+    pub fn registers(&self) -> impl Iterator<Item = &str> {
+        self.operands.split(|c: char| !is_word(c) && c != '%').filter(|word| word.starts_with('%'))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn mnemonics(text: &str) -> Vec<String> {
+        statements(text).into_iter().map(|statement| statement.mnemonic).collect()
+    }
+
+    #[test]
+    fn sees_through_braces_labels_and_predicates() {
+        let text = "{\n.reg .pred p;\nAGAIN_${:uid}: @!p ld.shared::cta .u32 $0, [$1];\n{ @$2 bra AGAIN; } exit; }";
+        assert_eq!(mnemonics(text), [".reg.pred", "ld.shared::cta.u32", "bra", "exit"]);
+    }
+
+    #[test]
+    fn ignores_comments_and_strings() {
+        let text = "// redux; é\n/* match; */ .pragma \"a;wgmma\";\n.loc 1 2 3\nadd.s32 $0, $0, 1; /* open";
+        assert_eq!(mnemonics(text), [".pragma", "add.s32"]);
+    }
+
+    #[test]
+    fn counts_operands_and_finds_registers() {
+        let found = statements("tex {a, b}, [t, {x, y}], %clusterid.x");
+        assert_eq!(found[0].operand_count(), 3);
+        assert_eq!(found[0].registers().collect::<Vec<_>>(), ["%clusterid"]);
+    }
+}

@@ -1,0 +1,105 @@
+//! Symbols that a module uses without defining them, and names that PTX keeps for itself.
+
+/// Functions that ptxas and the driver supply.
+pub const DRIVER_FUNCTIONS: [&str; 4] = ["vprintf", "malloc", "free", "__assertfail"];
+
+/// Prefixes of more that they supply, for dynamic parallelism, cooperative groups and clusters.
+const DRIVER_PREFIXES: [&str; 3] = ["__cuda_syscall", "cnp", "__nv_aligned_device_malloc"];
+
+/// clang declares these as weak variables, and unoptimised code passes their addresses without ever reading them.
+pub const BUILT_IN_VARIABLES: [&str; 4] = ["threadIdx", "blockIdx", "blockDim", "gridDim"];
+
+pub const RESERVED_NAMES: [&str; 6] = ["_", "$", "A7", "WARP_SZ", "function_name", "inlined_at"];
+
+/// The second word in the names of other processors' intrinsics.
+pub const OTHER_TARGETS: [&str; 17] = [
+    "aarch64",
+    "amdgcn",
+    "arm",
+    "bpf",
+    "dx",
+    "hexagon",
+    "loongarch",
+    "mips",
+    "ppc",
+    "r600",
+    "riscv",
+    "s390",
+    "spv",
+    "ve",
+    "wasm",
+    "x86",
+    "xcore",
+];
+
+/// What only a host has: what it is, the way out, and its names. A name that ends in `*` is a prefix.
+const HOST_ONLY: [(&str, &str, &str); 8] = [
+    (
+        "files",
+        "read and write files on the host, and pass the data in a buffer",
+        "fopen fopen64 freopen fdopen fclose fread fgets fgetc getc getchar ungetc fseek fseeko ftell ftello rewind feof ferror \
+         fileno fscanf scanf vfscanf __isoc99_fscanf __isoc99_scanf __isoc23_fscanf __isoc23_scanf getline tmpfile setvbuf \
+         remove rename open open64 openat creat close read write pread pwrite lseek stat fstat lstat unlink mkdir rmdir opendir \
+         readdir closedir chdir getcwd ioctl fcntl mmap munmap stdin _ZNSt13basic_filebuf* _ZNSt14basic_ifstream* \
+         _ZNSt14basic_ofstream* _ZNSt13basic_fstream* _ZNSt10filesystem*",
+    ),
+    (
+        "streams",
+        "print with printf",
+        "_ZSt4cout _ZSt4cerr _ZSt4clog _ZSt3cin _ZNSols* _ZNSirs* _ZNSo* _ZSt16__ostream_insert* _ZNSt8ios_base* \
+         _ZNSt3__14coutE _ZNSt3__14cerrE _ZNSt3__13cinE",
+    ),
+    (
+        "threads",
+        "use the kernel's own threads, with barriers and atomics",
+        "pthread_* thrd_* mtx_* cnd_* sem_init sem_wait sem_post sched_yield _ZNSt6thread* _ZNSt18condition_variable*",
+    ),
+    (
+        "exceptions",
+        "return an error code or trap, and build with -fno-exceptions",
+        "__cxa_throw __cxa_rethrow __cxa_allocate_exception __cxa_begin_catch __cxa_end_catch __cxa_bad_cast __cxa_bad_typeid \
+         _Unwind_* _ZSt17rethrow_exception* _ZSt16__throw_* _ZSt17__throw_* _ZSt18__throw_* _ZSt19__throw_* _ZSt20__throw_* \
+         _ZSt21__throw_* _ZSt24__throw_* _ZSt25__throw_* _ZSt28__throw_*",
+    ),
+    (
+        "non-local jumps",
+        "return an error code",
+        "setjmp _setjmp __sigsetjmp sigsetjmp longjmp _longjmp siglongjmp __longjmp_chk",
+    ),
+    (
+        "processes",
+        "do it on the host, before or after the launch",
+        "system popen pclose fork vfork execl execlp execv execve execvp waitpid kill raise signal sigaction getpid getenv setenv \
+         putenv atexit dlopen dlsym dlclose syscall sysconf socket connect bind listen accept send recv",
+    ),
+    (
+        "calendar and timers",
+        "use clock64() or __nanosleep(), or pass the time as an argument",
+        "time gettimeofday clock_gettime localtime localtime_r gmtime gmtime_r mktime strftime ctime sleep usleep nanosleep \
+         _ZNSt6chrono*",
+    ),
+    (
+        "CUDA runtime",
+        "call it on the host, before or after the launch",
+        "cudaMemcpy cudaMemset cudaMallocHost cudaMallocManaged cudaHostAlloc cudaFreeHost cudaMemcpyToSymbol cudaMemcpyFromSymbol \
+         cudaSetDevice cudaDeviceReset cudaStreamSynchronize cudaEventSynchronize",
+    ),
+];
+
+pub struct HostOnly {
+    pub topic: &'static str,
+    pub help: &'static str,
+}
+
+pub fn host_only(name: &str) -> Option<HostOnly> {
+    let matches = |pattern: &str| pattern.strip_suffix('*').map_or(pattern == name, |prefix| name.starts_with(prefix));
+    let row = HOST_ONLY.iter().find(|(_, _, names)| names.split_whitespace().any(matches));
+    row.map(|&(topic, help, _)| HostOnly { topic, help })
+}
+
+/// Whether a symbol needs no definition in the program.
+pub fn is_supplied(name: &str) -> bool {
+    DRIVER_FUNCTIONS.contains(&name)
+        || BUILT_IN_VARIABLES.contains(&name)
+        || DRIVER_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+}
