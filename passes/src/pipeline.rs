@@ -45,7 +45,8 @@ type Step = (Pass, &'static [Point], fn(&mut Job));
 const STEPS: &[Step] = &[
     (Pass::ResolveArch, &[Start], resolve_arch::run),
     (Pass::RemapLibm, &[Start], remap_libm::raise),
-    (Pass::LowerPrintf, &[Middle], lower_printf::run),
+    (Pass::LowerPrintf, &[Start], lower_printf::raise),
+    (Pass::LowerPrintf, &[Middle], lower_printf::lower),
     (Pass::RemapLibm, &[Middle, Last], remap_libm::lower),
     (Pass::LinkLibdevice, &[Middle, Last], link_libdevice::run),
     (Pass::VerifySm, &[Last], verify_sm::run),

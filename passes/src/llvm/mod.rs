@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 #![allow(dead_code, unused_imports)] // TEMPORARY
 
+mod accesses;
 mod builder;
 mod control_flow;
 mod debug;
@@ -18,6 +19,7 @@ mod module;
 mod optimizer;
 mod types;
 mod value;
+mod variadic;
 
 pub use builder::Builder;
 pub use debug::{Frame, Location, demangle};

@@ -2,5 +2,6 @@
 
 pub mod capabilities;
 pub mod math;
+pub mod stdio;
 pub mod symbols;
 pub mod targets;

@@ -1,0 +1,95 @@
+//! Calls the device's `vprintf`: the argument buffer, the format's constant and the stack that both need.
+
+use crate::llvm::{Builder, Expr, Function, Module, Type, Value};
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+
+/// Marks the calls that this pass makes, so that another run neither changes them nor warns again.
+pub const LOWERED: &str = "nvptx-lowered-printf";
+
+pub fn vprintf_type(module: Module) -> Type {
+    module.int(32).function(&[module.pointer(0); 2])
+}
+
+pub fn call_vprintf<'b>(vprintf: Function, format: Expr<'b>, buffer: Expr<'b>) -> Expr<'b> {
+    let status = format.builder.call(vprintf, &[generic(format), generic(buffer)]);
+    let call = status.value.as_inst().expect("a call is an instruction");
+    call.tag(LOWERED);
+    if vprintf.is_declaration() {
+        call.mark_as_output(false);
+    }
+    status
+}
+
+pub fn generic(pointer: Expr) -> Expr {
+    pointer.convert(pointer.builder.module().pointer(0))
+}
+
+/// What the module's calls share.
+pub struct Device {
+    vprintf: Function,
+    strings: RefCell<HashMap<Vec<u8>, Value>>,
+}
+
+impl Device {
+    pub fn new(vprintf: Function) -> Device {
+        Device { vprintf, strings: RefCell::default() }
+    }
+
+    pub fn string<'b>(&self, builder: &'b Builder, text: &[u8]) -> Expr<'b> {
+        let module = builder.module();
+        let add = || module.add_constant("printf_text", module.terminated_text(text), 0).into();
+        builder.expr(*self.strings.borrow_mut().entry(text.to_vec()).or_insert_with(add))
+    }
+
+    pub fn print_list<'b>(&self, format: Expr<'b>, list: Expr<'b>) -> Expr<'b> {
+        call_vprintf(self.vprintf, format, list)
+    }
+
+    /// Packs promoted arguments into `buffer`, each aligned to its size, and prints them.
+    pub fn print<'b>(&self, buffer: &StackArea, format: Expr<'b>, arguments: &[Expr<'b>]) -> Expr<'b> {
+        let (builder, module) = (format.builder, format.builder.module());
+        buffer.rewind();
+        let mut start = None;
+        for &argument in arguments {
+            let size = module.size_of(argument.ty()).expect("a promoted argument has a size");
+            let place = buffer.take(builder, size, size);
+            place.store(argument);
+            start.get_or_insert(place);
+        }
+        self.print_list(format, start.unwrap_or(builder.expr(module.pointer(0).zero())))
+    }
+}
+
+/// One slot in a function's entry block, which each call uses afresh. It is as large as the hungriest needs.
+#[derive(Default)]
+pub struct StackArea {
+    placeholder: Cell<Option<Value>>,
+    used: Cell<u64>,
+    size: Cell<u64>,
+}
+
+impl StackArea {
+    pub fn rewind(&self) {
+        self.used.set(0);
+    }
+
+    pub fn take<'b>(&self, builder: &'b Builder, size: u64, align: u64) -> Expr<'b> {
+        let start = self.placeholder.get().unwrap_or_else(|| builder.stack_slot(builder.module().int(8), 8).value);
+        self.placeholder.set(Some(start));
+        let offset = self.used.get().next_multiple_of(align);
+        self.used.set(offset + size);
+        self.size.set(self.size.get().max(offset + size));
+        let start = generic(builder.expr(start));
+        if offset == 0 { start } else { start.offset(builder.i64(offset as i64)) }
+    }
+
+    /// Gives the slot its size, now that it is known.
+    pub fn finish(self, name: &str) {
+        let Some(placeholder) = self.placeholder.get().and_then(Value::as_inst) else { return };
+        let builder = Builder::before(placeholder);
+        let slot = builder.stack_slot(builder.module().int(8).array(self.size.get()), 8);
+        slot.value.set_name(name);
+        placeholder.replace(slot);
+    }
+}
