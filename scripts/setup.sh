@@ -37,7 +37,7 @@ for_build() {
 
 for_test() {
     for_build
-    debian_packages llvm-22-tools libclang-rt-22-dev libc++-22-dev
+    debian_packages llvm-22-tools libclang-rt-22-dev libc++-22-dev libmpc-dev libmpfr-dev
     wheels cuda11 nvidia-cuda-nvcc-cu11==11.8.89
     wheels cuda13 nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.88 \
         nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 nvidia-curand==10.4.0.35

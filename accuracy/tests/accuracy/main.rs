@@ -1,0 +1,3 @@
+//! Tests that measure error. One binary with a module per area. See docs/testing.md.
+
+mod harness;
