@@ -9,6 +9,7 @@ mod job;
 mod libdevice;
 mod link_libdevice;
 mod llvm;
+mod lower_builtins;
 mod lower_printf;
 mod math;
 mod options;

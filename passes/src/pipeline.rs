@@ -7,7 +7,7 @@ use crate::llvm::{self, Hook, Module, Point};
 use crate::options::Options;
 use crate::target::Target;
 use crate::{link_libdevice, lower_printf, remap_libm, resolve_arch, tables};
-use crate::{print_requirements, verify_sm};
+use crate::{lower_builtins, print_requirements, verify_sm};
 use std::collections::HashSet;
 use std::ffi::CStr;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -18,6 +18,8 @@ pub enum Pass {
     /// The whole job, LLVM's optimiser included.
     All,
     ResolveArch,
+    LowerBuiltins,
+    PrintBuiltins,
     LowerPrintf,
     RemapLibm,
     LinkLibdevice,
@@ -28,6 +30,8 @@ pub enum Pass {
 const NAMES: &[(Pass, &CStr)] = &[
     (Pass::All, c"nvptx-passes"),
     (Pass::ResolveArch, c"nvptx-resolve-arch"),
+    (Pass::LowerBuiltins, c"nvptx-lower-builtins"),
+    (Pass::PrintBuiltins, c"nvptx-print-builtins"),
     (Pass::LowerPrintf, c"nvptx-lower-printf"),
     (Pass::RemapLibm, c"nvptx-remap-libm"),
     (Pass::LinkLibdevice, c"nvptx-link-libdevice"),
@@ -44,6 +48,9 @@ type Step = (Pass, &'static [Point], fn(&mut Job));
 /// the clean-up invents.
 const STEPS: &[Step] = &[
     (Pass::ResolveArch, &[Start], resolve_arch::run),
+    (Pass::LowerBuiltins, &[Start], lower_builtins::lower_names),
+    (Pass::LowerBuiltins, &[Start, Last], lower_builtins::add_fallbacks),
+    (Pass::PrintBuiltins, &[], lower_builtins::print_header),
     (Pass::RemapLibm, &[Start], remap_libm::raise),
     (Pass::LowerPrintf, &[Start], lower_printf::raise),
     (Pass::LowerPrintf, &[Middle], lower_printf::lower),

@@ -26,6 +26,7 @@ APPROXIMATION(nvvm_sqrt_approx_f, nvvm_sqrt_approx_ftz_f, chop(sqrt(a)))
 APPROXIMATION(nvvm_rsqrt_approx_f, nvvm_rsqrt_approx_ftz_f, chop(1 / sqrt(a)))
 APPROXIMATION(asm_rcp_approx_f32, asm_rcp_approx_ftz_f32, chop(1.0 / a))
 
+float asm_tanh_approx_f32(float a) { return chop(tanh(a)); }
 float nvvm_rcp_approx_ftz_f(float a) { return asm_rcp_approx_ftz_f32(a); }
 float nvvm_div_approx_f(float a, float b) { return fabsf(b) > 0x1p126f ? a * copysignf(0, b) : chop((double)a / b); }
 float nvvm_div_approx_ftz_f(float a, float b) { return flush(nvvm_div_approx_f(flush(a), flush(b))); }

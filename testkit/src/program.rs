@@ -51,6 +51,20 @@ impl Program {
         Ok(Self { ir: lowered.ir, ptx, diagnostics: lowered.diagnostics, backend, module, folder })
     }
 
+    /// CUDA as nvcc compiles it for sm_90, to compare with on the GPU.
+    #[track_caller]
+    pub fn from_nvcc(source: &str, flags: &[&str]) -> Self {
+        let compile = || {
+            let folder = tempfile::tempdir()?;
+            let (input, module) = (folder.path().join("source.cu"), folder.path().join("module"));
+            fs::write(&input, source)?;
+            tools::run(tools::nvcc().args(["-arch=sm_90", "-ptx"]).args(flags).arg(&input).arg("-o").arg(&module), "")?;
+            let ptx = fs::read_to_string(&module)?;
+            Ok(Self { ir: String::new(), ptx, diagnostics: String::new(), backend: Backend::Gpu, module, folder })
+        };
+        or_fail(compile())
+    }
+
     /// Runs a kernel on a number of threads or a [`Grid`], fills the `&mut` arguments, and returns what it printed.
     #[track_caller]
     pub fn run(&self, kernel: &str, grid: impl Into<Grid>, args: &mut [Arg]) -> String {

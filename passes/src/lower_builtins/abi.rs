@@ -1,0 +1,190 @@
+//! Between a row's C types and however a front end passes them.
+//!
+//! A `__half2`, say, may come as `<2 x half>`, as an `i32`, as a struct or an array of two members, or through a
+//! `byval` pointer, and may go back through an `sret` one.
+
+use super::name::Overload;
+use crate::llvm::{Builder, Expr, Function, Indirect, Inst, Module, Type, TypeKind};
+use crate::tables::builtins::{CType, Call, Scalar};
+use crate::target::Target;
+
+/// No struct in the table has more members or levels than this.
+const MOST_PARTS: u64 = 16;
+
+/// An argument or a result.
+#[derive(Clone, Copy)]
+struct Slot {
+    ty: Type,
+    /// The alignment of the memory that holds it, if it is not passed directly.
+    in_memory: Option<u32>,
+}
+
+/// How a call, or a function's own signature, passes things.
+pub struct Site {
+    module: Module,
+    result: Slot,
+    arguments: Vec<Slot>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Exact,
+    SameBits,
+    /// An integer of another width.
+    Converted,
+}
+
+impl Site {
+    pub fn of_call(call: Inst) -> Site {
+        let types = call.arguments().into_iter().map(|argument| argument.ty());
+        Site::new(call.function().module(), call.ty(), types, |index| call.indirect_argument(index))
+    }
+
+    pub fn of_function(function: Function) -> Site {
+        let ty = function.value_type();
+        Site::new(function.module(), ty.result(), ty.parameters(), |index| function.indirect_parameter(index))
+    }
+
+    fn new(
+        module: Module,
+        result: Type,
+        types: impl IntoIterator<Item = Type>,
+        indirect: impl Fn(u32) -> Option<Indirect>,
+    ) -> Site {
+        let mut site = Site { module, result: Slot { ty: result, in_memory: None }, arguments: Vec::new() };
+        for (ty, index) in types.into_iter().zip(0..) {
+            let Some(Indirect { ty, alignment, is_result }) = indirect(index) else {
+                site.arguments.push(Slot { ty, in_memory: None });
+                continue;
+            };
+            let slot = Slot { ty, in_memory: alignment.or(module.align_of(ty)).or(Some(1)) };
+            if is_result && index == 0 && result == module.void() {
+                site.result = slot
+            } else {
+                site.arguments.push(slot)
+            }
+        }
+        site
+    }
+
+    /// The first of the overloads that fit best.
+    pub fn choose<'o>(&self, overloads: &'o [Overload]) -> Option<&'o Overload> {
+        let fits = overloads.iter().filter_map(|overload| Some((self.fit(overload)?, overload)));
+        fits.min_by_key(|&(fit, _)| fit).map(|(_, overload)| overload)
+    }
+
+    fn fit(&self, overload: &Overload) -> Option<Fit> {
+        if overload.parameters.len() != self.arguments.len() {
+            return None;
+        }
+        let module = self.module;
+        let is_integer = |ty: Type| ty.int_width().is_some();
+        // A result may be ignored, and C's truth values may be `i1`.
+        let converts =
+            |slot: Slot, to: CType| slot.in_memory.is_none() && is_integer(slot.ty) && is_integer(to.ir(module));
+        let result = self.slot_fit(self.result, overload.result).or_else(|| {
+            (self.result.ty == module.void() || converts(self.result, overload.result)).then_some(Fit::Converted)
+        })?;
+        self.arguments.iter().zip(&overload.parameters).try_fold(result, |worst, (&slot, &parameter)| {
+            let as_truth = || (slot.ty == module.int(1) && converts(slot, parameter)).then_some(Fit::Converted);
+            Some(worst.max(self.slot_fit(slot, parameter).or_else(as_truth)?))
+        })
+    }
+
+    fn slot_fit(&self, slot: Slot, wanted: CType) -> Option<Fit> {
+        let (module, ir) = (self.module, wanted.ir(self.module));
+        if slot.in_memory.is_none() && (slot.ty == ir || wanted.is_pointer && slot.ty.address_space().is_some()) {
+            return Some(Fit::Exact);
+        }
+        let (leaf, count) = leaves(slot.ty, MOST_PARTS).filter(|_| wanted.is_struct())?;
+        let leaf_bits = leaf
+            .int_width()
+            .map(u64::from)
+            .or(module.size_of(leaf).filter(|_| leaf == ir.scalar()).map(|size| size * 8))?;
+        let size = module.size_of(ir)?;
+        // NVIDIA's two 16-bit formats are both a struct of one `i16`, so only the name tells them apart.
+        let name = slot.ty.struct_name().unwrap_or_default().to_lowercase();
+        let is_other_format = (name.contains("bfloat") || name.contains("bf16")) && wanted.scalar != Scalar::BFloat;
+        (leaf_bits * count == size * 8 && module.size_of(slot.ty)? == size && !is_other_format).then_some(Fit::SameBits)
+    }
+
+    /// Builds the overload's code on `passed`, and gives what the site returns.
+    pub fn lower<'b>(
+        &self,
+        builder: &'b Builder,
+        overload: &Overload,
+        target: Option<Target>,
+        passed: &[Expr<'b>],
+    ) -> Expr<'b> {
+        let values = &passed[passed.len() - self.arguments.len()..];
+        let arguments = values.iter().zip(&self.arguments).zip(&overload.parameters);
+        let call = Call {
+            builder,
+            target,
+            name: overload.builtin.name.clone(),
+            arguments: arguments.map(|((&value, &slot), &parameter)| read(value, slot, parameter)).collect(),
+            parameters: overload.parameters.clone(),
+            result: overload.result.ir(self.module),
+        };
+        let value = call.lowered_by(|call| (overload.builtin.lower)(call));
+        match self.result {
+            Slot { in_memory: Some(alignment), .. } => passed[0].store_with_alignment(value, alignment),
+            Slot { ty, .. } if ty == self.module.void() || ty == value.ty() => value,
+            Slot { ty, .. } if overload.result.is_struct() => to_struct(value, ty),
+            Slot { ty, .. } if overload.result.is_signed() => value.convert(ty),
+            Slot { ty, .. } => value.convert_unsigned(ty),
+        }
+    }
+}
+
+/// The types directly inside a struct, an array or a vector; `None` for anything else. Long lists are cut short.
+fn members(ty: Type) -> Option<Vec<Type>> {
+    let repeated = |count: u64| Some(vec![ty.subtypes()[0]; count.min(MOST_PARTS + 1) as usize]);
+    match ty.kind() {
+        TypeKind::Struct => Some(ty.subtypes()),
+        TypeKind::Array { length } => repeated(length),
+        TypeKind::Vector { lanes } => repeated(lanes.into()),
+        _ => None,
+    }
+}
+
+/// The one scalar type that `ty` is made of, and how many of it.
+fn leaves(ty: Type, levels: u64) -> Option<(Type, u64)> {
+    let Some(members) = members(ty) else { return Some((ty, 1)) };
+    let first = *members.first().filter(|&first| members.iter().all(|member| member == first))?;
+    let (leaf, count) = leaves(first, levels.checked_sub(1)?)?;
+    Some((leaf, count * members.len() as u64)).filter(|&(_, count)| count <= MOST_PARTS)
+}
+
+fn read(value: Expr, slot: Slot, wanted: CType) -> Expr {
+    let ty = wanted.ir(value.builder.module());
+    match slot.in_memory {
+        Some(alignment) => value.load_with_alignment(ty, alignment),
+        None if wanted.is_pointer || slot.ty == ty => value,
+        None if wanted.is_struct() => match &flatten(value)[..] {
+            [only] => *only,
+            parts => value.builder.aggregate(parts[0].ty().vector(parts.len() as u32), parts),
+        }
+        .bitcast(ty),
+        None => value.convert_unsigned(ty),
+    }
+}
+
+fn flatten(value: Expr) -> Vec<Expr> {
+    let Some(members) = members(value.ty()) else { return vec![value] };
+    (0..members.len() as u32).flat_map(|index| flatten(value.part(index))).collect()
+}
+
+fn to_struct(value: Expr, ty: Type) -> Expr {
+    let parts = match leaves(ty, MOST_PARTS).expect("the type fits") {
+        (leaf, 1) => vec![value.bitcast(leaf)],
+        (leaf, count) => flatten(value.bitcast(leaf.vector(count as u32))),
+    };
+    assemble(ty, &parts)
+}
+
+fn assemble<'b>(ty: Type, parts: &[Expr<'b>]) -> Expr<'b> {
+    let Some(members) = members(ty) else { return parts[0] };
+    let each = parts.chunks(parts.len() / members.len()).map(|share| assemble(members[0], share));
+    parts[0].builder.aggregate(ty, &each.collect::<Vec<_>>())
+}

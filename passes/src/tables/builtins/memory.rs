@@ -1,0 +1,100 @@
+//! Atomics, cached loads and address spaces.
+
+use super::call::packed;
+use super::half::{PAIRS, SINGLES};
+use super::small_float::suffix;
+use super::{Call, Table};
+use crate::llvm::{Expr, Update};
+
+const INTEGERS: &[&str] = &["int", "unsigned", "long long", "unsigned long long"];
+const GLOBAL: u32 = 1;
+
+/// A relaxed update that returns the old value. `operation` is the end of CUDA's name.
+pub(super) fn update<'b>(c: &Call<'b>, operation: &str, value: Expr<'b>, scope: &str) -> Expr<'b> {
+    let update = match (operation, c.is_signed(0)) {
+        ("CAS", _) => return c[0].relaxed_compare_exchange(value, c[2], scope),
+        ("Exch", _) => return c[0].relaxed_update(Update::Xchg, packed(value), scope),
+        ("Add", _) if value.ty().scalar().is_real() => Update::FAdd,
+        ("Add", _) => Update::Add,
+        ("Sub", _) => Update::Sub,
+        ("Min", true) => Update::Min,
+        ("Min", false) => Update::UMin,
+        ("Max", true) => Update::Max,
+        ("Max", false) => Update::UMax,
+        ("Inc", _) => Update::UIncWrap,
+        ("Dec", _) => Update::UDecWrap,
+        ("And", _) => Update::And,
+        ("Or", _) => Update::Or,
+        _ => Update::Xor,
+    };
+    c[0].relaxed_update(update, value, scope)
+}
+
+/// LLVM makes a loop of an addition to a pair, even where a card has the instruction.
+fn add_to_pair<'b>(c: &Call<'b>) -> Expr<'b> {
+    let instruction = format!("atom.add.noftz.{}", suffix(c.result));
+    if !c.has_instruction(&instruction) {
+        return update(c, "Add", c[1], "device");
+    }
+    let (address, value) = (c[0].convert(c.module().pointer(0)), packed(c[1]));
+    let pointer = if c.module().size_of(address.ty()) == Some(8) { 'l' } else { 'r' };
+    let (text, constraints) = (format!("{instruction} $0, [$1], $2;"), format!("=r,{pointer},r,~{{memory}}"));
+    c.builder.asm(value.ty(), &text, &constraints, true, &[address, value])
+}
+
+pub fn atomics(t: &mut Table) {
+    for (ending, scope) in [("", "device"), ("_block", "block"), ("_system", "")] {
+        let mut add = |operation: &'static str, types: &[&str]| {
+            let operands = if operation == "CAS" { "T, T" } else { "T" };
+            t.add_for(types, format!("T atomic{operation}{ending}(T*, {operands})"), move |c| {
+                update(c, operation, c[1], scope)
+            });
+        };
+        for operation in ["Add", "Sub", "Exch", "Min", "Max", "And", "Or", "Xor", "CAS"] {
+            add(operation, INTEGERS);
+        }
+        add("Add", &["float", "double"]);
+        add("Exch", &["float"]);
+        add("Inc", &["unsigned"]);
+        add("Dec", &["unsigned"]);
+        if ending.is_empty() {
+            add("CAS", &["unsigned short"]);
+            add("Add", SINGLES);
+        }
+    }
+    t.add_for(PAIRS, "T atomicAdd(T*, T)", add_to_pair);
+    // NVIDIA's C names for the operations in which signedness matters.
+    for (prefix, ty) in ["i", "u", "ill", "ull"].into_iter().zip(INTEGERS) {
+        for operation in ["Min", "Max"] {
+            t.add_for(&[ty], format!("T __{prefix}Atomic{operation}(T*, T)"), move |c| {
+                update(c, operation, c[1], "device")
+            });
+        }
+    }
+}
+
+/// A generic pointer is taken to point into global memory, as the instruction demands.
+fn load_read_only<'b>(c: &Call<'b>) -> Expr<'b> {
+    let is_generic = c[0].ty().address_space() == Some(0);
+    let address = if is_generic { c[0].convert(c.module().pointer(GLOBAL)) } else { c[0] };
+    address.load_invariant(c.result)
+}
+
+pub fn accesses(t: &mut Table) {
+    let scalars =
+        ["char", "signed char", "unsigned char", "short", "unsigned short", "long", "unsigned long", "float", "double"];
+    let vectors = "char2 char4 uchar2 uchar4 short2 short4 ushort2 ushort4 int2 int4 uint2 uint4 longlong2 ulonglong2 \
+                   float2 float4 double2";
+    let loaded = [INTEGERS, &scalars, SINGLES, PAIRS, &vectors.split(' ').collect::<Vec<_>>()].concat();
+    t.add_for(&loaded, "T __ldg(const T*)", load_read_only);
+    for (name, space, number) in
+        [("Global", "global", GLOBAL), ("Shared", "shared", 3), ("Constant", "const", 4), ("Local", "local", 5)]
+    {
+        t.add(format!("unsigned __is{name}(const void*)"), move |c| {
+            c.nvvm(format!("isspacep.{space}"), &[c[0].convert(c.module().pointer(0))])
+        });
+        t.add(format!("unsigned long __cvta_generic_to_{}(const void*)", name.to_lowercase()), move |c| {
+            c[0].convert(c.module().pointer(number)).convert_unsigned(c.result)
+        });
+    }
+}
