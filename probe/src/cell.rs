@@ -49,6 +49,12 @@ pub struct Cell {
 }
 
 impl Cell {
+    /// Reads `90a/80`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (arch, ptx) = text.split_once('/')?;
+        Some(Self { arch: Arch::parse(&format!("sm_{arch}"))?, ptx: Version(ptx.parse().ok()?) })
+    }
+
     /// The cell to run the back end for: sm_1x gets the code for sm_20, of which ptxas then says whether it fits.
     pub fn for_llvm(self) -> Self {
         Self { arch: self.arch.max(Arch::plain(20)), ..self }

@@ -49,6 +49,12 @@ impl Grid {
         self.0.keys().copied().filter(|arch| arch.suffix.is_none()).collect()
     }
 
+    /// A few cells that between them have nearly every feature.
+    pub fn unlike_cells(&self) -> Vec<Cell> {
+        let newest = |name: &str| self.cells().filter(|cell| cell.arch.to_string() == name).last();
+        ["sm_100a", "sm_120a", "sm_90a", "sm_60"].into_iter().filter_map(newest).collect()
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         self.0.iter().flat_map(|(&arch, versions)| versions.iter().map(move |&ptx| Cell { arch, ptx }))
     }

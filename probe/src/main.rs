@@ -2,6 +2,7 @@
 
 mod cache;
 mod cell;
+mod check;
 mod grid;
 #[path = "../../passes/src/tables/capabilities/instruction_form.rs"]
 mod instruction_form;
@@ -12,8 +13,10 @@ mod support;
 mod tables;
 mod tools;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use cache::Cache;
+use cell::Cell;
+use check::Check;
 use grid::Grid;
 use measure::Bench;
 use pico_args::Arguments;
@@ -27,6 +30,8 @@ usage: probe COMMAND --llvm-config FILE --ptxas FILE [--ptxas FILE]... [--cache 
   intrinsics   --out FOLDER   write intrinsics-llvmNN.txt
   constructs   --out FOLDER   write constructs-llvmNN.txt
   instructions --out FOLDER   write instructions.txt
+  check --plugin FILE --targets 70/60,90a/80,... [--sample N] [--seed N] [--llc]
+                              compare nvptx-verify-sm with the back end and ptxas
 
 A target goes to the first ptxas that knows it.";
 
@@ -37,6 +42,7 @@ fn main() -> Result<()> {
         Some(table @ ("intrinsics" | "constructs" | "instructions")) => {
             write_table(table, &bench(&mut args)?, &args.value_from_str::<_, PathBuf>("--out")?)
         }
+        Some("check") => check(&bench(&mut args)?, &mut args),
         _ => bail!(USAGE),
     }
 }
@@ -50,6 +56,23 @@ fn bench(args: &mut Arguments) -> Result<Bench> {
     })
 }
 
+fn check(bench: &Bench, args: &mut Arguments) -> Result<()> {
+    let targets: String = args.value_from_str("--targets")?;
+    let check = Check {
+        plugin: args.value_from_str("--plugin")?,
+        cells: targets.split(',').map(Cell::parse).collect::<Option<_>>().context("write each target as SM/PTX")?,
+        sample: args.opt_value_from_str("--sample")?,
+        seed: args.opt_value_from_str("--seed")?.unwrap_or(0),
+        runs_llc: args.contains("--llc"),
+    };
+    let calls = check.sampled(probes::intrinsics::calls(&probes::intrinsics::all(&bench.llvm.intrinsic_records()?)?));
+    let assembly = check.sampled(tables::instruction_probes(bench, &calls, &check.cells)?);
+    let kinds = [("intrinsics", calls), ("constructs", check.sampled(probes::constructs::all())), ("assembly", assembly)];
+    let disagreements = kinds.iter().map(|(kind, probes)| check.disagreements(bench, kind, probes)).sum::<Result<usize>>()?;
+    ensure!(disagreements == 0, "the verifier is wrong in {disagreements} cells");
+    Ok(())
+}
+
 fn write_table(table: &str, bench: &Bench, folder: &Path) -> Result<()> {
     let Bench { llvm, assemblers, .. } = bench;
     let grid = Grid::measure(llvm, assemblers)?;
@@ -59,7 +82,7 @@ fn write_table(table: &str, bench: &Bench, folder: &Path) -> Result<()> {
         "intrinsics" => (per_llvm, tables::intrinsics(bench, &intrinsics()?, &grid)?),
         "constructs" => (per_llvm, tables::constructs(bench, &grid)?),
         _ => {
-            let probes = tables::instruction_probes(bench, &intrinsics()?, &grid)?;
+            let probes = tables::instruction_probes(bench, &probes::intrinsics::calls(&intrinsics()?), &grid.unlike_cells())?;
             (format!("{table}.txt"), tables::instructions(bench, &probes, &grid)?)
         }
     };

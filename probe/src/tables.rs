@@ -1,9 +1,10 @@
 //! Turns measurements into the tables' rows.
 
+use crate::cell::Cell;
 use crate::grid::Grid;
 use crate::instruction_form::Form;
 use crate::measure::Bench;
-use crate::probes::intrinsics::Intrinsic;
+use crate::probes::intrinsics::{Intrinsic, calls};
 use crate::probes::{Probe, Source, constructs, instructions};
 use crate::support::Support;
 use crate::tools::back_end::{BackEnd, Compiled};
@@ -36,8 +37,7 @@ pub fn measured(bench: &Bench, probes: &[Probe], grid: &Grid) -> Result<Rows> {
 }
 
 pub fn intrinsics(bench: &Bench, intrinsics: &[Intrinsic], grid: &Grid) -> Result<Rows> {
-    let probes: Vec<Probe> = intrinsics.iter().flat_map(|intrinsic| intrinsic.overloads.concat()).collect();
-    let measured = measured(bench, &probes, grid)?;
+    let measured = measured(bench, &calls(intrinsics), grid)?;
     let union = |supports: Vec<&Support>| supports.into_iter().cloned().reduce(|a, b| a.union(&b, grid));
     let (mut names, mut immediates) = (Rows::new(), Rows::new());
     for intrinsic in intrinsics {
@@ -104,15 +104,13 @@ pub fn constructs(bench: &Bench, grid: &Grid) -> Result<Rows> {
     Ok(rows)
 }
 
-/// The PTX that the back end emits for each probe, on the first of a few very different targets that compiles it.
-fn emitted(bench: &Bench, probes: &[Probe], grid: &Grid) -> Result<Vec<String>> {
+/// The PTX that the back end emits for each probe, in the first of `cells` that compiles it.
+fn emitted(bench: &Bench, probes: &[Probe], cells: &[Cell]) -> Result<Vec<String>> {
     let mut back_end = BackEnd::new(&bench.llvm.library);
-    let newest = |name: &str| grid.cells().filter(|cell| cell.arch.to_string() == name).last();
-    let cells: Vec<_> = ["sm_100a", "sm_120a", "sm_90a", "sm_60"].into_iter().filter_map(newest).collect();
     let mut modules = Vec::new();
     for probe in probes {
         let Source::Ir(ir) = &probe.source else { continue };
-        for &cell in &cells {
+        for &cell in cells {
             if let Compiled::Ptx(ptx) = back_end.compile(ir, cell)? {
                 let code = ptx.lines().map(|line| line.split("//").next().unwrap_or_default());
                 modules.push(code.collect::<Vec<_>>().join(" "));
@@ -123,9 +121,8 @@ fn emitted(bench: &Bench, probes: &[Probe], grid: &Grid) -> Result<Vec<String>> 
     Ok(modules)
 }
 
-pub fn instruction_probes(bench: &Bench, intrinsics: &[Intrinsic], llvm_grid: &Grid) -> Result<Vec<Probe>> {
-    let calls: Vec<Probe> = intrinsics.iter().flat_map(|intrinsic| intrinsic.overloads.concat()).collect();
-    Ok([instructions::listed(), instructions::harvested(&emitted(bench, &calls, llvm_grid)?)].concat())
+pub fn instruction_probes(bench: &Bench, calls: &[Probe], cells: &[Cell]) -> Result<Vec<Probe>> {
+    Ok([instructions::listed(), instructions::harvested(&emitted(bench, calls, cells)?)].concat())
 }
 
 /// Keeps only the forms whose support does not follow from that of simpler ones.

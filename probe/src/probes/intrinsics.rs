@@ -16,7 +16,7 @@ const POINTERS: &[&str] = &["p0", "p1", "p3", "p4", "p5"];
 const ANY_OTHER_VALUE: i64 = 72;
 const UNBOUNDED_VALUES: [i64; 8] = [0, 1, 2, 3, 4, 5, 128, ANY_OTHER_VALUE];
 /// The immediate to begin with, for intrinsics that take only one value and do not say so.
-const FIRST_VALUES: [(&str, i64); 2] = [("applypriority.", 128), ("discard.", 128)];
+const FIRST_VALUES: [(&str, i64); 3] = [("applypriority.", 128), ("discard.", 128), ("fence.proxy.tensormap", 128)];
 /// LLVM's own passes remove these, or they need a context that a signature does not describe.
 const NOT_PROBED: [&str; 3] = ["reflect", "texsurf.handle", "internal.addrspace.wrap"];
 
@@ -57,6 +57,10 @@ pub fn all(records: &Value) -> Result<Vec<Intrinsic>> {
         Ok(Intrinsic { name: signature.name, overloads })
     };
     names.filter(|name| name.starts_with("int_nvvm_")).map(intrinsic).collect()
+}
+
+pub fn calls(intrinsics: &[Intrinsic]) -> Vec<Probe> {
+    intrinsics.iter().flat_map(|intrinsic| intrinsic.overloads.concat()).collect()
 }
 
 fn items(list: &Value) -> &[Value] {

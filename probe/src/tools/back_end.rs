@@ -1,4 +1,4 @@
-//! Compiles IR to PTX in a [server](super::back_end_server) process.
+//! Compiles IR to PTX, in a [server](super::back_end_server) process or with llc itself.
 
 use crate::cell::Cell;
 use anyhow::{Context, Result};
@@ -66,20 +66,43 @@ impl Drop for Server {
     }
 }
 
-pub struct BackEnd {
-    library: PathBuf,
-    server: Option<Server>,
+pub enum BackEnd {
+    Library(Library),
+    /// The path of llc.
+    Program(PathBuf),
 }
 
 impl BackEnd {
     pub fn new(library: &Path) -> Self {
-        Self { library: library.to_owned(), server: None }
+        Self::Library(Library { path: library.to_owned(), server: None })
     }
 
     pub fn compile(&mut self, ir: &str, cell: Cell) -> Result<Compiled> {
+        match self {
+            Self::Library(library) => library.compile(ir, cell),
+            Self::Program(llc) => {
+                let source = tempfile::NamedTempFile::new()?;
+                std::fs::write(&source, ir)?;
+                let mut command = Command::new(llc);
+                command.env("LLVM_DISABLE_SYMBOLIZATION", "1").args(["-mtriple=nvptx64-nvidia-cuda", "-o", "-"]);
+                command.arg(format!("-mcpu={}", cell.arch)).arg(format!("-mattr=+ptx{}", cell.ptx.0));
+                let output = command.arg(source.path()).output()?;
+                Ok(if output.status.success() { Compiled::Ptx(String::from_utf8(output.stdout)?) } else { Compiled::Refused })
+            }
+        }
+    }
+}
+
+pub struct Library {
+    path: PathBuf,
+    server: Option<Server>,
+}
+
+impl Library {
+    fn compile(&mut self, ir: &str, cell: Cell) -> Result<Compiled> {
         let mut server = match self.server.take() {
             Some(server) if server.refusals < REFUSALS_PER_SERVER => server,
-            _ => Server::start(&self.library)?,
+            _ => Server::start(&self.path)?,
         };
         write_message(&mut server.requests, &format!("{},+ptx{}", cell.arch, cell.ptx.0), ir)?;
         let Ok((status, ptx)) = read_message(&mut server.replies) else {
