@@ -16,6 +16,7 @@ use crate::llvm::{Function, Global, Location, Value, demangle};
 use crate::survey::memory::{self, Footprint};
 use crate::survey::{Need, Survey};
 use crate::tables::capabilities::{self, MEASURED, Requirement, documented};
+use crate::tables::targets::PTX_VERSIONS;
 use crate::target::{Ptx, Sm, Suffix, Target};
 use serde_json::json;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -32,8 +33,8 @@ struct Feature {
 struct Summary {
     /// Each architecture that runs the kernel, with the lowest PTX version for it.
     targets: Vec<(Sm, Ptx)>,
-    /// By name and need, which lists each once and in a fixed order.
-    features: BTreeMap<(String, String), Feature>,
+    /// By name and need, which lists each once and in a fixed order; each with the targets that it denies.
+    features: BTreeMap<(String, String), (Feature, HashSet<Target>)>,
     shared_bytes: u64,
     constant_bytes: u64,
     parameter_bytes: u64,
@@ -137,14 +138,16 @@ fn summarise(kernel: Function, inventory: &Inventory, groups: &[(Guards, Vec<Sm>
         let usage = inventory.usage(kernel, guards);
         architectures.iter().for_each(|&sm| summary.add(sm, &usage));
         for feature in usage.features {
-            let is_a_bound = |&sm: &Sm| {
-                let existing = capabilities::ptx_versions(sm);
-                [existing.start(), existing.end()]
-                    .into_iter()
-                    .any(|&ptx| !feature.requirement.allows(Target { sm, ptx }))
+            let denied = |&sm: &Sm| {
+                let versions = PTX_VERSIONS.iter().map(|&ptx| Ptx(ptx));
+                let (existing, allowed) = (capabilities::ptx_versions(sm), feature.requirement.versions_on(sm));
+                let is_denied = move |ptx: &Ptx| existing.contains(ptx) && !allowed.as_ref().is_some_and(|it| it.contains(ptx));
+                versions.filter(is_denied).map(move |ptx| Target { sm, ptx })
             };
-            if architectures.iter().any(is_a_bound) {
-                summary.features.entry((feature.what.clone(), feature.requirement.to_string())).or_insert(feature);
+            let denied: Vec<Target> = architectures.iter().flat_map(denied).collect();
+            if !denied.is_empty() {
+                let key = (feature.what.clone(), feature.requirement.to_string());
+                summary.features.entry(key).or_insert((feature, HashSet::new())).1.extend(denied);
             }
         }
     }
@@ -179,6 +182,16 @@ fn version(ptx: Ptx) -> String {
 }
 
 impl Summary {
+    /// Each feature, and whether it sets a bound: whether no other denies all that it does and more.
+    fn ranked_features(&self) -> Vec<(&Feature, bool)> {
+        let mut kinds: Vec<&HashSet<Target>> = Vec::new();
+        for (_, denied) in self.features.values() {
+            kinds.extend((!kinds.contains(&denied)).then_some(denied));
+        }
+        let sets_bound = |denied: &HashSet<_>| !kinds.iter().any(|other| other.len() > denied.len() && other.is_superset(denied));
+        self.features.values().map(|(feature, denied)| (feature, sets_bound(denied))).collect()
+    }
+
     fn lowest_ptx(&self) -> Option<String> {
         self.targets.iter().map(|&(_, ptx)| ptx).min().map(version)
     }
@@ -187,19 +200,14 @@ impl Summary {
     fn architectures(&self) -> String {
         let runs = |sm: Sm| self.targets.iter().any(|&(running, _)| running == sm);
         let plain: Vec<Sm> = MEASURED.iter().map(|&(sm, _)| sm).filter(|sm| sm.suffix == Suffix::None).collect();
-        let stretches = plain.split(|&sm| !runs(sm)).filter_map(|stretch| match stretch {
-            [first, ..] if stretch.last() == plain.last() => Some(format!("{first} and later")),
-            [first, .., last] => Some(format!("{first} to {last}")),
-            _ => stretch.first().map(Sm::to_string),
+        let stretches = plain.split(|&sm| !runs(sm)).filter_map(|stretch| match *stretch {
+            [first, ..] if stretch.last() == plain.last() => Some((first, format!("{first} and later"))),
+            [first, .., last] => Some((first, format!("{first} to {last}"))),
+            _ => stretch.first().map(|&only| (only, only.to_string())),
         });
-        let variants = self
-            .targets
-            .iter()
-            .filter(|&&(sm, _)| !runs(Sm { suffix: Suffix::None, ..sm }))
-            .map(|(sm, _)| sm.to_string());
-        Some(stretches.chain(variants).collect::<Vec<_>>().join(", "))
-            .filter(|list| !list.is_empty())
-            .unwrap_or("no target".into())
+        let variants = self.targets.iter().map(|&(sm, _)| sm).filter(|&sm| !runs(Sm { suffix: Suffix::None, ..sm }));
+        let in_order: BTreeMap<Sm, String> = stretches.chain(variants.map(|sm| (sm, sm.to_string()))).collect();
+        if in_order.is_empty() { "no target".into() } else { Vec::from_iter(in_order.into_values()).join(", ") }
     }
 }
 
@@ -209,7 +217,7 @@ fn as_text(kernel: Function, summary: &Summary) -> String {
         vec![format!("kernel {}", kernel.demangled_name()), format!("runs on: {}", summary.architectures())];
     lines.extend(summary.lowest_ptx().map(|lowest| format!("lowest PTX: {lowest}")));
     lines.push(format!("bytes: {shared_bytes} shared, {constant_bytes} constant, {parameter_bytes} of parameters"));
-    lines.extend(summary.features.values().map(|feature| {
+    lines.extend(summary.ranked_features().into_iter().filter(|&(_, sets_bound)| sets_bound).map(|(feature, _)| {
         let (location, function) = feature.place();
         let place = [location.map(|at| format!(" at {at}")), function.map(|name| format!(" in {name}"))]
             .map(Option::unwrap_or_default)
@@ -220,11 +228,12 @@ fn as_text(kernel: Function, summary: &Summary) -> String {
 }
 
 fn as_json(kernel: Function, summary: &Summary) -> serde_json::Value {
-    let feature = |feature: &Feature| {
+    let feature = |(feature, sets_bound): (&Feature, bool)| {
         let (location, function) = feature.place();
         json!({
             "feature": feature.what.trim_end_matches(','),
             "verdict": feature.verdict(),
+            "sets_bound": sets_bound,
             "function": function,
             "location": location.map(|at| json!({ "file": at.file, "line": at.line, "column": at.column })),
         })
@@ -236,7 +245,7 @@ fn as_json(kernel: Function, summary: &Summary) -> serde_json::Value {
         "runs_on": summary.architectures(),
         "targets": summary.targets.iter().map(target).collect::<Vec<_>>(),
         "lowest_ptx": summary.lowest_ptx(),
-        "features": summary.features.values().map(feature).collect::<Vec<_>>(),
+        "features": summary.ranked_features().into_iter().map(feature).collect::<Vec<_>>(),
         "shared_bytes": summary.shared_bytes,
         "constant_bytes": summary.constant_bytes,
         "parameter_bytes": summary.parameter_bytes,

@@ -82,6 +82,9 @@ fn check_needs(job: &mut Job, needs: &[Need], judges: &[Judge]) {
         let targets: Vec<Option<Target>> = objecting.map(|judge| judge.target).collect();
         let (message, help) = match targets.first() {
             None => continue,
+            Some(&Some(Target { sm, .. })) if *advice == survey::INEXACT && *requirement != Requirement::NEVER => {
+                (format!("{what} {} on {sm}", advice.problem), advice.help.to_owned())
+            }
             Some(&Some(first)) if *requirement != Requirement::NEVER => {
                 let names: Vec<String> = targets.iter().flatten().map(Target::to_string).collect();
                 let verb = if names.len() == 1 { "target is" } else { "targets are" };

@@ -9,7 +9,7 @@ use crate::probes::{Probe, Source, constructs, instructions};
 use crate::support::Support;
 use crate::tools::back_end::{BackEnd, Compiled};
 use anyhow::Result;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 pub type Rows = BTreeMap<String, Support>;
 
@@ -53,9 +53,6 @@ pub fn intrinsics(bench: &Bench, intrinsics: &[Intrinsic], grid: &Grid) -> Resul
                     immediates.insert(probe.key.clone(), support.clone());
                 }
             }
-            if measured.get(&family[0].key) != Some(&widest) {
-                eprintln!("note: the first immediates tried for {} are not its most portable", family[0].key);
-            }
             names.insert(family[0].key.clone(), widest);
         }
         // The bare name also answers for overloads that were not tried, so it is as lenient as any that was.
@@ -79,10 +76,8 @@ fn by_prefix(names: &Rows) -> Rows {
         }
         for (prefix, mut members) in by_prefix {
             let own = names.get(prefix);
-            let count = |support: &Support| members.iter().filter(|(_, other)| *other == support).count();
-            let kinds: BTreeSet<&Support> = members.iter().map(|&(_, support)| support).collect();
-            let commonest = kinds.into_iter().max_by_key(|&support| (count(support), Some(support) == inherited));
-            let answer = own.or(commonest);
+            let shared = Some(members[0].1).filter(|first| members.iter().all(|(_, support)| support == first));
+            let answer = own.or(shared).or(inherited);
             if let Some(support) = answer.filter(|_| answer != inherited) {
                 rows.insert(prefix.to_owned(), support.clone());
             }
@@ -112,7 +107,7 @@ fn emitted(bench: &Bench, probes: &[Probe], cells: &[Cell]) -> Result<Vec<String
         let Source::Ir(ir) = &probe.source else { continue };
         for &cell in cells {
             if let Compiled::Ptx(ptx) = back_end.compile(ir, cell)? {
-                let code = ptx.lines().map(|line| line.split("//").next().unwrap_or_default());
+                let code = ptx.lines().skip_while(|&line| line != "{").skip(1).map(|line| line.split("//").next().unwrap_or_default());
                 modules.push(code.collect::<Vec<_>>().join(" "));
                 break;
             }

@@ -10,6 +10,8 @@ mod pointers;
 mod ptx_text;
 mod symbols;
 
+pub use operations::INEXACT;
+
 use crate::guards::{self, Guards};
 use crate::llvm::{Block, Function, Global, Inst, Module, Opcode, Value};
 use crate::references::{self, References};
@@ -28,7 +30,7 @@ pub struct Need {
 }
 
 /// What to say when no target will do.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Advice {
     /// Completes the sentence that `Need::what` begins.
     pub problem: &'static str,

@@ -13,7 +13,7 @@ const NEEDS_LOWERING: Advice = Advice {
     problem: "is not supported by the back end",
     help: "run the whole job, `nvptx-passes`, which rewrites it where it can; otherwise compute it another way",
 };
-const INEXACT: Advice = Advice {
+pub const INEXACT: Advice = Advice {
     problem: "is compiled to code that gives wrong results",
     help: "run the whole job, `nvptx-passes`, which replaces it with exact code",
 };

@@ -8,7 +8,7 @@
 use super::back_end::{Compiled, read_message, write_message};
 use anyhow::{Context, Result};
 use libloading::Library;
-use std::ffi::{CString, c_char, c_int, c_uint, c_void};
+use std::ffi::{CString, c_char, c_int, c_long, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
 use std::ptr::null_mut;
@@ -18,7 +18,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 type Ref = *mut c_void;
 type Text = *const c_char;
 
-const SECONDS_PER_MODULE: c_uint = 60;
+/// Some LLVMs loop for ever on some probes. A probe that ends takes a hundredth of this.
+const CPU_MICROSECONDS_PER_MODULE: c_long = 300_000;
+const ITIMER_VIRTUAL: c_int = 1;
 const VERIFIER_RETURNS_STATUS: c_int = 2;
 const OPTIMISE_AS_LLC_DOES: c_int = 2;
 const ASSEMBLY_FILE: c_int = 0;
@@ -28,7 +30,12 @@ static LLVM: OnceLock<Library> = OnceLock::new();
 static ERROR_REPORTED: AtomicBool = AtomicBool::new(false);
 
 unsafe extern "C" {
-    safe fn alarm(seconds: c_uint) -> c_uint;
+    safe fn setitimer(which: c_int, new: &[c_long; 4], old: Option<&mut [c_long; 4]>) -> c_int;
+}
+
+/// Has the process killed once it has computed for so long; 0 calls that off.
+fn die_after(microseconds: c_long) {
+    setitimer(ITIMER_VIRTUAL, &[0, 0, 0, microseconds], None);
 }
 
 /// Calls a function of LLVM's C API; each argument is followed by its C type.
@@ -66,9 +73,9 @@ pub fn serve(library: &Path) -> Result<()> {
     while let Ok((target, ir)) = read_message(&mut input) {
         let (cpu, features) = target.split_once(',').context("a request names a CPU and its features")?;
         let (cpu, features, ir) = (CString::new(cpu)?, CString::new(features)?, CString::new(ir)?);
-        alarm(SECONDS_PER_MODULE);
+        die_after(CPU_MICROSECONDS_PER_MODULE);
         let compiled = catch_unwind(AssertUnwindSafe(|| compile(&cpu, &features, &ir))).unwrap_or(Compiled::Refused);
-        alarm(0);
+        die_after(0);
         let (status, ptx) = compiled.as_message();
         write_message(&mut output, status, ptx)?;
     }

@@ -2,6 +2,8 @@
 
 pub mod documented;
 mod instruction_form;
+#[cfg(test)]
+mod page;
 mod requirement;
 mod table;
 
@@ -38,8 +40,7 @@ pub fn ptx_versions(sm: Sm) -> RangeInclusive<Ptx> {
         return Ptx(0)..=Ptx(u16::MAX);
     };
     let was_dropped = MEASURED.iter().any(|(_, others)| others.end() > versions.end());
-    // LLVM's oldest version is no bound on GPUs that it cannot compile for.
-    let oldest = sm.first_ptx().filter(|_| sm.number < 20).unwrap_or(*versions.start());
+    let oldest = sm.first_ptx().unwrap_or(*versions.start());
     oldest..=if was_dropped { *versions.end() } else { Ptx(u16::MAX) }
 }
 
