@@ -141,7 +141,8 @@ fn summarise(kernel: Function, inventory: &Inventory, groups: &[(Guards, Vec<Sm>
             let denied = |&sm: &Sm| {
                 let versions = PTX_VERSIONS.iter().map(|&ptx| Ptx(ptx));
                 let (existing, allowed) = (capabilities::ptx_versions(sm), feature.requirement.versions_on(sm));
-                let is_denied = move |ptx: &Ptx| existing.contains(ptx) && !allowed.as_ref().is_some_and(|it| it.contains(ptx));
+                let is_denied =
+                    move |ptx: &Ptx| existing.contains(ptx) && !allowed.as_ref().is_some_and(|it| it.contains(ptx));
                 versions.filter(is_denied).map(move |ptx| Target { sm, ptx })
             };
             let denied: Vec<Target> = architectures.iter().flat_map(denied).collect();
@@ -188,7 +189,8 @@ impl Summary {
         for (_, denied) in self.features.values() {
             kinds.extend((!kinds.contains(&denied)).then_some(denied));
         }
-        let sets_bound = |denied: &HashSet<_>| !kinds.iter().any(|other| other.len() > denied.len() && other.is_superset(denied));
+        let sets_bound =
+            |denied: &HashSet<_>| !kinds.iter().any(|other| other.len() > denied.len() && other.is_superset(denied));
         self.features.values().map(|(feature, denied)| (feature, sets_bound(denied))).collect()
     }
 

@@ -33,16 +33,19 @@ impl Check {
         let mut back_end = BackEnd::new(&bench.llvm.library);
         let mut valid = Vec::new();
         for probe in probes {
-            if !matches!(&probe.source, Source::Ir(ir) if matches!(back_end.compile(ir, self.cells[0])?, Compiled::InvalidIr)) {
+            if !matches!(&probe.source, Source::Ir(ir) if matches!(back_end.compile(ir, self.cells[0])?, Compiled::InvalidIr))
+            {
                 valid.push(probe);
             }
         }
         if self.runs_llc {
             back_end = BackEnd::Program(bench.llvm.bin.join("llc"));
         }
-        let truths = self.cells.iter().map(|&cell| bench.measure(&mut back_end, &valid, cell)).collect::<Result<Vec<_>>>()?;
+        let truths =
+            self.cells.iter().map(|&cell| bench.measure(&mut back_end, &valid, cell)).collect::<Result<Vec<_>>>()?;
         // Assembly that is wrong everywhere is left to ptxas.
-        let is_judged = |&index: &usize| matches!(valid[index].source, Source::Ir(_)) || truths.iter().any(|works| works[index]);
+        let is_judged =
+            |&index: &usize| matches!(valid[index].source, Source::Ir(_)) || truths.iter().any(|works| works[index]);
         let judged: Vec<usize> = (0..valid.len()).filter(is_judged).collect();
 
         let (mut false_accepts, mut false_refusals, mut refusals) = (0, 0, 0);
@@ -50,7 +53,8 @@ impl Check {
             let refused = self.refused(bench, &valid, cell)?;
             refusals += judged.iter().filter(|&&index| !works[index]).count();
             for &index in judged.iter().filter(|&&index| works[index] == refused.contains(&index)) {
-                let (count, fault) = if works[index] { (&mut false_refusals, "refusal") } else { (&mut false_accepts, "accept") };
+                let (count, fault) =
+                    if works[index] { (&mut false_refusals, "refusal") } else { (&mut false_accepts, "accept") };
                 *count += 1;
                 let name = if let Source::Instruction(text) = &valid[index].source { text } else { &valid[index].key };
                 println!("false {fault} on {} with PTX {}: {name}", cell.arch, cell.ptx);
@@ -70,7 +74,9 @@ impl Check {
         for (index, probe) in probes.iter().enumerate() {
             let ir = match &probe.source {
                 Source::Ir(ir) => ir.clone(),
-                Source::Instruction(text) => kernel("", &format!("call void asm sideeffect \"{{ {} {text}; }}\", \"\"()", registers_for(text))),
+                Source::Instruction(text) => {
+                    kernel("", &format!("call void asm sideeffect \"{{ {} {text}; }}\", \"\"()", registers_for(text)))
+                }
             };
             for line in ir.replace("probe", &format!("probe{index}")).lines().map(|line| format!("{line}\n")) {
                 if line.starts_with("declare") { _ = declarations.insert(line) } else { definitions += &line }
@@ -86,6 +92,10 @@ impl Check {
             .output()?;
         let errors = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success() || errors.contains("  help: "), "opt failed: {errors}");
-        Ok(errors.split("probe").skip(1).filter_map(|after| after.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()).collect())
+        Ok(errors
+            .split("probe")
+            .skip(1)
+            .filter_map(|after| after.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok())
+            .collect())
     }
 }

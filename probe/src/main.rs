@@ -67,8 +67,10 @@ fn check(bench: &Bench, args: &mut Arguments) -> Result<()> {
     };
     let calls = check.sampled(probes::intrinsics::calls(&probes::intrinsics::all(&bench.llvm.intrinsic_records()?)?));
     let assembly = check.sampled(tables::instruction_probes(bench, &calls, &check.cells)?);
-    let kinds = [("intrinsics", calls), ("constructs", check.sampled(probes::constructs::all())), ("assembly", assembly)];
-    let disagreements = kinds.iter().map(|(kind, probes)| check.disagreements(bench, kind, probes)).sum::<Result<usize>>()?;
+    let kinds =
+        [("intrinsics", calls), ("constructs", check.sampled(probes::constructs::all())), ("assembly", assembly)];
+    let disagreements =
+        kinds.iter().map(|(kind, probes)| check.disagreements(bench, kind, probes)).sum::<Result<usize>>()?;
     ensure!(disagreements == 0, "the verifier is wrong in {disagreements} cells");
     Ok(())
 }
@@ -82,7 +84,8 @@ fn write_table(table: &str, bench: &Bench, folder: &Path) -> Result<()> {
         "intrinsics" => (per_llvm, tables::intrinsics(bench, &intrinsics()?, &grid)?),
         "constructs" => (per_llvm, tables::constructs(bench, &grid)?),
         _ => {
-            let probes = tables::instruction_probes(bench, &probes::intrinsics::calls(&intrinsics()?), &grid.unlike_cells())?;
+            let probes =
+                tables::instruction_probes(bench, &probes::intrinsics::calls(&intrinsics()?), &grid.unlike_cells())?;
             (format!("{table}.txt"), tables::instructions(bench, &probes, &grid)?)
         }
     };

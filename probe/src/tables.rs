@@ -107,7 +107,11 @@ fn emitted(bench: &Bench, probes: &[Probe], cells: &[Cell]) -> Result<Vec<String
         let Source::Ir(ir) = &probe.source else { continue };
         for &cell in cells {
             if let Compiled::Ptx(ptx) = back_end.compile(ir, cell)? {
-                let code = ptx.lines().skip_while(|&line| line != "{").skip(1).map(|line| line.split("//").next().unwrap_or_default());
+                let code = ptx
+                    .lines()
+                    .skip_while(|&line| line != "{")
+                    .skip(1)
+                    .map(|line| line.split("//").next().unwrap_or_default());
                 modules.push(code.collect::<Vec<_>>().join(" "));
                 break;
             }

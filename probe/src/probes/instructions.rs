@@ -9,7 +9,8 @@ const LISTED: &str = include_str!("instructions.txt");
 
 /// Declares the registers that the listed statements and the back end's use.
 pub fn registers_for(statement: &str) -> String {
-    let narrow = ".reg .b8 b; .reg .b16 h, %rs<999>; .reg .b32 r, %r<999>; .reg .b64 d, %rd<999>; .reg .pred p, %p<99>;";
+    let narrow =
+        ".reg .b8 b; .reg .b16 h, %rs<999>; .reg .b32 r, %r<999>; .reg .b64 d, %rd<999>; .reg .pred p, %p<99>;";
     format!("{narrow} {}", if statement.contains("b128") { ".reg .b128 q, %rq<9>;" } else { "" })
 }
 

@@ -87,7 +87,11 @@ impl BackEnd {
                 command.env("LLVM_DISABLE_SYMBOLIZATION", "1").args(["-mtriple=nvptx64-nvidia-cuda", "-o", "-"]);
                 command.arg(format!("-mcpu={}", cell.arch)).arg(format!("-mattr=+ptx{}", cell.ptx.0));
                 let output = command.arg(source.path()).output()?;
-                Ok(if output.status.success() { Compiled::Ptx(String::from_utf8(output.stdout)?) } else { Compiled::Refused })
+                Ok(if output.status.success() {
+                    Compiled::Ptx(String::from_utf8(output.stdout)?)
+                } else {
+                    Compiled::Refused
+                })
             }
         }
     }

@@ -27,7 +27,8 @@ precision, generic addressing, recursion, function pointers and votes come from 
 ";
 
 /// A kind of feature, its table, and the number of dotted words that name a family.
-const KINDS: [(&str, Table, usize); 3] = [("Intrinsics", INTRINSICS, 3), ("IR", CONSTRUCTS, 2), ("Inline assembly", INSTRUCTIONS, 1)];
+const KINDS: [(&str, Table, usize); 3] =
+    [("Intrinsics", INTRINSICS, 3), ("IR", CONSTRUCTS, 2), ("Inline assembly", INSTRUCTIONS, 1)];
 /// A family with more rows than this under one heading is named in their place.
 const MOST_LISTED: usize = 12;
 
@@ -42,7 +43,10 @@ fn families(table: Table, words: usize) -> BTreeMap<String, Vec<(&'static str, R
     let older = documented::OLDER_GPUS.into_iter().filter(|_| table.0 == INTRINSICS.0);
     let rows: BTreeMap<_, _> = table.starting_with("").filter(|(key, _)| !key.starts_with('#')).chain(older).collect();
     for (key, requirement) in rows {
-        families.entry(key.split(['.', '#']).take(words).collect::<Vec<_>>().join(".")).or_default().push((key, requirement));
+        families
+            .entry(key.split(['.', '#']).take(words).collect::<Vec<_>>().join("."))
+            .or_default()
+            .push((key, requirement));
     }
     families
 }
@@ -52,13 +56,18 @@ fn lists(page: &mut String, pick: impl Fn(Requirement) -> Option<String>, whole_
     for (kind, table, words) in KINDS {
         let mut by_heading = BTreeMap::<String, BTreeSet<String>>::new();
         for (family, rows) in families(table, words) {
-            let picked: Vec<_> = rows.iter().filter_map(|&(key, requirement)| Some((key, pick(requirement)?))).collect();
+            let picked: Vec<_> =
+                rows.iter().filter_map(|&(key, requirement)| Some((key, pick(requirement)?))).collect();
             if whole_families_only && picked.len() < rows.len() {
                 continue;
             }
             for (key, heading) in &picked {
                 let is_listed = picked.iter().filter(|(_, other)| other == heading).count() <= MOST_LISTED;
-                by_heading.entry(heading.clone()).or_default().insert(if is_listed { format!("`{key}`") } else { format!("`{family}.*`") });
+                by_heading.entry(heading.clone()).or_default().insert(if is_listed {
+                    format!("`{key}`")
+                } else {
+                    format!("`{family}.*`")
+                });
             }
         }
         for (heading, names) in by_heading {
@@ -79,14 +88,18 @@ fn change(requirement: Requirement, before: Sm, sm: Sm, first_ptx: Ptx) -> Optio
 }
 
 fn page() -> String {
-    let mut page = format!("{INTRODUCTION}\n## Limits\n\nConstant memory is {} bytes on every target.\n\n", documented::CONSTANT_BYTES);
+    let mut page = format!(
+        "{INTRODUCTION}\n## Limits\n\nConstant memory is {} bytes on every target.\n\n",
+        documented::CONSTANT_BYTES
+    );
     page += "| target | first PTX | static shared bytes | kernel parameter bytes |\n|---|---|---|---|\n";
     for &(sm, _) in MEASURED.iter() {
         let first = *super::ptx_versions(sm).start();
         let limit = |sizes: &[_], ptx| documented::limit_on(sizes, Some(Target { sm, ptx }));
         let (early, late) = (limit(&documented::PARAMETER_BYTES, first), limit(&documented::PARAMETER_BYTES, Ptx(81)));
         let parameters = if early == late { early.to_string() } else { format!("{early}; {late} from PTX 8.1") };
-        writeln!(page, "| [{sm}](#{sm}) | {first} | {} | {parameters} |", limit(&documented::SHARED_BYTES, first)).unwrap();
+        writeln!(page, "| [{sm}](#{sm}) | {first} | {} | {parameters} |", limit(&documented::SHARED_BYTES, first))
+            .unwrap();
     }
     let (mut previous, mut sections) = (None, HashMap::<String, Sm>::new());
     for (sm, versions) in MEASURED.iter() {
@@ -118,5 +131,8 @@ fn the_page_says_what_the_tables_do() {
     if std::env::var_os("NVPTX_PASSES_UPDATE").is_some() {
         std::fs::write(path, page()).unwrap();
     }
-    assert!(std::fs::read_to_string(path).unwrap() == page(), "docs/targets.md is stale; its first lines say how to refresh it");
+    assert!(
+        std::fs::read_to_string(path).unwrap() == page(),
+        "docs/targets.md is stale; its first lines say how to refresh it"
+    );
 }
