@@ -4,8 +4,10 @@
 
 mod call_graph;
 mod diagnostic;
+mod form_dp4a;
 mod guards;
 mod job;
+mod legalize;
 mod libdevice;
 mod link_libdevice;
 mod llvm;

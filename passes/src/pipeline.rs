@@ -6,6 +6,7 @@ use crate::llvm::Point::{Last, Middle, Start};
 use crate::llvm::{self, Hook, Module, Point};
 use crate::options::Options;
 use crate::target::Target;
+use crate::{form_dp4a, legalize};
 use crate::{link_libdevice, lower_printf, remap_libm, resolve_arch, tables};
 use crate::{lower_builtins, print_requirements, verify_sm};
 use std::collections::HashSet;
@@ -20,7 +21,9 @@ pub enum Pass {
     ResolveArch,
     LowerBuiltins,
     PrintBuiltins,
+    FormDp4a,
     LowerPrintf,
+    Legalize,
     RemapLibm,
     LinkLibdevice,
     VerifySm,
@@ -32,7 +35,9 @@ const NAMES: &[(Pass, &CStr)] = &[
     (Pass::ResolveArch, c"nvptx-resolve-arch"),
     (Pass::LowerBuiltins, c"nvptx-lower-builtins"),
     (Pass::PrintBuiltins, c"nvptx-print-builtins"),
+    (Pass::FormDp4a, c"nvptx-form-dp4a"),
     (Pass::LowerPrintf, c"nvptx-lower-printf"),
+    (Pass::Legalize, c"nvptx-legalize"),
     (Pass::RemapLibm, c"nvptx-remap-libm"),
     (Pass::LinkLibdevice, c"nvptx-link-libdevice"),
     (Pass::VerifySm, c"nvptx-verify-sm"),
@@ -53,7 +58,11 @@ const STEPS: &[Step] = &[
     (Pass::PrintBuiltins, &[], lower_builtins::print_header),
     (Pass::RemapLibm, &[Start], remap_libm::raise),
     (Pass::LowerPrintf, &[Start], lower_printf::raise),
+    (Pass::Legalize, &[Start], legalize::prepare),
+    (Pass::Legalize, &[Middle], legalize::complete),
+    (Pass::FormDp4a, &[Middle], form_dp4a::run),
     (Pass::LowerPrintf, &[Middle], lower_printf::lower),
+    (Pass::Legalize, &[Last], legalize::repair),
     (Pass::RemapLibm, &[Middle, Last], remap_libm::lower),
     (Pass::LinkLibdevice, &[Middle, Last], link_libdevice::run),
     (Pass::VerifySm, &[Last], verify_sm::run),

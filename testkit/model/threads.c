@@ -33,6 +33,8 @@ static Dim3 position(uint64_t index, Dim3 size) {
 
 uint32_t lane_id(void) { return current % WARP_SIZE; }
 
+int nvvm_isspacep_local(char *address) { return (size_t)(address - (char *)__builtin_frame_address(0)) < STACK_BYTES; }
+
 #define REGISTER(name, value)                                                                                          \
     uint32_t nvvm_read_ptx_sreg_##name(void) { return value; }
 #define REGISTERS(name, value) REGISTER(name##_x, value.x) REGISTER(name##_y, value.y) REGISTER(name##_z, value.z)

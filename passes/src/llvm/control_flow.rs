@@ -28,7 +28,7 @@ impl Function {
 
 impl Builder {
     /// Replaces the placeholder that the builder stands before with a return.
-    fn finish(&self, result: Expr) {
+    pub(super) fn finish(&self, result: Expr) {
         let returned = self.function().value_type().result();
         if returned.kind() == TypeKind::Void {
             unsafe { LLVMBuildRetVoid(self.raw) };
@@ -135,6 +135,14 @@ impl Builder {
         self.move_before(resume);
     }
 
+    /// Makes the jump that the builder stands before go to `elsewhere` if `condition` holds. The `phi`s there need
+    /// an input from the block that is returned.
+    pub fn divert_if(&self, condition: Expr, elsewhere: Block) -> Block {
+        let jump = self.position.get();
+        let next = jump.block().successors().next().expect("the builder stands before a jump");
+        self.make_conditional(jump, condition, elsewhere, next).block()
+    }
+
     /// `while condition(state) { state = step(state) }`, giving the last state.
     pub fn repeat_while<'b, const N: usize>(
         &'b self,
@@ -142,6 +150,17 @@ impl Builder {
         condition: impl FnOnce([Expr<'b>; N]) -> Expr<'b>,
         step: impl FnOnce([Expr<'b>; N]) -> [Expr<'b>; N],
     ) -> [Expr<'b>; N] {
+        let fixed = |state: &[Expr<'b>]| std::array::from_fn(|at| state[at]);
+        fixed(&self.repeat_all_while(&start, |state| condition(fixed(state)), |state| step(fixed(state)).to_vec()))
+    }
+
+    /// The same for a state whose length is not known when compiling.
+    pub fn repeat_all_while<'b>(
+        &'b self,
+        start: &[Expr<'b>],
+        condition: impl FnOnce(&[Expr<'b>]) -> Expr<'b>,
+        step: impl FnOnce(&[Expr<'b>]) -> Vec<Expr<'b>>,
+    ) -> Vec<Expr<'b>> {
         let resume = self.position.get();
         let (before, after) = self.split();
         let test_end = self.add_block(after, after);
@@ -150,11 +169,11 @@ impl Builder {
         let step_end = self.add_block(after, header);
 
         self.move_before(test_end);
-        let state = start.map(|value| self.phi(value.ty()));
-        self.make_conditional(test_end, condition(state), step_end.block(), after);
+        let state: Vec<_> = start.iter().map(|value| self.phi(value.ty())).collect();
+        self.make_conditional(test_end, condition(&state), step_end.block(), after);
         self.move_before(step_end);
-        let next = step(state);
-        for at in 0..N {
+        let next = step(&state);
+        for at in 0..state.len() {
             add_incoming(state[at], start[at], before);
             add_incoming(state[at], next[at], step_end.block());
         }

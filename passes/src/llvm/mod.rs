@@ -7,6 +7,7 @@
 
 mod accesses;
 mod builder;
+mod constants;
 mod control_flow;
 mod debug;
 mod expr;
@@ -16,9 +17,12 @@ mod host;
 mod indirect;
 mod inspect;
 mod inst;
+mod loops;
+mod memory;
 mod module;
 mod optimizer;
 mod qualified;
+mod symbols;
 mod types;
 mod value;
 mod variadic;
@@ -32,6 +36,7 @@ pub use host::Message;
 pub use indirect::Indirect;
 pub use inspect::{InlineAssembly, Synchronisation};
 pub use inst::{FastMath, FloatPredicate, Inst, IntPredicate, Opcode};
+pub use loops::{Evolution, Measures};
 pub use module::{Module, OwnedModule};
 pub use optimizer::{Hook, Point, declare_libm};
 pub use qualified::Update;

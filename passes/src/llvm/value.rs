@@ -104,6 +104,17 @@ impl Value {
         users
     }
 
+    /// The user of a value that has exactly one use.
+    pub fn only_user(self) -> Option<Value> {
+        let mut uses = walk(unsafe { LLVMGetFirstUse(self.0) }, LLVMGetNextUse);
+        uses.next().filter(|_| uses.next().is_none()).map(|used| Value(unsafe { LLVMGetUser(used) }))
+    }
+
+    /// A number to sort by. It differs from run to run, so no output may depend on it.
+    pub fn identity(self) -> usize {
+        self.0.addr()
+    }
+
     pub fn replace_uses(self, with: impl Into<Value>) {
         let with = with.into();
         assert!(self.ty() == with.ty(), "a {} cannot replace a {}", with.ty(), self.ty());

@@ -1,5 +1,6 @@
 //! What the passes know, apart from the code that applies it.
 
+pub mod address_spaces;
 pub mod builtins;
 pub mod capabilities;
 pub mod math;

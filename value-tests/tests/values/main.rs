@@ -1,6 +1,8 @@
 //! Tests that run lowered code. One binary with a module per area, so there is one link step. See docs/testing.md.
 
 mod builtins;
+mod form_dp4a;
 mod hello;
+mod legalize;
 mod model;
 mod printf;

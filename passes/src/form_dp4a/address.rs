@@ -1,0 +1,91 @@
+//! Splits an address into a part that varies and a constant offset, so that neighbouring loads are recognised.
+
+use crate::llvm::{Module, Opcode, TypeKind, Value};
+
+/// How many operations are looked through.
+const STEP_LIMIT: usize = 32;
+
+/// How an index reaches the width of a pointer.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Extension {
+    Signed,
+    Unsigned,
+}
+
+/// An object plus scaled indices.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Base {
+    pub object: Value,
+    indices: Vec<(Value, Extension, i64)>,
+}
+
+pub fn split(module: Module, pointer: Value) -> (Base, i64) {
+    let (mut base, mut offset) = (Base { object: pointer, indices: Vec::new() }, 0i64);
+    let mut pending = Vec::new();
+    for _ in 0..STEP_LIMIT {
+        if let Some((fields, indices)) = steps_of(module, base.object) {
+            offset = offset.wrapping_add(fields);
+            pending.extend(indices);
+        } else if base.object.operator() != Some(Opcode::AddrSpaceCast) {
+            break;
+        }
+        base.object = base.object.operands().next().expect("it has a pointer operand");
+    }
+
+    let (pointer_bits, mut steps) = (module.bits_of(pointer.ty()), 0);
+    while let Some((index, extension, scale)) = pending.pop() {
+        steps += 1;
+        let (width, signed) = (index.ty().int_width().unwrap_or(0), extension == Extension::Signed);
+        if let Some(number) = index.as_int().filter(|&number| signed || number >= 0) {
+            offset = offset.wrapping_add(number.wrapping_mul(scale));
+            continue;
+        }
+        match index.as_inst().filter(|_| steps < STEP_LIMIT).map(|inst| (inst, inst.opcode())) {
+            Some((inst, Opcode::SExt)) if signed => pending.push((inst.operand(0), extension, scale)),
+            // Flagged as never negative, it is also a sign extension, which suits an addition flagged only as signed.
+            Some((inst, Opcode::ZExt)) => {
+                let extension = if inst.is_never_negative() { Extension::Signed } else { Extension::Unsigned };
+                pending.push((inst.operand(0), extension, scale));
+            }
+            Some((inst, opcode)) if inst.never_wraps(signed) || (opcode == Opcode::Add && width >= pointer_bits) => {
+                pending.extend(inst.operands().map(|operand| (operand, extension, scale)));
+            }
+            _ => base.indices.push((index, extension, scale)),
+        }
+    }
+    // Only equality is asked of the list, so this order reaches no output.
+    base.indices.sort_by_key(|&(index, extension, scale)| (index.identity(), extension as u8, scale));
+    (base, offset)
+}
+
+type Index = (Value, Extension, i64);
+
+/// What a `getelementptr` adds: the offset of its fields, and its other indices.
+fn steps_of(module: Module, pointer: Value) -> Option<(i64, Vec<Index>)> {
+    let (mut ty, mut fields, mut indices) = (pointer.indexed_type()?, 0, Vec::new());
+    for (position, index) in pointer.operands().skip(1).enumerate() {
+        if position > 0 && ty.kind() == TypeKind::Struct {
+            let field = index.as_int()? as u32;
+            fields += module.field_offset(ty, field) as i64;
+            ty = ty.subtypes()[field as usize];
+        } else {
+            ty = if position > 0 { ty.subtypes()[0] } else { ty };
+            indices.push((index, Extension::Signed, module.size_of(ty)? as i64));
+        }
+    }
+    Some((fields, indices))
+}
+
+impl Base {
+    /// The alignment of the indices together, up to `limit`.
+    pub fn index_alignment(&self, module: Module, limit: u32) -> u32 {
+        let zeros =
+            self.indices.iter().map(|&(index, _, scale)| module.known_low_zeros(index) + scale.trailing_zeros());
+        1 << zeros.fold(limit.ilog2(), u32::min)
+    }
+}
+
+/// The alignment of an address that lies `offset` bytes from one with `alignment`.
+pub fn alignment_at(alignment: u32, offset: i64) -> u32 {
+    1 << alignment.ilog2().min(offset.trailing_zeros())
+}

@@ -1,0 +1,44 @@
+//! CUDA's `atomicAdd` and its kin are relaxed and have the device's scope, but clang gives them `seq_cst` for the whole
+//! system. They can be told from real `seq_cst` operations only while its header's wrappers still exist.
+
+use crate::job::Job;
+use crate::llvm::{Builder, Function, Inst};
+
+/// A wrapper is named `__`, one of these, `Atomic` and the operation.
+const TYPE_CODES: &[&str] = &["d", "f", "i", "ill", "ll", "u", "ull", "us"];
+
+pub fn relax_cuda_wrappers(job: &mut Job) {
+    for function in job.module.definitions() {
+        let Some(is_unsigned) = wrapper_is_unsigned(function) else { continue };
+        for inst in function.instructions() {
+            if inst.synchronisation().is_some_and(|how| how.ordering == "seq_cst") && inst.accessed_pointer().is_some()
+            {
+                inst.synchronise("monotonic", "device");
+                job.changed();
+            } else if is_unsigned {
+                compare_unsigned(job, inst);
+            }
+        }
+    }
+}
+
+/// `None` for a function that is no wrapper.
+fn wrapper_is_unsigned(function: Function) -> Option<bool> {
+    let name = (function.is_local() && function.has_attribute("alwaysinline")).then(|| function.name())?;
+    let plain = name.strip_prefix("_ZL").unwrap_or(&name).trim_start_matches(|digit: char| digit.is_ascii_digit());
+    let (code, _) = plain.strip_prefix("__")?.split_once("Atomic")?;
+    TYPE_CODES.contains(&code).then(|| code.starts_with('u'))
+}
+
+/// For an unsigned `atomicMax_block`, `atomicMin_system` and so on, clang calls an intrinsic that compares signed.
+fn compare_unsigned(job: &mut Job, call: Inst) {
+    let (is_maximum, scope) = match call.callee().and_then(Function::intrinsic_name).as_deref() {
+        Some("llvm.nvvm.atomic.max.gen.i.cta") => (true, "block"),
+        Some("llvm.nvvm.atomic.max.gen.i.sys") => (true, ""),
+        Some("llvm.nvvm.atomic.min.gen.i.cta") => (false, "block"),
+        Some("llvm.nvvm.atomic.min.gen.i.sys") => (false, ""),
+        _ => return,
+    };
+    job.changed();
+    call.replace(Builder::before(call).atomic_unsigned_bound(is_maximum, call.operand(0), call.operand(1), scope));
+}

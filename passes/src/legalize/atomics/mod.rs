@@ -1,0 +1,147 @@
+//! Atomics: the orderings and scopes that llc drops or refuses, and addresses on the stack.
+
+mod cuda;
+mod origin;
+mod scoped;
+
+pub use cuda::relax_cuda_wrappers;
+
+use crate::job::Job;
+use crate::llvm::{Builder, Expr, Inst, Opcode, Type};
+use crate::tables::address_spaces::{GENERIC, LOCAL};
+use origin::Origin;
+use std::cell::LazyCell;
+
+pub fn run(job: &mut Job) {
+    let module = job.module;
+    let supports = |instruction| job.target().is_some_and(|target| target.supports_instruction(instruction));
+    let (has_orderings, has_clusters) = (supports("atom.acquire"), supports("atom.cluster"));
+    let stack_escapes = LazyCell::new(|| origin::stack_escapes(module));
+    let classified = super::find(module, |inst| {
+        let how = inst.synchronisation()?;
+        let origin = inst.accessed_pointer().map_or(Origin::empty(), Origin::of);
+        let may_be_local = matches!(inst.opcode(), Opcode::AtomicRMW | Opcode::AtomicCmpXchg)
+            && inst.operand(0).ty().address_space() == Some(GENERIC)
+            && !inst.avoids_space(LOCAL)
+            && (origin.contains(Origin::LOCAL)
+                || origin.contains(Origin::UNKNOWN) && (!inst.function().is_kernel() || *stack_escapes));
+        Some((inst, how, origin, may_be_local))
+    });
+
+    for (mut inst, how, origin, may_be_local) in classified {
+        let is_private = how.scope == "singlethread";
+        let scope = known_scope(&how.scope, has_clusters);
+        if inst.opcode() == Opcode::Fence && is_private {
+            // Nothing interrupts a thread, so it has nobody to synchronise with.
+            job.changed();
+            inst.erase();
+            continue;
+        }
+        if origin == Origin::LOCAL {
+            job.rewrote(inst, || "an atomic on the stack becomes a plain access".into());
+            inst.replace(plainly(&Builder::before(inst), inst));
+            continue;
+        }
+        if scope != how.scope {
+            job.changed();
+            inst.set_scope(scope);
+        }
+        if inst.opcode() == Opcode::Fence {
+            continue;
+        }
+        let is_ordered = !matches!(how.ordering, "unordered" | "monotonic");
+        if is_ordered && (is_private || !has_orderings || inst.opcode() == Opcode::AtomicRMW) {
+            job.rewrote(inst, || format!("fences keep the {} ordering of an atomic", how.ordering));
+            if !is_private {
+                surround_with_fences(inst, how.ordering, scope);
+            }
+            inst.synchronise("monotonic", scope);
+        }
+        if may_be_local {
+            job.rewrote(inst, || "an atomic tests at run time whether its address is on the stack".into());
+            inst = guard_against_stack(inst);
+        }
+        match inst.opcode() {
+            Opcode::AtomicRMW => scoped::keep_scope(job, inst, scope, origin),
+            Opcode::Load => access_vector_as_integer(job, inst, inst.ty()),
+            Opcode::Store => access_vector_as_integer(job, inst, inst.operand(0).ty()),
+            _ => {}
+        }
+    }
+}
+
+/// The narrowest scope of the target that includes this one. Other targets' names come with portable code.
+fn known_scope(scope: &str, has_clusters: bool) -> &'static str {
+    match scope.trim_end_matches("-one-as") {
+        "block" | "singlethread" | "subgroup" | "wavefront" | "workgroup" => "block",
+        "cluster" if has_clusters => "cluster",
+        "cluster" | "device" | "agent" => "device",
+        _ => "",
+    }
+}
+
+/// PTX's release pattern is a fence and then a write, and its acquire pattern a read and then a fence.
+fn surround_with_fences(inst: Inst, ordering: &str, scope: &str) {
+    if ordering != "acquire" {
+        Builder::before(inst).insert_fence(if ordering == "seq_cst" { ordering } else { "release" }, scope);
+    }
+    if ordering != "release" && inst.opcode() != Opcode::Store {
+        Builder::before(inst.next().expect("an atomic ends no block")).insert_fence("acquire", scope);
+    }
+}
+
+/// The same access for memory that no other thread can see.
+fn plainly(builder: &Builder, inst: Inst) -> Expr<'_> {
+    let pointer = builder.expr(inst.accessed_pointer().expect("it accesses memory"));
+    let operand = |index| builder.expr(inst.operand(index));
+    let aligned = |access: Expr| access.value.align_to(inst.stated_alignment());
+    if inst.opcode() == Opcode::Store {
+        let store = pointer.store(operand(0));
+        aligned(store);
+        return store;
+    }
+    let old = pointer.load(if inst.opcode() == Opcode::Load { inst.ty() } else { operand(1).ty() });
+    aligned(old);
+    match inst.opcode() {
+        Opcode::AtomicRMW => aligned(pointer.store(builder.atomic_operation(inst, old))),
+        Opcode::AtomicCmpXchg => {
+            let matches = old.eq(operand(1));
+            aligned(pointer.store(matches.select(operand(2), old)));
+            return builder.aggregate(inst.ty(), &[old, matches]);
+        }
+        _ => {}
+    }
+    old
+}
+
+/// Returns the atomic that is left for other addresses.
+fn guard_against_stack(inst: Inst) -> Inst {
+    let builder = Builder::before(inst);
+    let is_local = builder.intrinsic("llvm.nvvm.isspacep.local", &[], &[builder.expr(inst.operand(0))]);
+    let mut atomic = inst;
+    let copy = || {
+        atomic = builder.copy_of(inst);
+        [builder.expr(atomic)]
+    };
+    let [result] = builder.rarely(is_local, || [plainly(&builder, inst)], copy);
+    inst.replace(result);
+    atomic.mark_avoiding_space(LOCAL);
+    atomic
+}
+
+/// llc cannot split an atomic load or store of a vector.
+fn access_vector_as_integer(job: &mut Job, inst: Inst, ty: Type) {
+    if ty.lanes().is_none() || ty.scalar().address_space().is_some() {
+        return;
+    }
+    job.changed();
+    let (builder, integer) = (Builder::before(inst), job.module.int(job.module.bits_of(ty)));
+    let pointer = builder.expr(inst.accessed_pointer().expect("it accesses memory"));
+    let is_load = inst.opcode() == Opcode::Load;
+    let access =
+        if is_load { pointer.load(integer) } else { pointer.store(builder.expr(inst.operand(0)).bitcast(integer)) };
+    let (how, atomic) = (inst.synchronisation().expect("it is atomic"), access.value.as_inst().expect("it was built"));
+    atomic.align_to(inst.stated_alignment());
+    atomic.synchronise(how.ordering, &how.scope);
+    inst.replace(if is_load { access.bitcast(ty) } else { access });
+}

@@ -1,0 +1,162 @@
+//! The parts of the C library that front ends call without being asked, and their close kin.
+
+use crate::job::Job;
+use crate::llvm::{Builder, Expr, Function, Linkage, Type, TypeKind};
+
+type Body = for<'b> fn(&'b Builder, &[Expr<'b>]) -> Expr<'b>;
+
+/// A name, its result and parameters (`p`ointer, `i`nteger of any width or `v`oid), and its body.
+const FUNCTIONS: &[(&str, &str, Body)] = &[
+    ("abort", "v", trap),
+    ("__cxa_pure_virtual", "v", trap),
+    ("__cxa_deleted_virtual", "v", trap),
+    ("memcpy", "pppi", |_, x| transfer("llvm.memcpy", x[0], x[1], x[2])),
+    ("memmove", "pppi", |_, x| transfer("llvm.memmove", x[0], x[1], x[2])),
+    ("mempcpy", "pppi", |_, x| transfer("llvm.memcpy", x[0], x[1], x[2]).offset(size(x[2]))),
+    ("memset", "ppii", |_, x| fill(x[0], x[1], x[2])),
+    ("bzero", "vpi", |b, x| fill(x[0], b.i32(0), x[1])),
+    ("memcmp", "ippi", |_, x| compare(x[0], x[1], Some(x[2]), false)),
+    ("bcmp", "ippi", |_, x| compare(x[0], x[1], Some(x[2]), false)),
+    ("strcmp", "ipp", |_, x| compare(x[0], x[1], None, true)),
+    ("strncmp", "ippi", |_, x| compare(x[0], x[1], Some(x[2]), true)),
+    ("strlen", "ip", |_, x| length(x[0], None)),
+    ("strnlen", "ipi", |_, x| length(x[0], Some(x[1]))),
+    ("memchr", "ppii", |_, x| {
+        let at = first(x[0].builder, Some(x[2]), |at| byte_at(x[0], at).eq(byte(x[1])));
+        at.below(size(x[2])).select(x[0].offset(at), null(x[0]))
+    }),
+    ("strchr", "ppi", |b, x| {
+        let at = first(b, None, |at| byte_at(x[0], at).eq(byte(x[1])) | byte_at(x[0], at).eq(0));
+        byte_at(x[0], at).eq(byte(x[1])).select(x[0].offset(at), null(x[0]))
+    }),
+    ("strcpy", "ppp", |_, x| transfer("llvm.memcpy", x[0], x[1], length(x[1], None) + 1)),
+    ("strncpy", "pppi", |b, x| {
+        let copied = length(x[1], Some(x[2]));
+        fill(x[0].offset(copied), b.i32(0), size(x[2]) - copied);
+        transfer("llvm.memcpy", x[0], x[1], copied)
+    }),
+    ("strcat", "ppp", |_, x| {
+        transfer("llvm.memcpy", x[0].offset(length(x[0], None)), x[1], length(x[1], None) + 1);
+        x[0]
+    }),
+];
+
+/// Lends the optimiser bodies to inline. The symbols stay undefined, so a link may still define them.
+pub fn offer(job: &mut Job) {
+    if !job.optimize {
+        return;
+    }
+    for (function, body) in wanted(job).into_iter().filter(|(function, _)| function.is_declaration()) {
+        let is_users_own = function.calls().iter().any(|call| call.has_call_attribute("nobuiltin"));
+        // A runtime may have its own way to stop.
+        let stops = function.parameters().is_empty();
+        if !is_users_own && !stops && !function.has_attribute("nobuiltin") {
+            define(job, function, body);
+            function.set_linkage(Linkage::LLVMAvailableExternallyLinkage);
+            function.add_attribute("inlinehint");
+        }
+    }
+}
+
+/// Defines those that are still called.
+pub fn supply(job: &mut Job) {
+    for (function, body) in wanted(job) {
+        function.delete_body();
+        define(job, function, body);
+        // On a CPU, `llvm.memcpy` inside a function named memcpy would call itself.
+        function.set_name(&format!("{}.supplied", function.name()));
+    }
+}
+
+fn wanted(job: &Job) -> Vec<(Function, Body)> {
+    let is_undefined =
+        |function: Function| function.is_declaration() || function.linkage() == Linkage::LLVMAvailableExternallyLinkage;
+    let declared = FUNCTIONS.iter().filter_map(|&(name, shape, body)| Some((job.module.function(name)?, shape, body)));
+    declared
+        .filter(|&(function, shape, _)| {
+            function.is_used() && is_undefined(function) && fits(function.value_type(), shape)
+        })
+        .map(|(function, _, body)| (function, body))
+        .collect()
+}
+
+/// Some front ends declare a result that they never use as `void`.
+fn fits(ty: Type, shape: &str) -> bool {
+    let letter = |part: &Type| match part.kind() {
+        TypeKind::Pointer { .. } => 'p',
+        TypeKind::Int(16..) => 'i',
+        TypeKind::Void => 'v',
+        _ => '?',
+    };
+    let declared: String = ty.subtypes().iter().map(letter).collect();
+    !ty.is_variadic() && declared[1..] == shape[1..] && (declared == shape || declared.starts_with('v'))
+}
+
+fn define(job: &mut Job, function: Function, body: Body) {
+    let result = function.value_type().result();
+    function.define(|builder, parameters| {
+        let value = body(builder, parameters);
+        if result.kind() == TypeKind::Void { value } else { value.convert(result) }
+    });
+    function.add_attribute("nounwind");
+    job.changed();
+}
+
+fn trap<'b>(builder: &'b Builder, _: &[Expr<'b>]) -> Expr<'b> {
+    builder.intrinsic("llvm.trap", &[], &[])
+}
+
+fn size(count: Expr) -> Expr {
+    count.convert_unsigned(count.builder.module().int(64))
+}
+
+fn byte(value: Expr) -> Expr {
+    value.convert(value.builder.module().int(8))
+}
+
+fn null(like: Expr) -> Expr {
+    like.builder.expr(like.ty().zero())
+}
+
+fn byte_at<'b>(text: Expr<'b>, at: Expr) -> Expr<'b> {
+    text.offset(at).load(text.builder.module().int(8))
+}
+
+fn transfer<'b>(intrinsic: &str, to: Expr<'b>, from: Expr, count: Expr) -> Expr<'b> {
+    let is_volatile = to.builder.expr(to.builder.module().int(1).zero());
+    to.builder.intrinsic(intrinsic, &[to.ty(), from.ty(), count.ty()], &[to, from, count, is_volatile]);
+    to
+}
+
+fn fill<'b>(to: Expr<'b>, value: Expr, count: Expr) -> Expr<'b> {
+    let is_volatile = to.builder.expr(to.builder.module().int(1).zero());
+    to.builder.intrinsic("llvm.memset", &[to.ty(), count.ty()], &[to, byte(value), count, is_volatile]);
+    to
+}
+
+/// The first index at which `stops` holds, or `limit`. Nothing at or past the limit is read.
+fn first<'b>(builder: &'b Builder, limit: Option<Expr<'b>>, stops: impl Fn(Expr<'b>) -> Expr<'b>) -> Expr<'b> {
+    let (limit, no) = (limit.map(size), builder.expr(builder.module().int(1).zero()));
+    let goes_on = |[at]: [Expr<'b>; 1]| match limit {
+        Some(limit) => builder.branch(at.below(limit), || [!stops(at)], || [no])[0],
+        None => !stops(at),
+    };
+    builder.repeat_while([builder.i64(0)], goes_on, |[at]| [at + 1])[0]
+}
+
+fn length<'b>(text: Expr<'b>, limit: Option<Expr<'b>>) -> Expr<'b> {
+    first(text.builder, limit, |at| byte_at(text, at).eq(0))
+}
+
+fn compare<'b>(left: Expr<'b>, right: Expr<'b>, limit: Option<Expr<'b>>, is_text: bool) -> Expr<'b> {
+    let (builder, int) = (left.builder, left.builder.module().int(32));
+    let at = first(builder, limit, |at| {
+        let (left, right) = (byte_at(left, at), byte_at(right, at));
+        if is_text { left.ne(right) | left.eq(0) } else { left.ne(right) }
+    });
+    let difference = || [byte_at(left, at).convert_unsigned(int) - byte_at(right, at).convert_unsigned(int)];
+    match limit {
+        Some(limit) => builder.branch(at.below(size(limit)), difference, || [builder.i32(0)])[0],
+        None => difference()[0],
+    }
+}

@@ -1,0 +1,70 @@
+//! `nvptx-legalize`: rewrites what the back end crashes on or gets wrong. Each file repairs one kind of fault.
+//!
+//! ```llvm
+//! %old = atomicrmw add ptr %p, i32 1 syncscope("device") seq_cst    ; before: llc drops the ordering
+//!
+//! fence syncscope("device") seq_cst                                 ; after
+//! %old = atomicrmw add ptr %p, i32 1 syncscope("device") monotonic
+//! fence syncscope("device") acquire
+//! ```
+//!
+//! `opt -load-pass-plugin=libnvptxpasses.so -passes='nvptx-legalize<sm=90>'`
+
+mod aliases;
+mod atomics;
+mod c_library;
+mod constructors;
+mod conversions;
+mod image;
+mod initialisers;
+mod interpreter;
+mod kernels;
+mod names;
+mod signatures;
+
+use crate::job::Job;
+use crate::llvm::{Inst, Module};
+
+/// What the optimiser would hide or break, and what it should get to work on.
+pub fn prepare(job: &mut Job) {
+    kernels::mark(job);
+    kernels::redirect_calls(job);
+    atomics::relax_cuda_wrappers(job);
+    c_library::offer(job);
+}
+
+/// What has to wait until no link can define or use a symbol.
+pub fn complete(job: &mut Job) {
+    aliases::run(job);
+    constructors::fold(job);
+}
+
+/// What the optimiser would undo.
+pub fn repair(job: &mut Job) {
+    c_library::supply(job);
+    kernels::redirect_calls(job);
+    drop_stack_protectors(job);
+    signatures::run(job);
+    conversions::run(job);
+    atomics::run(job);
+    initialisers::run(job);
+    names::run(job);
+}
+
+/// What `pick` finds, last first, since each rewrite that splits a block moves all that follows it.
+fn find<T>(module: Module, pick: impl FnMut(Inst) -> Option<T>) -> Vec<T> {
+    let mut found: Vec<_> =
+        module.definitions().flat_map(|function| function.instructions()).filter_map(pick).collect();
+    found.reverse();
+    found
+}
+
+/// The device has no canary, and some compilers ask for one by default.
+fn drop_stack_protectors(job: &mut Job) {
+    for function in job.module.definitions() {
+        for attribute in ["ssp", "sspstrong", "sspreq"].into_iter().filter(|name| function.has_attribute(name)) {
+            function.remove_attribute(attribute);
+            job.changed();
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Parameters and results that llc cannot declare travel as integers of the same size: an `i24` or a `<24 x i1>` as an
+//! `i32`, and an empty struct as a byte.
+
+use crate::job::Job;
+use crate::llvm::{Builder, Expr, Function, Inst, Module, Opcode, Type, TypeKind};
+
+pub fn run(job: &mut Job) {
+    let module = job.module;
+    for (call, ty) in super::find(module, |inst| Some((inst, for_call(module, inst)?))) {
+        job.rewrote(call, || format!("a call as '{}' becomes one as '{ty}'", call.call_type()));
+        retype_call(call, ty);
+    }
+    let functions = module.functions().filter(|function| !function.is_intrinsic());
+    for (function, ty) in functions.filter_map(|it| Some((it, for_function(module, it)?))).collect::<Vec<_>>() {
+        job.changed();
+        let takes_nothing = |at: usize| is_empty(module, passed_type(function, at));
+        if let Some(at) = (0..ty.parameters().len()).find(|&at| function.is_kernel() && takes_nothing(at)) {
+            let message = format!("parameter {} of the kernel is empty, so it is given one byte", at + 1);
+            job.warning(function, message, "pass any byte in its place, or remove the parameter");
+        }
+        retype_function(function, ty);
+    }
+}
+
+fn is_empty(module: Module, ty: Type) -> bool {
+    module.size_of(ty) == Some(0)
+}
+
+fn passed_type(function: Function, at: usize) -> Type {
+    let parameter = function.parameters()[at];
+    parameter.passed_by_value().map_or(parameter.ty(), |(ty, _)| ty)
+}
+
+/// The type in which a value travels. Between device functions, llc widens integers of up to 64 bits itself.
+fn carrier(module: Module, ty: Type, by_value: Option<Type>, in_kernel: bool) -> Type {
+    let is_faulty = match (ty.kind(), ty.scalar().int_width()) {
+        (TypeKind::Int(width), _) => is_odd(width) && (in_kernel || width > 64),
+        (TypeKind::Vector { .. }, Some(width)) => width < 8 || is_odd(width),
+        (TypeKind::Struct | TypeKind::Array { .. } | TypeKind::Pointer { .. }, _) => {
+            is_empty(module, by_value.unwrap_or(ty))
+        }
+        _ => false,
+    };
+    match module.size_of(by_value.unwrap_or(ty)) {
+        Some(size) if is_faulty => module.int(8 * size.max(1) as u32),
+        _ => ty,
+    }
+}
+
+fn is_odd(width: u32) -> bool {
+    !matches!(width, 1 | 8 | 16 | 32 | 64 | 128..)
+}
+
+fn legal_signature(
+    module: Module,
+    ty: Type,
+    by_value: impl Fn(usize) -> Option<Type>,
+    in_kernel: bool,
+) -> Option<Type> {
+    let parameters = ty.parameters().into_iter().enumerate();
+    let parameters: Vec<_> = parameters.map(|(at, each)| carrier(module, each, by_value(at), in_kernel)).collect();
+    Some(ty.with_signature(carrier(module, ty.result(), None, false), &parameters)).filter(|&legal| legal != ty)
+}
+
+fn for_function(module: Module, function: Function) -> Option<Type> {
+    let parameters = function.parameters();
+    let by_value = |at: usize| parameters[at].passed_by_value().map(|(ty, _)| ty);
+    legal_signature(module, function.value_type(), by_value, function.is_kernel())
+}
+
+fn for_call(module: Module, call: Inst) -> Option<Type> {
+    let callee = call.called_value()?;
+    if callee.as_function().is_some_and(Function::is_intrinsic) || callee.as_inline_assembly().is_some() {
+        return None;
+    }
+    legal_signature(module, call.call_type(), |at| call.argument_by_value(at), false)
+}
+
+/// Puts a value into its carrier, or takes it out.
+fn repack(value: Expr, to: Type) -> Expr {
+    let (builder, module) = (value.builder, value.builder.module());
+    let is_number = |ty: Type| ty.scalar().int_width().is_some();
+    if value.ty() == to {
+        value
+    } else if is_number(value.ty()) && is_number(to) {
+        let bits = |ty| module.int(module.bits_of(ty));
+        value.bitcast(bits(value.ty())).convert_unsigned(bits(to)).bitcast(to)
+    } else if to.address_space().is_some() {
+        builder.stack_slot(module.int(8), 1).convert(to)
+    } else {
+        builder.expr(to.zero())
+    }
+}
+
+fn retype_call(call: Inst, ty: Type) {
+    let builder = Builder::before(call);
+    let mut arguments = call.arguments();
+    for (argument, carrier) in arguments.iter_mut().zip(ty.parameters()) {
+        *argument = repack(builder.expr(*argument), carrier).value;
+    }
+    call.replace(repack(builder.call_with_signature(ty, &arguments), call.ty()));
+}
+
+fn retype_function(old: Function, ty: Type) {
+    let new = old.move_to_signature(ty);
+    if let Some(first) = new.instructions().next() {
+        let builder = Builder::before(first);
+        for (old, new) in old.parameters().into_iter().zip(new.parameters()) {
+            old.replace_uses(repack(builder.expr(new), old.ty()));
+        }
+    }
+    if ty.result() != old.value_type().result() {
+        for end in new.blocks().map(|block| block.terminator()).filter(|end| end.opcode() == Opcode::Return) {
+            let builder = Builder::before(end);
+            builder.return_instead(repack(builder.expr(end.operand(0)), ty.result()));
+        }
+    }
+    old.erase();
+}

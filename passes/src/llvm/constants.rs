@@ -1,0 +1,77 @@
+//! Constants as bytes and as addresses.
+
+use super::sys::{core::*, prelude::*};
+use super::{Global, Module, Type, Value};
+
+unsafe extern "C" {
+    fn np_size_in_bits(module: LLVMModuleRef, ty: LLVMTypeRef) -> u64;
+    fn np_constant_to_bytes(module: LLVMModuleRef, number: LLVMValueRef, bytes: *mut u8, length: usize) -> bool;
+    fn np_constant_from_bytes(module: LLVMModuleRef, ty: LLVMTypeRef, bytes: *const u8, length: usize) -> LLVMValueRef;
+}
+
+impl Module {
+    /// The bits of a sized type, without padding.
+    pub fn bits_of(self, ty: Type) -> u32 {
+        assert!(self.size_of(ty).is_some());
+        unsafe { np_size_in_bits(self.0, ty.0) as u32 }
+    }
+
+    /// What a store of a scalar or vector constant writes. `None` if it holds an address.
+    pub fn bytes_of(self, number: Value) -> Option<Vec<u8>> {
+        assert!(number.is_constant());
+        let mut bytes = vec![0; self.bits_of(number.ty()).div_ceil(8) as usize];
+        unsafe { np_constant_to_bytes(self.0, number.0, bytes.as_mut_ptr(), bytes.len()) }.then_some(bytes)
+    }
+
+    /// What a load from these bytes gives.
+    pub fn constant_from_bytes(self, ty: Type, bytes: &[u8]) -> Option<Value> {
+        Value::present(unsafe { np_constant_from_bytes(self.0, ty.0, bytes.as_ptr(), bytes.len()) })
+    }
+
+    pub fn byte_array(self, bytes: &[u8]) -> Value {
+        Value(unsafe { LLVMConstStringInContext2(self.context(), bytes.as_ptr().cast(), bytes.len(), 1) })
+    }
+
+    /// A constant struct with no padding.
+    pub fn packed(self, fields: &[Value]) -> Value {
+        let (start, count) = (fields.as_ptr().cast_mut().cast(), fields.len() as u32);
+        Value(unsafe { LLVMConstStructInContext(self.context(), start, count, 1) })
+    }
+
+    /// The symbol that a constant pointer points into, and how far.
+    pub fn symbol_and_offset(self, pointer: Value) -> Option<(Global, i64)> {
+        pointer.ty().address_space()?;
+        let (base, offset) = pointer.strip_constant_offsets(self);
+        Some((base.as_global()?, offset))
+    }
+
+    /// A constant pointer moved by a number of bytes.
+    pub fn constant_offset(self, pointer: Value, bytes: i64) -> Value {
+        assert!(pointer.is_constant() && pointer.ty().address_space().is_some());
+        Value(unsafe { LLVMConstGEP2(self.int(8).0, pointer.0, &mut self.int(64).int(bytes).0, 1) })
+    }
+}
+
+impl Value {
+    /// A field, an element or a lane of a constant.
+    pub fn element(self, index: u32) -> Option<Value> {
+        self.is_constant().then(|| Value::present(unsafe { LLVMGetAggregateElement(self.0, index) }))?
+    }
+
+    /// A constant pointer as a constant integer.
+    pub fn address_as(self, integer: Type) -> Value {
+        assert!(self.is_constant() && self.ty().address_space().is_some());
+        Value(unsafe { LLVMConstPtrToInt(self.0, integer.0) })
+    }
+
+    /// Whether this is a constant array or vector that LLVM holds as plain bytes.
+    pub fn is_plain_data(self) -> bool {
+        self.is(LLVMIsAConstantDataSequential)
+    }
+}
+
+impl Type {
+    pub fn undefined(self) -> Value {
+        Value(unsafe { LLVMGetUndef(self.0) })
+    }
+}
