@@ -14,7 +14,6 @@ __global__ void run(__half2 *pairs, int *counts) {
   pairs[0] = __hfma2(pairs[1], h2exp(pairs[2]), __hmax2(pairs[3], pairs[4]));
   atomicAdd(pairs, pairs[5]);
   counts[0] = warp.shfl_down(counts[1], 1) + cg::coalesced_threads().size();
-  cg::this_cluster().sync();
   cg::this_grid().sync();
   assert(counts[2]);
 }
