@@ -60,3 +60,15 @@ define void @choice_that_needs_no_repair(i1 %which, double %x) {
   call i32 (ptr, ...) @printf(ptr %format, i32 1, double %x)
   ret void
 }
+
+; CHECK-LABEL: @slot_after_a_choice(
+; CHECK: %late = alloca i32
+; CHECK: br i1
+@size = private constant [4 x i8] c"%zu\00"
+define void @slot_after_a_choice(i1 %which, i64 %n) {
+  %format = select i1 %which, ptr @size, ptr @plain
+  call i32 (ptr, ...) @printf(ptr %format, i64 %n)
+  %late = alloca i32
+  store volatile i32 0, ptr %late
+  ret void
+}

@@ -29,7 +29,14 @@ const char *np_constant_string(LLVMValueRef Pointer, size_t *Length) {
 LLVMValueRef np_strip_pointer_casts(LLVMValueRef Pointer) { return wrap(unwrap(Pointer)->stripPointerCasts()); }
 
 LLVMBasicBlockRef np_split_block(LLVMValueRef Before) {
-  return wrap(unwrap<Instruction>(Before)->getParent()->splitBasicBlock(unwrap<Instruction>(Before)));
+  Instruction *At = unwrap<Instruction>(Before);
+  BasicBlock *Head = At->getParent(), *Tail = Head->splitBasicBlock(At);
+  // Outside the entry block a stack slot is allocated at run time, which old PTX cannot do.
+  if (Head->isEntryBlock())
+    for (Instruction &I : make_early_inc_range(*Tail))
+      if (auto *Slot = dyn_cast<AllocaInst>(&I); Slot && Slot != At && isa<Constant>(Slot->getArraySize()))
+        Slot->moveBefore(Head->begin());
+  return wrap(Tail);
 }
 
 LLVMValueRef np_invoke_to_call(LLVMValueRef Invoke) { return wrap(changeToCall(unwrap<InvokeInst>(Invoke))); }

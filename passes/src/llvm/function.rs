@@ -125,6 +125,10 @@ impl Block {
         Inst(Value::present(unsafe { LLVMGetBasicBlockTerminator(self.0) }).expect("a block ends in a terminator"))
     }
 
+    pub fn move_after(self, other: Block) {
+        unsafe { LLVMMoveBasicBlockAfter(self.0, other.0) }
+    }
+
     pub fn successors(self) -> impl Iterator<Item = Block> {
         let last = self.terminator().raw();
         (0..unsafe { LLVMGetNumSuccessors(last) }).map(move |at| Block(unsafe { LLVMGetSuccessor(last, at) }))

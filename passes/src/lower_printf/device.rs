@@ -11,6 +11,16 @@ pub fn vprintf_type(module: Module) -> Type {
     module.int(32).function(&[module.pointer(0); 2])
 }
 
+pub fn assertfail_type(module: Module) -> Type {
+    let pointer = module.pointer(0);
+    module.void().function(&[pointer, pointer, module.int(32), pointer, module.int(word_bits(module))])
+}
+
+/// The width of `long` and `size_t`.
+pub fn word_bits(module: Module) -> u32 {
+    module.size_of(module.pointer(0)).map_or(64, |bytes| bytes as u32 * 8)
+}
+
 pub fn call_vprintf<'b>(vprintf: Function, format: Expr<'b>, buffer: Expr<'b>) -> Expr<'b> {
     let status = format.builder.call(vprintf, &[generic(format), generic(buffer)]);
     let call = status.value.as_inst().expect("a call is an instruction");

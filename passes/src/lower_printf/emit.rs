@@ -5,13 +5,7 @@ use super::helpers::Helpers;
 use super::message::{Argument, Message};
 use super::plan::{Output, Plan, Returned};
 use super::spell::{Speller, Spelling};
-use crate::llvm::{Builder, Expr, Function, Module, Type, Value};
-
-pub fn assertfail_type(module: Module) -> Type {
-    let pointer = module.pointer(0);
-    let size = module.int(module.size_of(pointer).map_or(64, |bytes| bytes as u32 * 8));
-    module.void().function(&[pointer, pointer, module.int(32), pointer, size])
-}
+use crate::llvm::{Builder, Expr, Function, Value};
 
 /// The device's routines, each present if a plan needs it.
 pub struct Routines {

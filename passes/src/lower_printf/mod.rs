@@ -15,6 +15,7 @@ mod emit;
 mod family;
 mod format;
 mod helpers;
+mod layout;
 mod merge;
 mod message;
 mod origins;
@@ -104,7 +105,7 @@ fn rewrite(job: &mut Job, mut all_plans: Vec<Vec<Plan>>, members: &[Member]) {
         .filter(|plan| !matches!(&plan.output, Output::Message(message) if message.pieces.is_empty()))
         .partition(|plan| matches!(plan.output, Output::Assertion(_)));
     let vprintf = routine(job, "vprintf", device::vprintf_type(module), &prints);
-    let assertfail = routine(job, "__assertfail", emit::assertfail_type(module), &asserts);
+    let assertfail = routine(job, "__assertfail", device::assertfail_type(module), &asserts);
     let (Ok(vprintf), Ok(assertfail)) = (vprintf, assertfail) else { return };
     let routines = emit::Routines { device: vprintf.map(device::Device::new), assertfail, helpers: Default::default() };
 
@@ -120,7 +121,9 @@ fn rewrite(job: &mut Job, mut all_plans: Vec<Vec<Plan>>, members: &[Member]) {
         for plan in plans.iter() {
             job.rewrote(plan.call, || format!("{} is lowered for the device", plan.name));
         }
-        if job.may_simplify(plans[0].call.function()) {
+        let function = plans[0].call.function();
+        if job.may_simplify(function) {
+            layout::put_exits_after_loops(function);
             merge::merge(plans, |plan| {
                 job.rewrote(plan.call, || format!("{} is merged with the next call", plan.name))
             });
