@@ -58,6 +58,7 @@ define i32 @__popc(i32 %x) {
 }
 
 declare i32 @min(i32, i32)
+declare i16 @hsin(i16)
 declare void @barrier(ptr)
 declare void @_Z9atomicAddP7ComplexS_(ptr, i64)
 declare i32 @_ZN4mine6__brevEj(i32)
@@ -65,12 +66,14 @@ declare i32 @_ZN4mine6__brevEj(i32)
 ; CHECK-LABEL: @the_users_own(
 ; CHECK-NEXT: call i32 @__popc(
 ; CHECK-NEXT: call i32 @min(
+; CHECK-NEXT: call i16 @hsin(
 ; CHECK-NEXT: call void @barrier(
 ; CHECK-NEXT: call void @_Z9atomicAddP7ComplexS_(
 ; CHECK-NEXT: call i32 @_ZN4mine6__brevEj(
 define void @the_users_own(ptr %p) {
   call i32 @__popc(i32 1)
   call i32 @min(i32 1, i32 2)
+  call i16 @hsin(i16 1)
   call void @barrier(ptr %p)
   call void @_Z9atomicAddP7ComplexS_(ptr %p, i64 0)
   call i32 @_ZN4mine6__brevEj(i32 1)

@@ -78,16 +78,21 @@ impl Site {
             return None;
         }
         let module = self.module;
-        let is_integer = |ty: Type| ty.int_width().is_some();
-        // A result may be ignored, and C's truth values may be `i1`.
-        let converts =
-            |slot: Slot, to: CType| slot.in_memory.is_none() && is_integer(slot.ty) && is_integer(to.ir(module));
-        let result = self.slot_fit(self.result, overload.result).or_else(|| {
-            (self.result.ty == module.void() || converts(self.result, overload.result)).then_some(Fit::Converted)
+        let fit = |slot: Slot, wanted: CType| {
+            let is_guess = wanted.is_struct() && slot.ty.int_width().is_some() && !overload.is_certain;
+            self.slot_fit(slot, wanted).filter(|_| !is_guess)
+        };
+        let converts = |slot: Slot, wanted: CType| {
+            slot.in_memory.is_none() && slot.ty.int_width().is_some() && wanted.ir(module).int_width().is_some()
+        };
+        let may_ignore_result = overload.is_certain || overload.parameters.iter().any(|parameter| parameter.is_pointer);
+        let result = fit(self.result, overload.result).or_else(|| {
+            let is_ignored = self.result.ty == module.void() && may_ignore_result;
+            (is_ignored || converts(self.result, overload.result)).then_some(Fit::Converted)
         })?;
         self.arguments.iter().zip(&overload.parameters).try_fold(result, |worst, (&slot, &parameter)| {
             let as_truth = || (slot.ty == module.int(1) && converts(slot, parameter)).then_some(Fit::Converted);
-            Some(worst.max(self.slot_fit(slot, parameter).or_else(as_truth)?))
+            Some(worst.max(fit(slot, parameter).or_else(as_truth)?))
         })
     }
 
@@ -97,15 +102,12 @@ impl Site {
             return Some(Fit::Exact);
         }
         let (leaf, count) = leaves(slot.ty, MOST_PARTS).filter(|_| wanted.is_struct())?;
-        let leaf_bits = leaf
-            .int_width()
-            .map(u64::from)
-            .or(module.size_of(leaf).filter(|_| leaf == ir.scalar()).map(|size| size * 8))?;
         let size = module.size_of(ir)?;
-        // NVIDIA's two 16-bit formats are both a struct of one `i16`, so only the name tells them apart.
-        let name = slot.ty.struct_name().unwrap_or_default().to_lowercase();
-        let is_other_format = (name.contains("bfloat") || name.contains("bf16")) && wanted.scalar != Scalar::BFloat;
-        (leaf_bits * count == size * 8 && module.size_of(slot.ty)? == size && !is_other_format).then_some(Fit::SameBits)
+        let fills_it = match leaf.int_width() {
+            Some(bits) => u64::from(bits) * count == size * 8,
+            None => leaf == ir.scalar() && count == u64::from(wanted.lanes),
+        };
+        (fills_it && module.size_of(slot.ty)? == size && name_allows(slot.ty, wanted)).then_some(Fit::SameBits)
     }
 
     /// Builds the overload's code on `passed`, and gives what the site returns.
@@ -134,6 +136,17 @@ impl Site {
             Slot { ty, .. } if overload.result.is_signed() => value.convert(ty),
             Slot { ty, .. } => value.convert_unsigned(ty),
         }
+    }
+}
+
+/// Only its name tells a struct of bfloats from one of halves, or of unsigned members from one of signed ones.
+fn name_allows(ty: Type, wanted: CType) -> bool {
+    let name = ty.struct_name().unwrap_or_default().to_lowercase();
+    let has_any = |words: &[&str]| words.iter().any(|word| name.contains(word));
+    match wanted.scalar {
+        Scalar::Half => !has_any(&["bfloat", "bf16"]),
+        Scalar::Signed(_) => !has_any(&["uchar", "ushort"]),
+        _ => true,
     }
 }
 

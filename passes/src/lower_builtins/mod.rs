@@ -42,7 +42,7 @@ pub fn lower_names(job: &mut Job) {
 fn lower_call(job: &mut Job, call: Inst, candidates: &Candidates) {
     let site = Site::of_call(call);
     let Some(overload) = site.choose(&candidates.overloads) else {
-        if candidates.is_reserved {
+        if name::is_reserved(&candidates.name) {
             let message = format!("{} is called as '{}', which is not its type", candidates.name, call.call_type());
             job.error(call, message, candidates.help());
         }

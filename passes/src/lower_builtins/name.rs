@@ -8,19 +8,29 @@ pub struct Overload {
     pub builtin: &'static Builtin,
     pub result: CType,
     pub parameters: Vec<CType>,
+    /// False for a C name such as `hsin`, which with other types may well be the user's own.
+    pub is_certain: bool,
 }
 
 pub struct Candidates {
     pub name: String,
     pub overloads: Vec<Overload>,
-    /// Whether the symbol can be nothing but a builtin, so that a call of another type is a mistake.
-    pub is_reserved: bool,
+}
+
+/// Whether a name can be nothing but a builtin's, so that a call of another type is a mistake.
+pub fn is_reserved(name: &str) -> bool {
+    name.starts_with("__")
 }
 
 impl Overload {
-    fn of(builtin: &'static Builtin, module: Module) -> Overload {
+    fn of(builtin: &'static Builtin, module: Module, is_mangled: bool) -> Overload {
         let parse = |text: &String| CType::parse(text, module).expect("the table's types are known");
-        Overload { builtin, result: parse(&builtin.result), parameters: builtin.parameters.iter().map(parse).collect() }
+        Overload {
+            builtin,
+            result: parse(&builtin.result),
+            parameters: builtin.parameters.iter().map(parse).collect(),
+            is_certain: is_mangled || is_reserved(&builtin.name),
+        }
     }
 }
 
@@ -37,7 +47,8 @@ impl Candidates {
         let (module, full_name) = (symbol.module(), symbol.name());
         let mangled = global_name(&full_name);
         let name = mangled.unwrap_or(&full_name);
-        let mut overloads: Vec<_> = builtins::overloads(name).iter().map(|row| Overload::of(row, module)).collect();
+        let mut overloads: Vec<_> =
+            builtins::overloads(name).iter().map(|row| Overload::of(row, module, mangled.is_some())).collect();
         if mangled.is_none() {
             overloads.retain(|overload| overload.builtin.section.has_c_names);
         } else if !overloads.is_empty() {
@@ -47,11 +58,7 @@ impl Candidates {
                 list.split_terminator(", ").map(|text| CType::parse(text, module)).collect::<Option<Vec<_>>>()?;
             overloads.retain(|overload| overload.parameters == stated);
         }
-        (!overloads.is_empty()).then(|| Candidates {
-            name: name.to_owned(),
-            overloads,
-            is_reserved: name.starts_with("__"),
-        })
+        (!overloads.is_empty()).then(|| Candidates { name: name.to_owned(), overloads })
     }
 
     pub fn help(&self) -> String {

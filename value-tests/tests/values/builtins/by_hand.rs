@@ -47,6 +47,26 @@ value_test! {
         assert_eq!(out, [5.25, -1.0, -256.0, 1.0, 1.75, 4.0, 2.25]);
     }
 
+    fn c_declares_them_for_itself(on) {
+        let source = "
+            typedef struct uchar4 { unsigned char x, y, z, w; } uchar4;
+            unsigned __dp4a(uchar4, uchar4, unsigned);
+            _Float16 __hfma(_Float16, _Float16, _Float16);
+            unsigned short __float2half_rz(float);
+            int __brev(int), (*volatile reverse)(int) = __brev;
+            void atomicAdd(int *, int);
+            KERNEL void k(int *out) {
+                out[0] = __dp4a((uchar4){255, 1, 0, 0}, (uchar4){255, 2, 0, 0}, 1);
+                out[1] = __hfma(3, 5, 1), out[2] = __float2half_rz(1e9f), out[3] = reverse(1 << 30) + __brev(0);
+                atomicAdd(&out[4], 5);
+            }";
+        for level in ["-O0", "-O2"] {
+            let mut out = [1i32; 5];
+            Source::c(source).sm(50).flags([level, "-gline-tables-only"]).build(on).run("k", 1, args![&mut out]);
+            assert_eq!(out, [255 * 255 + 3, 16, 0x7BFF, 2, 6]);
+        }
+    }
+
     fn ir_passes_structs_in_many_ways(on) {
         let source = r#"
             %struct.__nv_bfloat16 = type { i16 }
@@ -190,6 +210,7 @@ value_test! {
         ];
         let mut checks: Vec<(String, Exact, f64)> = vec![
             ("__powf(x, 3)".into(), |x| x * x * x, 1e-5),
+            ("half_exp2(x)".into(), f64::exp2, 1.0 / 2000.0),
             ("__fdividef(2, x)".into(), |x| 2.0 / x, 1e-6),
             ("__hdiv(__half(2), __half(x))".into(), |x| 2.0 / x, 1.0 / 2048.0),
             ("({ float s, c; __sincosf(x, &s, &c); s + 2 * c; })".into(), |x| x.sin() + 2.0 * x.cos(), 1e-5),
@@ -204,7 +225,8 @@ value_test! {
             }
         }
         let body: String = checks.iter().map(|(call, ..)| format!("*out++ = {call};\n")).collect();
-        let program = bare_cuda(&format!("KERNEL void k(float *out, float x) {{ {body} }}")).sm(52).build(on);
+        let intrinsic = r#"__device__ _Float16 half_exp2(_Float16) asm("llvm.nvvm.ex2.approx.f16");"#;
+        let program = bare_cuda(&format!("{intrinsic} KERNEL void k(float *out, float x) {{ {body} }}")).sm(52).build(on);
         for x in [0.375f32, 1.25] {
             let mut out = vec![0f32; checks.len()];
             program.run("k", 1, args![&mut out, x]);

@@ -35,6 +35,14 @@ pub fn change_sign<'b>(c: &Call<'b>) -> Expr<'b> {
     each_lane([c[0]], |[x]| small_float::change_sign(Bits::of(x).flushed_for(c), c.has("neg")))
 }
 
+/// The bits may differ from the instruction's, but the error is smaller.
+pub fn power_of_two<'b>(c: &Call<'b>) -> Expr<'b> {
+    each_lane([c[0]], |[x]| {
+        let power = small_float::narrow(c, c.nvvm("ex2.approx", &[widen(c, x)]), x.ty(), "rn");
+        Bits::of(power).flushed_for(c).number()
+    })
+}
+
 /// The first of two operands goes in the upper lane.
 pub fn narrow<'b>(c: &Call<'b>) -> Expr<'b> {
     let convert = |&x| Bits::of(small_float::narrow(c, x, c.result.scalar(), c.word(1))).finished_for(c).number();

@@ -37,6 +37,11 @@ const FALLBACKS: &[Fallback] = &[
     row(&["fmin", "fmax"], &[], float::extreme),
     row(&["fabs", "neg"], &[], float::change_sign),
     row(&["f2f16", "f2bf16", "ff2f16x2.rn", "ff2f16x2.rz", "ff2bf16x2.rn", "ff2bf16x2.rz"], &[], float::narrow),
+    row(
+        &["ex2.approx.f16", "ex2.approx.v2f16", "ex2.approx.ftz.bf16", "ex2.approx.ftz.v2bf16"],
+        &[],
+        float::power_of_two,
+    ),
     row(&["f2tf32"], &[], float::to_tensor_float),
     row(&["ff.to.e4m3x2", "ff.to.e5m2x2", "f16x2.to.e4m3x2", "f16x2.to.e5m2x2"], &[], float::to_bytes),
     row(&["e4m3x2.to.f16x2", "e5m2x2.to.f16x2"], &[], float::from_bytes),
@@ -68,7 +73,7 @@ const FALLBACKS: &[Fallback] = &[
 pub fn find(name: &str, target: Target) -> Option<Expansion> {
     let supports = |short: &&str| target.supports_intrinsic(&format!("llvm.nvvm.{short}"));
     // LLVM compiles this one everywhere, but rounds twice where there is no instruction.
-    if name.starts_with("llvm.fma.") && name.ends_with("bf16") {
+    if name.starts_with("llvm.fma.") && name.ends_with("bf16") && !name.contains("nxv") {
         return (!supports(&"fma.rn.bf16") && FLOAT_FMA.iter().any(supports)).then_some(float::plain_fma);
     }
     let short = name.strip_prefix("llvm.nvvm.")?;
