@@ -31,3 +31,5 @@ config.substitutions += [
     ("%plugin", plugin),
     ("%libdevice", shlex.quote(os.environ["NVPTX_PASSES_LIBDEVICE"])),
 ]
+# lit leaves its own paths unquoted.
+config.substitutions += [(name, f"'{name}'") for name in ("%s", "%t", "%S")]

@@ -18,8 +18,8 @@
 ; RUN: env NVPTX_PASSES_LIBDEVICE=%t/absent %{link} %t/needs-nothing.ll
 
 ; A toolkit is found through its root.
-; RUN: mkdir -p "%t/my cuda/nvvm/libdevice" && cp %libdevice "%t/my cuda/nvvm/libdevice/"
-; RUN: env NVPTX_PASSES_LIBDEVICE= "CUDA_HOME=%t/my cuda" %{link} %t/needs.ll
+; RUN: mkdir -p %t/"my cuda"/nvvm/libdevice && cp %libdevice %t/"my cuda"/nvvm/libdevice/
+; RUN: env NVPTX_PASSES_LIBDEVICE= CUDA_HOME=%t/"my cuda" %{link} %t/needs.ll
 
 ; RUN: not %{link} %t/odd.ll 2>&1 | FileCheck --check-prefix=ODD %s
 ; ODD: error: __nv_sinf is used as 'double (double)', but libdevice defines it as 'float (float)'

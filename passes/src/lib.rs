@@ -21,6 +21,7 @@ mod references;
 mod reflect;
 mod remap_libm;
 mod resolve_arch;
+mod simplify_math;
 mod survey;
 mod tables;
 mod target;

@@ -6,9 +6,10 @@ use crate::llvm::Point::{Last, Middle, Start};
 use crate::llvm::{self, Hook, Module, Point};
 use crate::options::Options;
 use crate::target::Target;
-use crate::{form_dp4a, legalize};
-use crate::{link_libdevice, lower_printf, remap_libm, resolve_arch, tables};
-use crate::{lower_builtins, print_requirements, verify_sm};
+use crate::{
+    form_dp4a, legalize, link_libdevice, lower_builtins, lower_printf, print_requirements, remap_libm, resolve_arch,
+    simplify_math, tables, verify_sm,
+};
 use std::collections::HashSet;
 use std::ffi::CStr;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -22,6 +23,7 @@ pub enum Pass {
     LowerBuiltins,
     PrintBuiltins,
     FormDp4a,
+    SimplifyMath,
     LowerPrintf,
     Legalize,
     RemapLibm,
@@ -36,6 +38,7 @@ const NAMES: &[(Pass, &CStr)] = &[
     (Pass::LowerBuiltins, c"nvptx-lower-builtins"),
     (Pass::PrintBuiltins, c"nvptx-print-builtins"),
     (Pass::FormDp4a, c"nvptx-form-dp4a"),
+    (Pass::SimplifyMath, c"nvptx-simplify-math"),
     (Pass::LowerPrintf, c"nvptx-lower-printf"),
     (Pass::Legalize, c"nvptx-legalize"),
     (Pass::RemapLibm, c"nvptx-remap-libm"),
@@ -63,8 +66,13 @@ const STEPS: &[Step] = &[
     (Pass::FormDp4a, &[Middle], form_dp4a::run),
     (Pass::LowerPrintf, &[Middle], lower_printf::lower),
     (Pass::Legalize, &[Last], legalize::repair),
+    (Pass::SimplifyMath, &[], simplify_math::prepare),
+    (Pass::SimplifyMath, &[Middle], simplify_math::simplify_calls),
     (Pass::RemapLibm, &[Middle, Last], remap_libm::lower),
     (Pass::LinkLibdevice, &[Middle, Last], link_libdevice::run),
+    (Pass::SimplifyMath, &[Last], simplify_math::simplify_divisions),
+    (Pass::SimplifyMath, &[Last], simplify_math::branch_on_guards),
+    (Pass::SimplifyMath, &[Last], simplify_math::pool_constants),
     (Pass::VerifySm, &[Last], verify_sm::run),
     (Pass::PrintRequirements, &[], print_requirements::run),
 ];

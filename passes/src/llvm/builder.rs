@@ -25,6 +25,13 @@ impl Builder {
         builder
     }
 
+    /// Inserts after an instruction that is neither a phi nor a terminator, with its source location.
+    pub fn after(inst: Inst) -> Builder {
+        let builder = Builder::before(inst);
+        builder.move_before(inst.next().expect("it is not a terminator"));
+        builder
+    }
+
     pub(super) fn move_before(&self, inst: Inst) {
         self.position.set(inst);
         unsafe {
@@ -75,6 +82,14 @@ impl Builder {
 
     pub fn call(&self, callee: Function, arguments: &[Expr]) -> Expr<'_> {
         self.call_as(callee.value_type(), callee.into(), arguments)
+    }
+
+    /// The same instruction on other operands.
+    pub fn copy(&self, inst: Inst, operands: &[Expr]) -> Expr<'_> {
+        let copy = Inst::wrap(unsafe { LLVMInstructionClone(inst.raw()) });
+        unsafe { LLVMInsertIntoBuilder(self.raw, copy.raw()) };
+        operands.iter().zip(0..).for_each(|(&operand, index)| copy.set_operand(index, operand));
+        self.expr(copy)
     }
 
     /// Calls an intrinsic by its base name and overloaded types.

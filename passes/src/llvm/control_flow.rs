@@ -67,47 +67,47 @@ impl Builder {
         self.expr(Value(unsafe { LLVMBuildPhi(self.raw, ty.0, UNNAMED) }))
     }
 
-    fn fork<'b, const N: usize>(
+    fn fork<'b, Values: AsMut<[Expr<'b>]>>(
         &'b self,
         condition: Expr,
-        then: impl FnOnce() -> [Expr<'b>; N],
-        otherwise: impl FnOnce() -> [Expr<'b>; N],
-    ) -> (Inst, [Expr<'b>; N]) {
+        then: impl FnOnce() -> Values,
+        otherwise: impl FnOnce() -> Values,
+    ) -> (Inst, Values) {
         let resume = self.position.get();
         let (before, after) = self.split();
         let (then_end, otherwise_end) = (self.add_block(after, after), self.add_block(after, after));
         let branch = self.make_conditional(before.terminator(), condition, then_end.block(), otherwise_end.block());
         self.move_before(then_end);
-        let if_true = then();
+        let mut joined = then();
         self.move_before(otherwise_end);
-        let if_false = otherwise();
+        let mut if_false = otherwise();
         self.move_before(resume);
-        let joined = std::array::from_fn(|at| {
-            let phi = self.phi(if_true[at].ty());
-            add_incoming(phi, if_true[at], then_end.block());
-            add_incoming(phi, if_false[at], otherwise_end.block());
-            phi
-        });
+        for (value, &mut other) in joined.as_mut().iter_mut().zip(if_false.as_mut()) {
+            let phi = self.phi(value.ty());
+            add_incoming(phi, *value, then_end.block());
+            add_incoming(phi, other, otherwise_end.block());
+            *value = phi;
+        }
         (branch, joined)
     }
 
     /// `if condition { then } else { otherwise }`, giving any number of values.
-    pub fn branch<'b, const N: usize>(
+    pub fn branch<'b, Values: AsMut<[Expr<'b>]>>(
         &'b self,
         condition: Expr,
-        then: impl FnOnce() -> [Expr<'b>; N],
-        otherwise: impl FnOnce() -> [Expr<'b>; N],
-    ) -> [Expr<'b>; N] {
+        then: impl FnOnce() -> Values,
+        otherwise: impl FnOnce() -> Values,
+    ) -> Values {
         self.fork(condition, then, otherwise).1
     }
 
     /// A branch whose condition seldom holds.
-    pub fn rarely<'b, const N: usize>(
+    pub fn rarely<'b, Values: AsMut<[Expr<'b>]>>(
         &'b self,
         condition: Expr,
-        then: impl FnOnce() -> [Expr<'b>; N],
-        otherwise: impl FnOnce() -> [Expr<'b>; N],
-    ) -> [Expr<'b>; N] {
+        then: impl FnOnce() -> Values,
+        otherwise: impl FnOnce() -> Values,
+    ) -> Values {
         let (branch, joined) = self.fork(condition, then, otherwise);
         let (context, label, kind) = (self.module().context(), "branch_weights", "prof");
         unsafe {

@@ -65,6 +65,12 @@ impl Inst {
         unsafe { LLVMSetOperand(self.raw(), index, value.0) }
     }
 
+    pub fn replace_operand(self, old: Value, new: impl Into<Value> + Copy) {
+        for (_, index) in self.operands().zip(0..).filter(|&(operand, _)| operand == old) {
+            self.set_operand(index, new);
+        }
+    }
+
     pub fn fast_math(self) -> FastMath {
         match unsafe { LLVMCanValueUseFastMathFlags(self.raw()) } {
             0 => FastMath::empty(),

@@ -6,6 +6,7 @@
 #![allow(dead_code, unused_imports)] // TEMPORARY
 
 mod accesses;
+mod analyses;
 mod builder;
 mod constants;
 mod control_flow;
@@ -27,6 +28,7 @@ mod types;
 mod value;
 mod variadic;
 
+pub use analyses::Analyses;
 pub use builder::Builder;
 pub use debug::{Frame, Location, demangle};
 pub use expr::{Expr, Operand};

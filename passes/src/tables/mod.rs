@@ -4,6 +4,7 @@ pub mod address_spaces;
 pub mod builtins;
 pub mod capabilities;
 pub mod math;
+pub mod polynomials;
 pub mod stdio;
 pub mod symbols;
 pub mod targets;

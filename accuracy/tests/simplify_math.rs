@@ -1,0 +1,238 @@
+//! The error of each rule of nvptx-simplify-math. With `--nocapture` the tests print what they measure.
+
+use accuracy::Format::{Double, Float};
+use accuracy::{Case, Domain, Format, Pow, Suite, exact};
+use testkit::{Backend, Source, args, value_test};
+
+const BOTH: [Format; 2] = [Float, Double];
+
+fn suffix(format: Format) -> &'static str {
+    if format == Float { "f" } else { "" }
+}
+
+/// A case of one argument, swept if it is a float. `F` in the expression is the function's suffix.
+fn unary(
+    format: Format,
+    expression: &str,
+    reference: impl Fn(accuracy::Float) -> accuracy::Float + Sync + 'static,
+) -> Case {
+    let case = Case::new(format, expression.replace('F', suffix(format)), move |[x]| reference(x));
+    if format == Float { case.twin(expression.replace('F', "").replace("(T)", "(float)")) } else { case }
+}
+
+fn powers(format: Format, exponents: &[f64]) -> Vec<Case> {
+    let case = |&exponent: &f64| {
+        let exponent = format.round(&exact(exponent));
+        let case = unary(format, &format!("powF(x, (T){exponent:?})"), move |x| x.pow(exponent));
+        (2..60).flat_map(|root| [1, 2, 3, 4, 8].map(|n| f64::from(root).powi(n))).fold(case, |case, x| case.at(&[x]))
+    };
+    exponents.iter().map(case).collect()
+}
+
+/// Checks that `rule` rewrites each case, and that the distance from the true value is within the bound for float or
+/// for double.
+fn check(on: Backend, rule: &str, bounds: [f64; 2], cases: &[Case]) {
+    let source = |text| Source::c(text).flag("-Rpass=nvptx-simplify-math");
+    let suite = Suite::build_with(cases, on, source);
+    let remarks = &suite.program.diagnostics;
+    assert!(
+        remarks.matches(&format!("remark: {rule}")).count() >= cases.len(),
+        "{rule} is not always used:\n{remarks}"
+    );
+    let measurements = [suite.sample(if on == Backend::Gpu { 30_000 } else { 1500 }), suite.sweep()].concat();
+    for measurement in &measurements {
+        println!("{rule}: {measurement}");
+    }
+    for measurement in &measurements {
+        let bound = bounds[usize::from(measurement.expression.ends_with("double"))];
+        assert!(measurement.error <= bound && measurement.inexact == 0, "{rule}: {measurement:?}");
+    }
+}
+
+const POW: [f64; 2] = [4.0, 2.0];
+const FAITHFUL: [f64; 2] = [1.0, 1.0];
+const EXACT: [f64; 2] = [0.5, 0.5];
+
+value_test! {
+    fn plain_products(on) {
+        let mut cases = powers(Float, &[3.0, 4.0, 5.0, 6.0]);
+        cases.extend(powers(Double, &[3.0, 4.0]));
+        check(on, "pow as products", POW, &cases);
+    }
+
+    fn compensated_products(on) {
+        let mut cases = powers(Float, &[7.0, 8.0, 12.0, 21.0, 64.0]);
+        cases.extend(powers(Double, &[5.0, 6.0, 7.0, 8.0, 10.0, 12.0, 21.0, 64.0]));
+        cases.push(Case::new(Double, "pow((float)x, 6.0)", |[x]| exact(Float.round(&x)).pow(6)));
+        check(on, "pow as compensated products", [2.0, 2.0], &cases);
+    }
+
+    fn roots_and_reciprocals(on) {
+        let thirds = [1.0, 2.0, 4.0, 5.0, -1.0, -2.0, 47.0].map(|k| k / 3.0);
+        let others = [-0.5, 1.5, -1.5, 2.5, 15.5, 0.25, 0.75, -1.25, -2.0, -3.0, -6.0, -16.0];
+        let cases: Vec<_> = BOTH.into_iter().flat_map(|format| powers(format, &[&thirds[..], &others].concat())).collect();
+        check(on, "pow from a refined root", POW, &cases);
+    }
+
+    fn constant_exponents(on) {
+        let exponents = [1e-3, 0.2, 0.286, 1.0 / 2.2, 0.6, 0.7, 0.749, -0.749, -0.8, 1.4, 2.4, 3.99, -7.7, 29.9];
+        let cases: Vec<_> = BOTH.into_iter().flat_map(|format| powers(format, &exponents)).collect();
+        check(on, "pow specialised to its exponent", POW, &cases);
+    }
+
+    fn constant_bases(on) {
+        let with_bases = |bases: &[f64]| -> Vec<_> {
+            let case = |format: Format, base: f64| {
+                let base = format.round(&exact(base));
+                let case = unary(format, &format!("powF((T){base:?}, x)"), move |y| exact(base).pow(y));
+                (-40..40).fold(case, |case, y| case.at(&[f64::from(y) / 2.0]))
+            };
+            bases.iter().flat_map(|&base| BOTH.map(|format| case(format, base))).collect()
+        };
+        check(on, "pow of two as exp2", POW, &with_bases(&[2.0, 4.0, 0.5]));
+        check(on, "pow with a logarithm", POW, &with_bases(&[10.0, 8.0, 3.0, 0.9, 1.4, 1e4, -2.0]));
+    }
+
+    fn any_base_and_exponent(on) {
+        let mut cases = Vec::new();
+        for format in BOTH {
+            let case = || Case::new(format, format!("pow{}(x, y)", suffix(format)), |[x, y]| x.pow(y));
+            let within = |x: [f64; 2], y: f64| case().domain(0, Domain::between(x[0], x[1])).domain(1, Domain::between(-y, y));
+            cases.extend([case(), within([0.7, 1.42], 60.0), within([0.9, 1.1], 8000.0), within([1e-9, 1e9], 4.0)]);
+            cases.extend(powers(format, &[0.125, 65.0, -17.0, 100.3]));
+        }
+        check(on, "pow with a logarithm", POW, &cases);
+    }
+
+    fn exact_powers_stay_exact(on) {
+        // Every odd root and whole exponent with an exact result, up to a limit on roots; then their square roots.
+        let kernel = |ty: &str, suffix: &str, digits: u32| format!(
+            "KERNEL void {ty}s(int roots) {{
+                for (long root = 2 * THREAD + 1; root < roots; root += 2 * 256) {{
+                    double power = root;
+                    for (int n = 1; n < 64 && power < 0x1p{digits}; n++, power *= root) {{
+                        {ty} x = root, half = n / 2.0;
+                        int plain = __builtin_pow{suffix}(x, n) == power;
+                        int negative = __builtin_pow{suffix}(-x / 2, n) == __builtin_ldexp(n % 2 ? -power : power, -n);
+                        int rooted = root >= 4096 || __builtin_pow{suffix}(x * x, half) == power;
+                        if (!(plain & negative & rooted)) __builtin_printf(\"%ld^%d: %d%d%d; \", root, n, plain, negative, rooted);
+                    }}
+                }}
+            }}\n"
+        );
+        let program = Source::c(kernel("float", "f", 24) + &kernel("double", "", 53)).build(on);
+        for name in ["floats", "doubles"] {
+            assert_eq!(program.run(name, 256, args![if on == Backend::Gpu { 1i32 << 24 } else { 1 << 18 }]), "");
+        }
+    }
+
+    fn sine_and_cosine(on) {
+        let mut cases = Vec::new();
+        for format in BOTH {
+            let near_zeros = |case: Case| (1..300).fold(case, |case, k| case.at(&[f64::from(k * k) * std::f64::consts::FRAC_PI_2]));
+            cases.extend([unary(format, "sinF(x)", |x| x.sin()), unary(format, "cosF(x)", |x| x.cos())].map(near_zeros));
+            cases.push(unary(format, "sinF(x)", |x| x.sin()).domain(0, Domain::between(-3e9, 3e9)));
+            let small = "(__builtin_assume(fabsF(x) < (T)0.78), cosF(x))";
+            cases.push(unary(format, small, |x| x.cos()).domain(0, Domain::between(-0.77, 0.77)));
+        }
+        check(on, "sin and cos", [2.0, 2.0], &cases);
+    }
+
+    fn logarithm(on) {
+        let mut cases = Vec::new();
+        for format in BOTH {
+            cases.push(unary(format, "logF(x)", |x| x.ln()));
+            cases.push(unary(format, "logF(x)", |x| x.ln()).domain(0, Domain::between(0.5, 2.0)));
+            let at_least_one = |x: accuracy::Float| if x < 1 || x.is_nan() { exact(0.0) } else { x.ln() };
+            cases.push(unary(format, "logF(fmaxF(x, 1))", at_least_one));
+        }
+        check(on, "log with its special cases", FAITHFUL, &cases);
+    }
+
+    fn exponential_of_a_known_range(on) {
+        let case = Case::new(Double, "(__builtin_assume(fabs(x) < 706), exp(x))", |[x]| x.exp());
+        check(on, "exp with no special cases", FAITHFUL, &[case.domain(0, Domain::between(-705.9, 705.9))]);
+    }
+
+    fn remainders(on) {
+        let mut cases = Vec::new();
+        for format in BOTH {
+            for divisor in [0.5, 3.0, -0.1, std::f64::consts::TAU, 1e30].map(|it| format.round(&exact(it))) {
+                cases.push(unary(format, &format!("fmodF(x, (T){divisor:?})"), move |x| x % divisor));
+            }
+            cases.push(Case::new(format, format!("fmod{}(x, y)", suffix(format)), |[x, y]| x % y));
+        }
+        check(on, "fmod from one quotient", [0.0, 0.0], &cases);
+        let cases = BOTH.map(|format| [unary(format, "fmodF(x, 1)", |x| x % 1), unary(format, "fmodF(x, 8)", |x| x % 8)]);
+        check(on, "fmod by a power of two", [0.0, 0.0], cases.as_flattened());
+    }
+
+    fn quotients(on) {
+        let by_constant = |format: Format, divisor: f64| {
+            let divisor = format.round(&exact(divisor));
+            unary(format, &format!("x / (T){divisor:?}"), move |x| x / divisor)
+        };
+        let cases: Vec<_> = [3.0, -10.0, 180.0, 3.7, 0.1].iter().flat_map(|&it| BOTH.map(|format| by_constant(format, it))).collect();
+        check(on, "division by a constant", EXACT, &cases);
+
+        let in_loop = "({ volatile T dividend = x, quotient; for (volatile int i = 0; i < 2; i++) quotient = dividend / y; quotient; })";
+        let mut cases: Vec<_> = BOTH.map(|format| Case::new(format, in_loop, |[x, y]| x / y)).into();
+        cases.extend([by_constant(Float, 3e30), by_constant(Float, 1e-35), by_constant(Double, -7e300)]);
+        check(on, "division through a shared reciprocal", EXACT, &cases);
+    }
+
+    fn neighbours_share_a_branch(on) {
+        // Each result depends on a fast value that may turn out wrong.
+        let in_loop = |expression: &str| format!("({{ volatile T a = x, b = y, c = z, result; for (volatile int i = 0; i < 2; i++) {{ T p = a, q = b, r = c; result = {expression}; }} result; }})");
+        let in_double = |value: accuracy::Float| exact(Double.round(&value));
+        let all_ones = 2f64.next_down();
+        let quotients = [
+            Case::new(Double, in_loop("p / q / r"), move |[x, y, z]| in_double(x / y) / z).at(&[1.0, all_ones, 1.0]),
+            Case::new(Double, in_loop("1 / (p / q)"), move |[x, y]| 1 / in_double(x / y)).at(&[all_ones, 1.0]),
+        ];
+        check(on, "division written out", EXACT, &quotients);
+        let root = |format: Format| {
+            let text = in_loop("(b = sqrtF(q + 2), sqrtF(p))".replace('F', suffix(format)).as_str());
+            let case = Case::new(format, text, |[x]| x.sqrt()).at(&[all_ones]).at(&[2.0 * all_ones]);
+            if format == Float { case.twin("sqrt(x)") } else { case }
+        };
+        let roots = [root(Float), root(Double), Case::new(Double, in_loop("sqrt(p / q)"), move |[x, y]| in_double(x / y).sqrt())];
+        check(on, "sqrt written out", EXACT, &roots);
+    }
+
+    fn division_by_any_constant_is_exact(on) {
+        // Most have a dividend that two products only just get right, and some have one that they get wrong.
+        let mut random = fastrand::Rng::with_seed(4);
+        let divisors = (0..if on == Backend::Gpu { 400 } else { 40 }).map(|_| 1.0 + random.f32());
+        let compare = |divisor| format!("wrong += x / {divisor:?}f != reference(x, {divisor:?}f);\n");
+        let source = format!(
+            "__attribute__((optnone, noinline)) static float reference(float x, float y) {{ return x / y; }}
+            KERNEL void compare(int *counts) {{
+                int wrong = 0;
+                for (float x = 0x1p23f + THREAD; x < 0x1p24f; x += 4096) {{ {} }}
+                counts[THREAD] = wrong;
+            }}",
+            divisors.map(compare).collect::<String>()
+        );
+        let program = Source::c(source).flag("-Rpass=nvptx-simplify-math").build(on);
+        assert!(program.diagnostics.contains("as two products") && program.diagnostics.contains("shared reciprocal"));
+        let mut counts = vec![0i32; 4096];
+        program.run("compare", 4096, args![&mut counts]);
+        assert_eq!(counts.iter().sum::<i32>(), 0);
+    }
+
+    fn fast_math_keeps_the_value(on) {
+        let source = "#include <math.h>
+            KERNEL void relaxed(double *y, const double *x) {
+                y[0] = powf(x[0], x[1]), y[1] = powf(-x[0], x[2]), y[2] = powf(x[3], x[3]), y[3] = powf(x[0], 2.4f);
+                y[4] = x[1] / sqrt(x[0]), y[5] = sin(M_PI * x[1]), y[6] = cos(2 * M_PI * x[1]), y[7] = exp(x[0]) * exp(x[1]);
+            }";
+        let mut y = [0.0; 8];
+        Source::c(source).flag("-ffast-math").build(on).run("relaxed", 1, args![&mut y, &[2.5, 1.3, 3.0, 0.0]]);
+        let pi = std::f64::consts::PI;
+        let expected = [2.5f64.powf(1.3), -15.625, 1.0, 2.5f64.powf(2.4), 1.3 / 2.5f64.sqrt(), (1.3 * pi).sin(), (2.6 * pi).cos(), 3.8f64.exp()];
+        for (index, (got, expected)) in y.into_iter().zip(expected).enumerate() {
+            assert!((got / expected - 1.0).abs() < if index < 4 { 2e-6 } else { 1e-14 }, "{index}: {got} for {expected}");
+        }
+    }
+}

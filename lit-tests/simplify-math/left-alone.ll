@@ -1,0 +1,71 @@
+; RUN: opt -S %s | grep -v '^\(;\|declare\|attributes\)' | sed 's/ #[0-9]*//' > %t.before
+; RUN: %opt -passes=nvptx-simplify-math -S %s | grep -v '^\(;\|declare\|attributes\)' | sed 's/ #[0-9]*//' > %t.after
+; RUN: diff %t.before %t.after
+
+target triple = "nvptx64-nvidia-cuda"
+
+declare double @pow(double, double)
+declare double @exp(double)
+declare double @sqrt(double)
+declare float @sinf(float)
+
+define double @log(double %x) {
+  ret double %x
+}
+
+define double @users_own(double %x) {
+  %r = call double @log(double %x)
+  ret double %r
+}
+
+define double @no_builtin(double %x) {
+  %r = call double @pow(double %x, double 3.0) nobuiltin
+  ret double %r
+}
+
+define double @strict(double %x) strictfp {
+  %r = call double @pow(double %x, double 3.0) strictfp
+  ret double %r
+}
+
+define double @unoptimised(double %x) noinline optnone {
+  %p = call double @pow(double %x, double 3.0)
+  %r = fdiv double %p, 3.0
+  ret double %r
+}
+
+define double @no_flags(double %x, double %y) {
+  %a = call double @exp(double %x)
+  %b = call double @exp(double %y)
+  %product = fmul double %a, %b
+  %root = call double @sqrt(double %y)
+  %r = fdiv double %product, %root
+  ret double %r
+}
+
+define float @approximate_sine_is_faster(float %x) {
+  %r = call afn float @sinf(float %x)
+  ret float %r
+}
+
+define double @no_fast_path(double %x, double %y) {
+  %a = call double @pow(double 0.0, double %x)
+  %b = call double @pow(double %a, double 0x7FF0000000000000)
+  %c = fdiv double %b, 0.0
+  %d = fdiv arcp double %c, 3.0
+  %r = fdiv double %d, %y
+  ret double %r
+}
+
+define double @divisor_changes(double %x) {
+entry:
+  br label %loop
+loop:
+  %y = phi double [ 1.0, %entry ], [ %r, %loop ]
+  %r = fdiv double %x, %y
+  %more = fcmp olt double %r, 100.0
+  br i1 %more, label %loop, label %done
+done:
+  %last = phi double [ %r, %loop ]
+  ret double %last
+}

@@ -1,0 +1,50 @@
+// Loops, dominance and integer ranges of one function.
+#include "llvm-c/Core.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/ConstantRange.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/KnownBits.h"
+
+using namespace llvm;
+
+struct Analyses {
+  DominatorTree Dominators;
+  LoopInfo Loops;
+  AssumptionCache Assumptions;
+  explicit Analyses(Function &F) : Dominators(F), Loops(Dominators), Assumptions(F) {}
+};
+
+extern "C" {
+
+Analyses *np_analyse(LLVMValueRef F) { return new Analyses(*unwrap<Function>(F)); }
+
+void np_dispose_analyses(Analyses *Of) { delete Of; }
+
+bool np_is_in_loop(Analyses *Of, LLVMBasicBlockRef Block) { return Of->Loops.getLoopFor(unwrap(Block)); }
+
+bool np_is_harmless(LLVMValueRef V) {
+  Instruction *I = unwrap<Instruction>(V);
+  return !I->mayReadOrWriteMemory() && !I->isIntDivRem() && isSafeToSpeculativelyExecute(I);
+}
+
+bool np_is_loop_invariant(Analyses *Of, LLVMValueRef V, LLVMValueRef At) {
+  Loop *Innermost = Of->Loops.getLoopFor(unwrap<Instruction>(At)->getParent());
+  return Innermost && Innermost->isLoopInvariant(unwrap(V));
+}
+
+bool np_assume_holds_at(Analyses *Of, LLVMValueRef Assume, LLVMValueRef At) {
+  return isValidAssumeForContext(unwrap<Instruction>(Assume), unwrap<Instruction>(At), &Of->Dominators);
+}
+
+void np_integer_range(Analyses *Of, LLVMValueRef V, bool Signed, LLVMValueRef At, double *Low, double *High) {
+  Instruction *I = unwrap<Instruction>(At);
+  KnownBits Bits = computeKnownBits(unwrap(V), I->getModule()->getDataLayout(), &Of->Assumptions, I, &Of->Dominators);
+  ConstantRange Range = computeConstantRange(unwrap(V), Signed, true, &Of->Assumptions, I, &Of->Dominators)
+                            .intersectWith(ConstantRange::fromKnownBits(Bits, Signed));
+  *Low = (Signed ? Range.getSignedMin() : Range.getUnsignedMin()).roundToDouble(Signed);
+  *High = (Signed ? Range.getSignedMax() : Range.getUnsignedMax()).roundToDouble(Signed);
+}
+}

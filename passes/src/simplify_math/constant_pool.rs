@@ -1,0 +1,75 @@
+//! Moves double constants into the constant bank, on sm_90.
+//!
+//! There an instruction holds only the top word of a double, and ptxas spends two more instructions on each longer
+//! constant, which is half the time of a polynomial. From the bank a constant costs one, and none in a loop that has
+//! registers to spare.
+
+use crate::job::Job;
+use crate::llvm::{Builder, Function, Inst, Module, Opcode, TypeKind};
+use std::collections::{BTreeMap, HashSet};
+
+const CONSTANT_SPACE: u32 = 4;
+const BANK_BYTES: u64 = 64 * 1024;
+
+/// ptxas keeps fewer than this in registers.
+const FEWEST_WORTH_POOLING: usize = 8;
+
+/// More would not stay in the constant cache.
+const MOST_CONSTANTS: usize = 256;
+
+/// An instruction, the place of an operand, and that operand's bits.
+type Use = (Inst, u32, u64);
+
+pub fn run(job: &mut Job) {
+    let module = job.module;
+    if job.target().is_none_or(|target| target.sm.number != 90) {
+        return;
+    }
+    let uses: Vec<_> = super::candidates(job).flat_map(uses_worth_pooling).collect();
+    let (mut places, mut contents) = (BTreeMap::new(), Vec::new());
+    for &(.., bits) in &uses {
+        if contents.len() < MOST_CONSTANTS && !places.contains_key(&bits) {
+            places.insert(bits, contents.len() as i64 * 8);
+            contents.push(module.double().real(f64::from_bits(bits)));
+        }
+    }
+    // Half the bank is left for other modules of the program.
+    if contents.is_empty() || bytes_in_bank(module) > BANK_BYTES / 2 {
+        return;
+    }
+
+    job.changed();
+    let pool = module.add_constant("__nvptx_constants", module.double().array_of(&contents), CONSTANT_SPACE);
+    pool.hide_initializer();
+    for (inst, index, bits) in uses {
+        if let Some(&place) = places.get(&bits) {
+            let builder = Builder::before(inst);
+            inst.set_operand(index, builder.expr(pool).offset(builder.i64(place)).load(module.double()));
+        }
+    }
+}
+
+fn uses_worth_pooling(function: Function) -> Vec<Use> {
+    let arithmetic =
+        function.instructions().filter(|&inst| inst.ty().kind() == TypeKind::Double && is_arithmetic(inst));
+    let uses: Vec<_> = arithmetic
+        .flat_map(|inst| {
+            inst.operands().zip(0..).filter_map(move |(it, index)| Some((inst, index, it.as_real()?.to_bits())))
+        })
+        .filter(|&(.., bits)| bits as u32 != 0)
+        .collect();
+    let distinct: HashSet<_> = uses.iter().map(|&(.., bits)| bits).collect();
+    if distinct.len() < FEWEST_WORTH_POOLING { Vec::new() } else { uses }
+}
+
+fn is_arithmetic(inst: Inst) -> bool {
+    const CALLS: [&str; 5] =
+        ["llvm.fma", "llvm.fmuladd", "llvm.nvvm.fma.rn.d", "llvm.nvvm.mul.rn.d", "llvm.nvvm.add.rn.d"];
+    matches!(inst.opcode(), Opcode::FAdd | Opcode::FSub | Opcode::FMul)
+        || inst.callee().and_then(Function::intrinsic_name).is_some_and(|name| CALLS.contains(&name.as_str()))
+}
+
+fn bytes_in_bank(module: Module) -> u64 {
+    let in_bank = module.variables().filter(|variable| variable.ty().address_space() == Some(CONSTANT_SPACE));
+    in_bank.filter_map(|variable| module.size_of(variable.value_type())).fold(0, u64::saturating_add)
+}

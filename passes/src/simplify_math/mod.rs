@@ -1,0 +1,106 @@
+//! `nvptx-simplify-math`: cheaper code for math calls and divisions, at the same documented accuracy.
+//!
+//! A rewrite is straight-line code for ordinary arguments, and where needed one test that sends the rest to the
+//! library, out of line. What such code repeats or does not change in a loop is then merged and hoisted by LLVM.
+//!
+//! ```llvm
+//! %r = call double @llvm.pow.f64(double %x, double 3.0)  ; before
+//! %square = fmul double %x, %x                           ; after
+//! %r = fmul double %x, %square
+//! ```
+//!
+//! `opt -load-pass-plugin=libnvptxpasses.so -passes=nvptx-simplify-math`
+
+mod branches;
+mod constant_pool;
+mod division;
+mod exp_log;
+mod general_power;
+mod guard;
+mod open_coded;
+mod pair;
+mod range;
+mod real;
+mod relaxed;
+mod root_power;
+mod rules;
+mod site;
+mod trig;
+mod whole_power;
+
+pub use branches::run as branch_on_guards;
+pub use constant_pool::run as pool_constants;
+
+use crate::job::Job;
+use crate::llvm::{Builder, Function};
+use crate::math;
+use rules::{Bound, Rule};
+use site::Site;
+use std::collections::HashSet;
+
+const SHARE_AND_HOIST: &str = "early-cse,simplifycfg,loop-mssa(licm)";
+
+/// Does for the pass alone what the default pipelines have done by the time it runs.
+pub fn prepare(job: &mut Job) {
+    let mut callers = HashSet::new();
+    for callee in math::callees(job.module) {
+        for call in callee.calls().into_iter().filter(|call| !call.is_opaque()) {
+            callers.insert(call.inst.function());
+            math::declare(job.module, &callee.symbol.name(), call.function, call.precision);
+        }
+    }
+    let callers: Vec<_> = candidates(job).filter(|function| callers.contains(function)).collect();
+    if !callers.is_empty() {
+        job.changed();
+        job.module.run_function_passes(&callers, &job.cpu(), "early-cse,loop-mssa(licm)");
+    }
+}
+
+/// Rewrites calls, before libdevice hides what they are.
+pub fn simplify_calls(job: &mut Job) {
+    apply(job, rules::CALLS);
+}
+
+/// Rewrites divisions and square roots, after the unroller, which gives them neighbours.
+pub fn simplify_divisions(job: &mut Job) {
+    apply(job, rules::DIVISIONS);
+}
+
+fn candidates(job: &Job) -> impl Iterator<Item = Function> {
+    let is_ours = |function| guard::is_guard(function) || guard::is_cold_path(function);
+    job.module.definitions().filter(move |&function| job.may_simplify(function) && !is_ours(function))
+}
+
+fn apply(job: &mut Job, rules: &'static [Rule]) {
+    let mut changed = Vec::new();
+    for function in candidates(job).collect::<Vec<_>>() {
+        let sites = site::find(function, |operation| rules.iter().any(|rule| rule.operations.contains(&operation)));
+        let plans: Vec<_> = sites.into_iter().filter_map(|site| Some((choose(job, rules, &site)?, site))).collect();
+        if !plans.is_empty() {
+            changed.push(function);
+        }
+        // From the end, so that a rule still finds the operands that it matched.
+        for (rule, site) in plans.into_iter().rev() {
+            rewrite(job, rule, &site);
+        }
+    }
+    job.module.run_function_passes(&changed, &job.cpu(), SHARE_AND_HOIST);
+}
+
+fn choose(job: &Job, rules: &'static [Rule], site: &Site) -> Option<&'static Rule> {
+    let mut fitting = rules.iter().filter(|rule| rule.operations.contains(&site.operation) && (rule.applies)(site));
+    fitting.find(|rule| match rule.bound {
+        Bound::Needs(flags, option, gain) if !site.flags.contains(flags) => {
+            job.missed(site.inst, || format!("{option} would allow {}, {gain}", rule.name));
+            false
+        }
+        _ => true,
+    })
+}
+
+fn rewrite(job: &mut Job, rule: &Rule, site: &Site) {
+    job.rewrote(site.inst, || format!("{} ({})", rule.name, rule.bound));
+    let builder = Builder::before(site.inst);
+    let operands: Vec<_> = site::operands(site.inst).into_iter().map(|operand| builder.expr(operand)).collect();
+    site.inst.replace((rule.build)(site, &operands));
+}

@@ -1,0 +1,195 @@
+//! Building blocks that read the same for float and double.
+
+use crate::llvm::{Expr, Operand, TypeKind};
+use crate::tables::math::Precision;
+use crate::tables::polynomials::Constants;
+
+#[derive(Clone, Copy)]
+pub struct Format {
+    pub precision: Precision,
+    /// Significant bits.
+    pub digits: i32,
+    pub max_exponent: i32,
+    /// Where the exponent starts in the top 32 bits.
+    pub exponent_shift: i64,
+}
+
+impl Format {
+    pub fn of(precision: Precision) -> Format {
+        match precision {
+            Precision::Float => Format { precision, digits: 24, max_exponent: 127, exponent_shift: 23 },
+            Precision::Double => Format { precision, digits: 53, max_exponent: 1023, exponent_shift: 20 },
+        }
+    }
+
+    pub fn round(self, value: f64) -> f64 {
+        if self.precision == Precision::Float { f64::from(value as f32) } else { value }
+    }
+
+    /// The top 32 bits of a number.
+    pub fn word(self, value: f64) -> i64 {
+        if self.precision == Precision::Float { (value as f32).to_bits().into() } else { value.to_bits() as i64 >> 32 }
+    }
+
+    fn coarse(self, value: f64) -> f64 {
+        f32::from_bits(self.word(value) as u32).into()
+    }
+
+    pub fn least_normal(self) -> f64 {
+        two_to(1 - self.max_exponent)
+    }
+
+    pub fn greatest(self) -> f64 {
+        (2.0 - two_to(1 - self.digits)) * two_to(self.max_exponent)
+    }
+
+    pub fn pick(self, constants: &Constants) -> &'static [f64] {
+        if self.precision == Precision::Float { constants.float } else { constants.double }
+    }
+}
+
+/// Exact for the exponents of normal doubles.
+pub fn two_to(exponent: i32) -> f64 {
+    f64::from_bits(((exponent.clamp(-1023, 1024) + 1023) as u64) << 52)
+}
+
+/// A whole number near a product, as a real number and as an `i32`.
+#[derive(Clone, Copy)]
+pub struct Whole<'b> {
+    pub real: Expr<'b>,
+    pub int: Expr<'b>,
+}
+
+pub trait Real<'b>: Copy {
+    fn format(self) -> Format;
+    /// The top 32 bits: sign, exponent and the start of the fraction.
+    fn word(self) -> Expr<'b>;
+    fn with_word(self, word: Expr<'b>) -> Expr<'b>;
+    /// A product that the back end will not fuse into a later sum.
+    fn mul_rounded(self, other: Expr<'b>) -> Expr<'b>;
+    /// Horner's rule.
+    fn polynomial(self, coefficients: &[f64]) -> Expr<'b>;
+    /// The whole number nearest to `self * factor`, for products below a quarter of `2^digits`.
+    fn nearest_whole(self, factor: impl Operand) -> Whole<'b>;
+    /// `self * 2^count`, where the result is a normal number.
+    fn scaled(self, count: Expr<'b>) -> Expr<'b>;
+    /// `(m, e)` with `self = m * 2^e` and `start <= m < 2 * start`, for a positive normal number.
+    fn split(self, start: f64) -> (Expr<'b>, Expr<'b>);
+    /// `low <= self < high`, for limits that are positive powers of two.
+    fn is_between(self, low: f64, high: f64) -> Expr<'b>;
+    /// A float that orders as `|self|` does to 20 bits, and is NaN for NaN and for doubles from `2^1017` up.
+    fn coarse_magnitude(self) -> Expr<'b>;
+    fn is_smaller_than(self, limit: f64) -> Expr<'b>;
+    fn is_larger_than(self, limit: f64) -> Expr<'b>;
+    /// One of the GPU's approximate instructions, which flush subnormals. For doubles only `rcp` and `rsqrt` exist,
+    /// and they fill the top word alone.
+    fn approximate(self, instruction: &str) -> Expr<'b>;
+}
+
+/// Calls an NVVM intrinsic, overloaded or named for its type, that LLVM may then hoist out of a conditional.
+pub fn nvvm<'b>(name: &str, arguments: &[Expr<'b>]) -> Expr<'b> {
+    let (builder, ty) = (arguments[0].builder, arguments[0].ty());
+    let suffixes = ["", if ty.kind() == TypeKind::Float { ".f" } else { ".d" }];
+    let callee =
+        suffixes.iter().find_map(|suffix| builder.module().intrinsic(&format!("llvm.nvvm.{name}{suffix}"), &[ty]));
+    let callee = callee.expect("LLVM has the intrinsic");
+    callee.add_attribute("speculatable");
+    builder.call(callee, arguments)
+}
+
+fn is_float(x: Expr) -> bool {
+    x.format().precision == Precision::Float
+}
+
+fn low_word(x: Expr) -> Expr {
+    match x.value.as_real() {
+        _ if is_float(x) => x.word(),
+        Some(constant) => x.builder.i32(constant.to_bits() as i64),
+        None => nvvm("d2i.lo", &[x]),
+    }
+}
+
+impl<'b> Real<'b> for Expr<'b> {
+    fn format(self) -> Format {
+        Format::of(Precision::of(self.ty()).expect("rules work on float and double"))
+    }
+
+    fn word(self) -> Expr<'b> {
+        match self.value.as_real() {
+            _ if is_float(self) => self.bitcast(self.builder.module().int(32)),
+            Some(constant) => self.builder.i32(self.format().word(constant)),
+            None => nvvm("d2i.hi", &[self]),
+        }
+    }
+
+    fn with_word(self, word: Expr<'b>) -> Expr<'b> {
+        match (self.value.as_real(), word.value.as_int()) {
+            _ if is_float(self) => word.bitcast(self.ty()),
+            (Some(old), Some(word)) => self.like(f64::from_bits((word as u64) << 32 | old.to_bits() & 0xffff_ffff)),
+            _ => nvvm("lohi.i2d", &[low_word(self), word]),
+        }
+    }
+
+    fn mul_rounded(self, other: Expr<'b>) -> Expr<'b> {
+        nvvm("mul.rn", &[self, other])
+    }
+
+    fn polynomial(self, coefficients: &[f64]) -> Expr<'b> {
+        let terms = coefficients.iter().rev().map(|&coefficient| self.like(coefficient));
+        terms.reduce(|sum, coefficient| sum.fma(self, coefficient)).expect("a polynomial has a term")
+    }
+
+    fn nearest_whole(self, factor: impl Operand) -> Whole<'b> {
+        // At this size a number has no fraction, and its low bits are the whole number.
+        let shifter = 1.5 * two_to(self.format().digits - 1);
+        let shifted = self.fma(factor, shifter);
+        Whole { real: nvvm("add.rn", &[shifted, self.like(-shifter)]), int: low_word(shifted) }
+    }
+
+    fn scaled(self, count: Expr<'b>) -> Expr<'b> {
+        self.with_word(self.word() + (count << self.format().exponent_shift))
+    }
+
+    fn split(self, start: f64) -> (Expr<'b>, Expr<'b>) {
+        let (format, word) = (self.format(), self.word());
+        let exponent = (word - format.word(start)) >> format.exponent_shift;
+        (self.with_word(word - (exponent << format.exponent_shift)), exponent.convert(self.ty()))
+    }
+
+    fn is_between(self, low: f64, high: f64) -> Expr<'b> {
+        let (low, high) = (self.format().word(low), self.format().word(high));
+        (self.word() - low).below(high - low)
+    }
+
+    fn coarse_magnitude(self) -> Expr<'b> {
+        // On LLVM's own `fabs` of an integer's bits the back end spends an instruction; this one is free.
+        if is_float(self) { self.abs() } else { nvvm("fabs", &[self.word().bitcast(self.builder.module().float())]) }
+    }
+
+    fn is_smaller_than(self, limit: f64) -> Expr<'b> {
+        self.coarse_magnitude().lt(self.format().coarse(limit))
+    }
+
+    fn is_larger_than(self, limit: f64) -> Expr<'b> {
+        self.coarse_magnitude().gt(self.format().coarse(limit))
+    }
+
+    fn approximate(self, instruction: &str) -> Expr<'b> {
+        nvvm(&format!("{instruction}.approx.ftz"), &[self])
+    }
+}
+
+/// `1 / d` to about a unit in the last place, for `d` near 1. A constant folds.
+pub fn reciprocal(d: Expr) -> Expr {
+    if d.value.is_constant() {
+        return 1.0 / d;
+    }
+    let seed = d.approximate("rcp");
+    if is_float(d) { seed } else { refine_reciprocal(d, seed) }
+}
+
+/// Triples the good bits of a reciprocal.
+pub fn refine_reciprocal<'b>(d: Expr<'b>, seed: Expr<'b>) -> Expr<'b> {
+    let error = (-d).fma(seed, 1.0);
+    seed.fma(error.fma(error, error), seed)
+}

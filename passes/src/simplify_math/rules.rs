@@ -1,0 +1,179 @@
+//! The rules. The first that fits an operation is used.
+
+use super::site::Site;
+use super::{division, exp_log, general_power, open_coded, relaxed, root_power, trig, whole_power};
+use crate::llvm::{Expr, FastMath};
+use Bound::{Exact, Needs, Ulp};
+use std::fmt;
+
+pub struct Rule {
+    pub name: &'static str,
+    /// Names in the math table, `fdiv` or `fmul`.
+    pub operations: &'static [&'static str],
+    pub applies: fn(&Site) -> bool,
+    pub build: for<'b> fn(&Site, &[Expr<'b>]) -> Expr<'b>,
+    pub bound: Bound,
+}
+
+/// How far a rule's result may be from the true one.
+pub enum Bound {
+    /// The correctly rounded result.
+    Exact,
+    /// Units in the last place, for float and for double.
+    Ulp(u8, u8),
+    /// Further: the flags that allow it, the option that sets them, and what is gained.
+    Needs(FastMath, &'static str, &'static str),
+}
+
+impl fmt::Display for Bound {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Exact => write!(out, "exact"),
+            Ulp(float, double) => write!(out, "within {float} ULP in float, {double} in double"),
+            Needs(_, option, _) => write!(out, "allowed by {option}"),
+        }
+    }
+}
+
+const POW: Bound = Ulp(4, 2);
+const APPROXIMATE: FastMath = FastMath::AFN;
+const REARRANGED: FastMath = FastMath::AFN.union(FastMath::REASSOC);
+
+pub const CALLS: &[Rule] = &[
+    Rule {
+        name: "pow as products",
+        operations: &["pow", "powi"],
+        applies: whole_power::plain_applies,
+        build: whole_power::plain,
+        bound: POW,
+    },
+    Rule {
+        name: "pow from the GPU's approximate log2 and exp2",
+        operations: &["pow"],
+        applies: relaxed::approximate_pow_applies,
+        build: relaxed::approximate_pow,
+        bound: Needs(APPROXIMATE, "-fapprox-func", "which takes three instructions"),
+    },
+    Rule {
+        name: "pow as compensated products",
+        operations: &["pow"],
+        applies: whole_power::compensated_applies,
+        build: whole_power::compensated,
+        bound: POW,
+    },
+    Rule {
+        name: "pow from a refined root or reciprocal",
+        operations: &["pow"],
+        applies: root_power::applies,
+        build: root_power::build,
+        bound: POW,
+    },
+    Rule {
+        name: "pow specialised to its exponent",
+        operations: &["pow"],
+        applies: general_power::constant_exponent_applies,
+        build: general_power::constant_exponent,
+        bound: POW,
+    },
+    Rule {
+        name: "pow of two as exp2",
+        operations: &["pow"],
+        applies: general_power::binary_base_applies,
+        build: general_power::binary_base,
+        bound: POW,
+    },
+    Rule {
+        name: "pow with a logarithm that can be shared and hoisted",
+        operations: &["pow"],
+        applies: general_power::applies,
+        build: general_power::build,
+        bound: POW,
+    },
+    Rule {
+        name: "a multiple of pi as sinpi or cospi",
+        operations: &["sin", "cos"],
+        applies: relaxed::turns_applies,
+        build: relaxed::turns,
+        bound: Needs(REARRANGED, "-ffast-math", "which needs no slow path for large arguments"),
+    },
+    Rule {
+        name: "sin and cos from one range reduction",
+        operations: &["sin", "cos"],
+        applies: Site::is_precise,
+        build: trig::build,
+        bound: Ulp(2, 2),
+    },
+    Rule {
+        name: "exp with no special cases",
+        operations: &["exp"],
+        applies: exp_log::exp_applies,
+        build: exp_log::exp,
+        bound: Ulp(2, 1),
+    },
+    Rule {
+        name: "log with its special cases out of the way",
+        operations: &["log"],
+        applies: exp_log::log_applies,
+        build: exp_log::log,
+        bound: Ulp(1, 1),
+    },
+    Rule {
+        name: "fmod by a power of two from trunc",
+        operations: &["fmod"],
+        applies: division::binary_fmod_applies,
+        build: division::binary_fmod,
+        bound: Exact,
+    },
+    Rule {
+        name: "fmod from one quotient",
+        operations: &["fmod"],
+        applies: |_| true,
+        build: division::fmod,
+        bound: Exact,
+    },
+    Rule {
+        name: "division by a square root as rsqrt",
+        operations: &["fdiv"],
+        applies: relaxed::rsqrt_applies,
+        build: relaxed::rsqrt,
+        bound: Needs(APPROXIMATE.union(FastMath::ARCP), "-ffast-math", "which saves the division"),
+    },
+    Rule {
+        name: "a product of exponentials as one",
+        operations: &["fmul"],
+        applies: relaxed::exp_product_applies,
+        build: relaxed::exp_product,
+        bound: Needs(FastMath::REASSOC, "-ffast-math", "which saves a call"),
+    },
+];
+
+pub const DIVISIONS: &[Rule] = &[
+    Rule {
+        name: "division by a constant as two products",
+        operations: &["fdiv"],
+        applies: division::by_constant_applies,
+        build: division::by_constant,
+        bound: Exact,
+    },
+    Rule {
+        name: "division through a shared reciprocal",
+        operations: &["fdiv"],
+        applies: division::by_reciprocal_applies,
+        build: division::by_reciprocal,
+        bound: Exact,
+    },
+    Rule {
+        name: "division written out to share a branch",
+        operations: &["fdiv"],
+        applies: open_coded::division_applies,
+        build: open_coded::division,
+        bound: Exact,
+    },
+    Rule {
+        name: "sqrt written out to share a branch",
+        operations: &["sqrt"],
+        applies: open_coded::square_root_applies,
+        build: open_coded::square_root,
+        bound: Exact,
+    },
+];
