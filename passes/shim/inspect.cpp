@@ -32,6 +32,8 @@ const char *np_atomic_scope_name(LLVMValueRef Value, size_t *Length) {
   return Name.data();
 }
 
+bool np_is_scalable(LLVMTypeRef Type) { return unwrap(Type)->isScalableTy(); }
+
 bool np_is_static_alloca(LLVMValueRef I) { return unwrap<AllocaInst>(I)->isStaticAlloca(); }
 
 bool np_is_discardable(LLVMValueRef Global) { return unwrap<GlobalValue>(Global)->isDiscardableIfUnused(); }

@@ -9,6 +9,7 @@ unsafe extern "C" {
     fn np_atomic_operation_name(inst: LLVMValueRef) -> *const c_char;
     fn np_atomic_ordering_name(inst: LLVMValueRef) -> *const c_char;
     fn np_atomic_scope_name(inst: LLVMValueRef, length: *mut usize) -> *const c_char;
+    fn np_is_scalable(ty: LLVMTypeRef) -> bool;
     fn np_is_static_alloca(inst: LLVMValueRef) -> bool;
     fn np_is_discardable(global: LLVMValueRef) -> bool;
     fn np_is_interposable(global: LLVMValueRef) -> bool;
@@ -34,6 +35,13 @@ pub struct InlineAssembly {
 
 unsafe fn literal(text: *const c_char) -> &'static str {
     unsafe { CStr::from_ptr(text) }.to_str().unwrap_or_default()
+}
+
+impl Type {
+    /// Whether this is, or holds, a vector whose length is known only at run time.
+    pub fn is_scalable(self) -> bool {
+        unsafe { np_is_scalable(self.0) }
+    }
 }
 
 impl Value {

@@ -144,7 +144,10 @@ impl Module {
 
     /// The bytes that a value of a sized type takes in an array.
     pub fn size_of(self, ty: Type) -> Option<u64> {
-        unsafe { (LLVMTypeIsSized(ty.0) != 0).then(|| LLVMABISizeOfType(LLVMGetModuleDataLayout(self.0), ty.0)) }
+        unsafe {
+            (LLVMTypeIsSized(ty.0) != 0 && !ty.is_scalable())
+                .then(|| LLVMABISizeOfType(LLVMGetModuleDataLayout(self.0), ty.0))
+        }
     }
 
     pub fn align_of(self, ty: Type) -> Option<u32> {

@@ -1,5 +1,7 @@
 //! Calls: to intrinsics, to kernels, through pointers and around in circles.
 
+use super::operations::READ_ONLY;
+use super::pointers::{self, Space};
 use super::{Advice, Survey, UNSUPPORTED};
 use crate::llvm::{Function, Inst, TypeKind};
 use crate::reflect;
@@ -16,6 +18,8 @@ const UNKNOWN: Advice = Advice {
     problem: "is not an intrinsic that this LLVM knows",
     help: "check its name, or use the LLVM that made the module",
 };
+const BAD_BARRIER: Advice =
+    Advice { problem: "is refused by ptxas", help: "use the barriers 0 to 15, each for a multiple of 32 threads" };
 const NOT_CALLABLE: Advice = Advice {
     problem: "is not possible: a kernel can only be launched",
     help: "run nvptx-legalize, or move the kernel's body to a device function and call that",
@@ -33,6 +37,7 @@ pub enum Callee {
     Nvvm {
         requirement: Requirement,
         immediates: Vec<Immediate>,
+        is_barrier: bool,
     },
     /// One of LLVM's own intrinsics, by its name without types.
     Generic(String),
@@ -53,6 +58,7 @@ impl Callee {
             (Some("nvvm"), _) => Callee::Nvvm {
                 requirement: capabilities::intrinsic(&name),
                 immediates: capabilities::immediates(&name),
+                is_barrier: name.starts_with("llvm.nvvm.barrier.cta."),
             },
             (_, Some(base)) => Callee::Generic(base),
         }
@@ -88,9 +94,12 @@ impl Survey<'_> {
             Callee::Reflect => {}
             Callee::Driver => _ = self.need(call, documented::FERMI, UNSUPPORTED, || function.name()),
             Callee::Refused(advice) => self.refuse(call, advice, function.name()),
-            Callee::Nvvm { requirement, immediates } => {
+            Callee::Nvvm { requirement, immediates, is_barrier } => {
                 self.need(call, requirement, NO_SUCH_FORM, || function.name());
                 self.immediates(call, &immediates, requirement);
+                if is_barrier {
+                    self.barrier(call, &function.name());
+                }
             }
             Callee::Generic(name) => self.generic_intrinsic(call, &name),
         }
@@ -120,9 +129,28 @@ impl Survey<'_> {
         {
             return;
         }
-        let mut types = call.arguments().into_iter().map(|argument| argument.ty()).chain([call.ty()]);
-        let telling = types.find(|ty| ty.scalar().is_real() || ty.scalar().int_width().is_some_and(|width| width > 64));
-        self.computation(call, name, telling.as_slice());
+        if name.starts_with("llvm.mem") && pointers::space_of(call.operand(0)) == Space::Constant {
+            return self.refuse(call, READ_ONLY, format!("{name} into constant memory"));
+        }
+        let types = || call.arguments().into_iter().map(|argument| argument.ty()).chain([call.ty()]);
+        let real = types().find(|ty| ty.scalar().is_real());
+        let wide = types().find(|ty| ty.scalar().int_width().is_some_and(|width| width > 64));
+        if let Some(wide) = wide {
+            self.computation(call, name, &[wide]);
+        }
+        self.computation(call, name, real.as_slice());
+    }
+
+    /// ptxas checks a barrier's number and its count of threads when they are constants.
+    fn barrier(&mut self, call: Inst, name: &str) {
+        let constant = |index| call.operands().nth(index)?.as_int();
+        if let Some(number) = constant(0).filter(|number| !(0..documented::BARRIERS).contains(number)) {
+            self.refuse(call, BAD_BARRIER, format!("barrier number {number}"));
+        } else if let Some(threads) =
+            constant(1).filter(|threads| name.ends_with(".count") && threads % documented::WARP_THREADS != 0)
+        {
+            self.refuse(call, BAD_BARRIER, format!("a barrier for {threads} threads"));
+        }
     }
 
     pub(super) fn recursion(&mut self) {

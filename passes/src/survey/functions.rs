@@ -2,7 +2,7 @@
 
 use super::symbols::unusual_type_key;
 use super::{Advice, Survey, UNSUPPORTED, memory};
-use crate::llvm::{Function, Inst, TypeKind};
+use crate::llvm::{Function, Inst, Type, TypeKind};
 use crate::tables::capabilities::{Requirement, construct, documented};
 
 const KERNEL_RESULT: Advice =
@@ -34,14 +34,13 @@ impl Survey<'_> {
         }
         for parameter in function.parameters() {
             let ty = parameter.passed_by_value().map_or(parameter.ty(), |(ty, _)| ty);
-            if self.module.size_of(ty) == Some(0) && (function.is_kernel() || ty == parameter.ty()) {
+            if self.module.size_of(ty) == Some(0)
+                && (function.is_kernel() || function.is_used() || ty == parameter.ty())
+            {
                 self.refuse(function, EMPTY_PARAMETER, format!("a parameter of the empty type {ty}"));
             }
         }
-        let has_array = || {
-            function.instructions().filter_map(Inst::slot_type).any(|ty| matches!(ty.kind(), TypeKind::Array { .. }))
-        };
-        if function.has_attribute("sspreq") || (function.has_attribute("sspstrong") && has_array()) {
+        if self.gets_stack_protector(function) {
             self.refuse(function, NO_STACK_PROTECTOR, "a stack protector");
         }
         if self.minds_first_generation {
@@ -58,6 +57,18 @@ impl Survey<'_> {
             }
             self.launch_attributes(function);
         }
+    }
+
+    fn gets_stack_protector(&self, function: Function) -> bool {
+        let has_slot = |test: &dyn Fn(Inst, Type) -> bool| {
+            function.instructions().any(|slot| slot.slot_type().is_some_and(|ty| test(slot, ty)))
+        };
+        let is_array = |ty: Type| matches!(ty.kind(), TypeKind::Array { .. });
+        let is_buffer =
+            |ty: Type| matches!(ty.kind(), TypeKind::Array { length: 8.. }) && ty.subtypes() == [self.module.int(8)];
+        function.has_attribute("sspreq")
+            || (function.has_attribute("sspstrong") && has_slot(&|slot, ty| is_array(ty) || slot.may_escape()))
+            || (function.has_attribute("ssp") && has_slot(&|_, ty| is_buffer(ty)))
     }
 
     fn launch_attributes(&mut self, kernel: Function) {

@@ -25,7 +25,11 @@ fn size_and_alignment(module: Module, ty: Type, stated: u32) -> (u64, u32) {
 
 impl Footprint {
     fn of(module: Module, space: Space) -> Footprint {
-        let is_here = |variable: &Global| Space::of(**variable) == space && !variable.is_declaration();
+        let is_here = |variable: &Global| {
+            Space::of(**variable) == space
+                && module.size_of(variable.value_type()).is_some_and(|size| size > 0)
+                && (space == Space::Shared || !variable.is_declaration())
+        };
         Self::holding(module.variables().filter(is_here))
     }
 

@@ -104,6 +104,7 @@ impl<'a> Survey<'a> {
     fn instruction(&mut self, inst: Inst) {
         match inst.opcode() {
             Opcode::Call | Opcode::Invoke => self.call(inst),
+            Opcode::CallBr => _ = inst.operands().last().map(|assembly| self.inline_assembly(inst, assembly)),
             Opcode::AtomicRMW | Opcode::AtomicCmpXchg | Opcode::Fence => self.atomic(inst),
             Opcode::Load | Opcode::Store if inst.synchronisation().is_some() => self.atomic(inst),
             opcode => self.operation(inst, opcode),

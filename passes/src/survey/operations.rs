@@ -4,6 +4,7 @@ use super::pointers::{self, Space};
 use super::{Advice, Survey, UNSUPPORTED};
 use crate::llvm::{FastMath, Inst, Opcode, Type, TypeKind, Value};
 use crate::tables::capabilities::{self, Requirement, documented};
+use std::collections::HashSet;
 
 pub const NO_QUAD_PRECISION: Advice =
     Advice { problem: "is not supported: the GPU has no quad-precision arithmetic", help: "use double" };
@@ -21,7 +22,12 @@ pub const SPECIFIC_CAST: Advice = Advice {
     problem: "is not supported: no address is in both",
     help: "keep the pointer in its own address space, or make it generic",
 };
-const READ_ONLY: Advice = Advice { problem: "is not possible on the GPU", help: "move the variable to global memory" };
+const UNKNOWN_SPACE: Advice = Advice {
+    problem: "is not supported: that address space has no generic addresses",
+    help: "use NVPTX's address spaces: global (1), shared (3), constant (4) or local (5)",
+};
+pub const READ_ONLY: Advice =
+    Advice { problem: "is not possible on the GPU", help: "move the variable to global memory" };
 const COMPUTED_GOTO: Advice =
     Advice { problem: UNSUPPORTED.problem, help: "use a switch in place of the computed goto" };
 
@@ -47,8 +53,17 @@ fn is_ordinary(ty: Type) -> bool {
     !matches!(ty.scalar().kind(), TypeKind::Int(1 | 65..) | TypeKind::Half | TypeKind::BFloat | TypeKind::LongDouble)
 }
 
+/// Whether this is, or holds, an `x86_fp80`.
 pub fn is_extended(ty: Type) -> bool {
-    ty.scalar().kind() == TypeKind::LongDouble && type_key(ty) == "f80"
+    let is_it = |ty: Type| ty.kind() == TypeKind::LongDouble && type_key(ty) == "f80";
+    if !matches!(ty.kind(), TypeKind::Struct | TypeKind::Array { .. }) {
+        return is_it(ty.scalar());
+    }
+    let (mut pending, mut seen) = (vec![ty], HashSet::new());
+    while let Some(part) = pending.pop() {
+        pending.extend(part.subtypes().into_iter().filter(|&inner| seen.insert(inner)));
+    }
+    seen.into_iter().any(is_it)
 }
 
 impl Survey<'_> {
@@ -78,6 +93,7 @@ impl Survey<'_> {
             IndirectBr => {
                 _ = self.need(inst, capabilities::construct("indirectbr"), COMPUTED_GOTO, || "indirectbr".into())
             }
+            Resume => self.refuse(inst, UNSUPPORTED, "resuming an exception"),
             VAArg => _ = self.need(inst, capabilities::construct("va_arg"), UNSUPPORTED, || "va_arg".into()),
             _ => {}
         }
@@ -92,7 +108,11 @@ impl Survey<'_> {
         if has_extended {
             self.refuse(at, NO_EXTENDED_PRECISION, "x86_fp80");
         }
-        !has_extended
+        let scalable = types.iter().find(|ty| ty.is_scalable());
+        if let Some(ty) = scalable {
+            self.refuse(at, UNSUPPORTED, format!("the scalable type {ty}"));
+        }
+        !has_extended && scalable.is_none()
     }
 
     /// An instruction or one of LLVM's own intrinsics, looked up as `NAME.TYPE...`.
@@ -148,13 +168,18 @@ impl Survey<'_> {
 
     pub(super) fn address_cast(&mut self, at: Value, cast: Value) {
         let Some(source) = cast.operands().next() else { return };
+        let what = || format!("an addrspacecast from {} to {}", source.ty(), cast.ty());
         let requirement = match (Space::of(source), Space::of(cast)) {
             (Space::Generic | Space::Shared, Space::Cluster) | (Space::Cluster, Space::Generic | Space::Shared) => {
                 capabilities::construct("addrspacecast.cluster")
             }
+            (Space::Generic, Space::Parameter) | (Space::Parameter, Space::Generic) => {
+                capabilities::construct("addrspacecast.parameter")
+            }
+            (Space::Other, _) | (_, Space::Other) => return self.refuse(at, UNKNOWN_SPACE, what()),
             (Space::Generic, _) | (_, Space::Generic) => Requirement::ANY,
             _ => Requirement::NEVER,
         };
-        self.need(at, requirement, SPECIFIC_CAST, || format!("an addrspacecast from {} to {}", source.ty(), cast.ty()));
+        self.need(at, requirement, SPECIFIC_CAST, what);
     }
 }

@@ -14,6 +14,7 @@ pub enum Space {
     Constant,
     Local,
     Cluster,
+    Parameter,
     Other,
 }
 
@@ -26,6 +27,7 @@ impl Space {
             Some(4) => Space::Constant,
             Some(5) => Space::Local,
             Some(7) => Space::Cluster,
+            Some(101) => Space::Parameter,
             _ => Space::Other,
         }
     }
@@ -41,7 +43,7 @@ impl Space {
     /// Its name in the tables' keys.
     pub fn key(self) -> &'static str {
         match self {
-            Space::Generic | Space::Other => "generic",
+            Space::Generic | Space::Parameter | Space::Other => "generic",
             Space::Global => "global",
             Space::Shared => "shared",
             Space::Constant => "const",

@@ -6,7 +6,7 @@ use super::{Advice, Survey, UNSUPPORTED};
 use crate::llvm::{Global, Linkage, Opcode, Type, TypeKind, Value};
 use crate::references::Reference;
 use crate::tables::capabilities::{Requirement, construct};
-use crate::tables::symbols::{BUILT_IN_VARIABLES, RESERVED_NAMES};
+use crate::tables::symbols::{BUILT_IN_VARIABLES, is_reserved};
 use std::collections::HashSet;
 
 const BAD_NAME: Advice = Advice {
@@ -58,11 +58,11 @@ pub fn unusual_type_key(ty: Type) -> Option<String> {
 }
 
 /// LLVM replaces odd characters in a local symbol's name, but nothing else.
-fn is_valid_name(name: &str, is_local: bool) -> bool {
+fn is_valid_name(symbol: Global, name: &str) -> bool {
     let name = name.trim_start_matches('\u{1}');
-    (is_local || name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '$'))
+    (symbol.is_local() || name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '$'))
         && !name.starts_with(|c: char| c.is_ascii_digit())
-        && !RESERVED_NAMES.contains(&name)
+        && !is_reserved(name, |function| symbol.module().function(function).is_some())
 }
 
 fn is_weak(symbol: Global) -> bool {
@@ -78,9 +78,7 @@ impl Survey<'_> {
                 continue;
             }
             let is_function = symbol.as_function().is_some();
-            if !is_valid_name(&name, symbol.is_local())
-                && (!is_function || !symbol.is_declaration() || symbol.is_used())
-            {
+            if !is_valid_name(symbol, &name) && (!is_function || !symbol.is_declaration() || symbol.is_used()) {
                 self.refuse(symbol, BAD_NAME, format!("the name '{name}'"));
             }
             match symbol.linkage() {
@@ -142,12 +140,12 @@ impl Survey<'_> {
             {
                 self.refuse(variable, SHARED_INITIALISER, format!("the shared variable {}", name()));
             }
-            Space::Local | Space::Cluster | Space::Other => {
+            Space::Local | Space::Cluster | Space::Parameter | Space::Other => {
                 self.refuse(variable, BAD_SPACE, format!("the variable {}", name()))
             }
             _ => {}
         }
-        if is_extended(ty) {
+        if ty.is_real() && is_extended(ty) {
             self.refuse(variable, NO_EXTENDED_PRECISION, format!("the x86_fp80 variable {}", name()));
         } else if let Some(key) = unusual_type_key(ty) {
             self.need(variable, construct(&format!("variable.{key}")), BAD_TYPE, || {

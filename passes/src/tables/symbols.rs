@@ -9,7 +9,10 @@ const DRIVER_PREFIXES: [&str; 3] = ["__cuda_syscall", "cnp", "__nv_aligned_devic
 /// clang declares these as weak variables, and unoptimised code passes their addresses without ever reading them.
 pub const BUILT_IN_VARIABLES: [&str; 4] = ["threadIdx", "blockIdx", "blockDim", "gridDim"];
 
-pub const RESERVED_NAMES: [&str; 6] = ["_", "$", "A7", "WARP_SZ", "function_name", "inlined_at"];
+const RESERVED_NAMES: [&str; 6] = ["_", "$", "A7", "WARP_SZ", "function_name", "inlined_at"];
+
+/// With a number after them, llc's names for a function's own storage, which would hide a symbol.
+const NUMBERED_NAMES: [&str; 4] = ["func_retval", "param", "retval", "__local_depot"];
 
 /// The second word in the names of other processors' intrinsics.
 pub const OTHER_TARGETS: [&str; 17] = [
@@ -95,6 +98,13 @@ pub fn host_only(name: &str) -> Option<HostOnly> {
     let matches = |pattern: &str| pattern.strip_suffix('*').map_or(pattern == name, |prefix| name.starts_with(prefix));
     let row = HOST_ONLY.iter().find(|(_, _, names)| names.split_whitespace().any(matches));
     row.map(|&(topic, help, _)| HostOnly { topic, help })
+}
+
+/// Whether ptxas or llc keeps a name for itself. llc calls the parameters of a function `FUNCTION_param_0` and so on.
+pub fn is_reserved(name: &str, is_function: impl Fn(&str) -> bool) -> bool {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_storage = || NUMBERED_NAMES.contains(&stem) || stem.strip_suffix("_param_").is_some_and(is_function);
+    RESERVED_NAMES.contains(&name) || (stem != name && is_storage())
 }
 
 /// Whether a symbol needs no definition in the program.

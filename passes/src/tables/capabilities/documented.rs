@@ -9,6 +9,8 @@ pub const DOUBLE: Requirement = Requirement("13+");
 pub const FERMI: Requirement = Requirement("20+");
 pub const FIRST_GENERATION_THREADS: u64 = 512;
 pub const FIRST_GENERATION_LOCAL_BYTES: u64 = 16 << 10;
+pub const BARRIERS: i64 = 16;
+pub const WARP_THREADS: i64 = 32;
 pub const CONSTANT_BYTES: u64 = 64 << 10;
 
 /// Intrinsics that LLVM selects on fewer GPUs than have them, with the older GPUs' part of the requirement.

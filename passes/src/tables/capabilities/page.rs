@@ -5,6 +5,7 @@ use super::{CONSTRUCTS, INSTRUCTIONS, INTRINSICS, MEASURED, Requirement, documen
 use crate::target::{Ptx, Sm, Suffix, Target};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Write;
+use std::sync::LazyLock;
 
 const INTRODUCTION: &str = "\
 # What each target supports
@@ -30,7 +31,7 @@ precision, generic addressing, recursion, function pointers and votes come from 
 const KINDS: [(&str, Table, usize); 3] =
     [("Intrinsics", INTRINSICS, 3), ("IR", CONSTRUCTS, 2), ("Inline assembly", INSTRUCTIONS, 1)];
 /// A family with more rows than this under one heading is named in their place.
-const MOST_LISTED: usize = 12;
+const MOST_LISTED: usize = 6;
 
 const DOCUMENTED: [(&str, Requirement); 2] = [
     ("double precision", documented::DOUBLE),
@@ -38,7 +39,9 @@ const DOCUMENTED: [(&str, Requirement); 2] = [
 ];
 
 /// The rows of a table by family.
-fn families(table: Table, words: usize) -> BTreeMap<String, Vec<(&'static str, Requirement)>> {
+type Families = BTreeMap<String, Vec<(&'static str, Requirement)>>;
+
+fn families(table: Table, words: usize) -> Families {
     let mut families = BTreeMap::<_, Vec<_>>::new();
     let older = documented::OLDER_GPUS.into_iter().filter(|_| table.0 == INTRINSICS.0);
     let rows: BTreeMap<_, _> = table.starting_with("").filter(|(key, _)| !key.starts_with('#')).chain(older).collect();
@@ -53,9 +56,13 @@ fn families(table: Table, words: usize) -> BTreeMap<String, Vec<(&'static str, R
 
 /// Lists the families with a row that `pick` gives a heading for.
 fn lists(page: &mut String, pick: impl Fn(Requirement) -> Option<String>, whole_families_only: bool) {
-    for (kind, table, words) in KINDS {
+    static FAMILIES: LazyLock<[(&str, Families); 3]> =
+        LazyLock::new(|| KINDS.map(|(kind, table, words)| (kind, families(table, words))));
+    let mut headings = HashMap::new();
+    let mut pick = |requirement| headings.entry(requirement).or_insert_with(|| pick(requirement)).clone();
+    for (kind, families) in FAMILIES.iter() {
         let mut by_heading = BTreeMap::<String, BTreeSet<String>>::new();
-        for (family, rows) in families(table, words) {
+        for (family, rows) in families {
             let picked: Vec<_> =
                 rows.iter().filter_map(|&(key, requirement)| Some((key, pick(requirement)?))).collect();
             if whole_families_only && picked.len() < rows.len() {

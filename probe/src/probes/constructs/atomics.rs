@@ -38,9 +38,16 @@ enum Access {
 }
 
 pub fn all() -> Vec<Probe> {
-    let scalars = || INTEGERS.into_iter().chain(FLOATS).chain(["p0"]);
     let mut accesses: Vec<(Access, &str)> = Vec::new();
-    accesses.extend(scalars().flat_map(|ty| [(Access::Load, ty), (Access::Store, ty)]));
+    let vectors = FLOAT_VECTORS.into_iter().chain(["v4i8", "v2i16", "v2i32", "v4i32", "v2i64", "v2f64"]);
+    accesses.extend(
+        INTEGERS
+            .into_iter()
+            .chain(FLOATS)
+            .chain(["p0"])
+            .chain(vectors)
+            .flat_map(|ty| [(Access::Load, ty), (Access::Store, ty)]),
+    );
     accesses.extend(INTEGERS.into_iter().chain(["p0"]).map(|ty| (Access::CompareExchange, ty)));
     accesses.extend(FLOATS.into_iter().chain(["p0"]).map(|ty| (Access::Modify("xchg"), ty)));
     for operation in INTEGER_OPERATIONS {
@@ -75,6 +82,11 @@ pub fn all() -> Vec<Probe> {
     probes
 }
 
+fn bytes_of(ty: &str) -> u32 {
+    let numbers = ty.split(char::is_alphabetic).filter_map(|number| number.parse::<u32>().ok());
+    if ty == "p0" { 8 } else { numbers.product::<u32>() / 8 }
+}
+
 fn synchronisation(ordering: &str, scope: &str) -> String {
     if scope == "system" { ordering.to_owned() } else { format!("syncscope(\"{scope}\") {ordering}") }
 }
@@ -87,10 +99,7 @@ impl Access {
     fn probe(self, ty: &str, aspect: &str, pointer: &str, ordering: &str, scope: &str) -> Probe {
         let mut body = Body::default();
         let (pointer, how) = (body.operand(pointer), synchronisation(ordering, scope));
-        let bytes = ty
-            .trim_start_matches(char::is_alphabetic)
-            .parse()
-            .map_or(0, |bits: u32| if bits == 0 { 8 } else { bits / 8 });
+        let bytes = bytes_of(ty);
         let (name, expression, results) = match self {
             Self::Load => {
                 ("load".into(), format!("load atomic {}, {pointer} {how}, align {bytes}", ir_type(ty)), vec![ty])

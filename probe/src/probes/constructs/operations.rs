@@ -1,15 +1,15 @@
 //! Arithmetic, conversions and LLVM's own intrinsics, by type. `i256` stands for all integers wider than 128 bits.
 
 use super::SPACES;
-use crate::probes::{Body, Probe, Sign, ir_type, result_type};
+use crate::probes::{Body, Probe, Sign, Source, ir_type, result_type};
 
 const FLOATS: [&str; 8] = ["f16", "bf16", "f32", "f64", "f128", "ppcf128", "v2f16", "v2bf16"];
 const INTEGERS: [&str; 7] = ["i1", "i8", "i16", "i32", "i64", "i128", "i256"];
 const WIDE_INTEGERS: [&str; 2] = ["i128", "i256"];
 
 /// Intrinsics by shape: names, results, parameters and the suffix of an overload. `T` is the type being tried.
-type Shape = (&'static str, &'static str, &'static str, &'static str);
-const FLOAT_INTRINSICS: [Shape; 10] = [
+type Shape<'a> = (&'a str, &'a str, &'a str, &'a str);
+const FLOAT_INTRINSICS: &[Shape] = &[
     (
         "sqrt sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10 fabs floor ceil trunc rint \
          nearbyint round roundeven canonicalize",
@@ -25,16 +25,18 @@ const FLOAT_INTRINSICS: [Shape; 10] = [
     ("lround llround lrint llrint", "i64", "T", ".i64.T"),
     ("fptosi.sat fptoui.sat", "i32", "T", ".i32.T"),
     ("is.fpclass", "i1", "T i32=3", ".T"),
+    ("fptrunc.round", "f16", "T metadata=!\"round.upward\"", ".f16.T"),
     ("arithmetic.fence", "T", "T", ".T"),
 ];
-const INTEGER_INTRINSICS: [Shape; 5] = [
+const INTEGER_INTRINSICS: &[Shape] = &[
     ("ctpop bswap bitreverse", "T", "T", ".T"),
     ("ctlz cttz abs", "T", "T i1=0", ".T"),
+    ("fptosi.sat fptoui.sat", "T", "f32", ".T.f32"),
     ("fshl fshr", "T", "T T T", ".T"),
     ("smul.with.overflow umul.with.overflow", "T i1", "T T", ".T"),
     ("smul.fix umul.fix sdiv.fix udiv.fix smul.fix.sat umul.fix.sat sdiv.fix.sat udiv.fix.sat", "T", "T T i32=3", ".T"),
 ];
-const OTHER_INTRINSICS: [Shape; 14] = [
+const OTHER_INTRINSICS: &[Shape] = &[
     ("trap debugtrap reset.fpenv reset.fpmode", "", "", ""),
     ("ubsantrap", "", "i8=1", ""),
     ("readcyclecounter readsteadycounter", "i64", "", ""),
@@ -47,16 +49,32 @@ const OTHER_INTRINSICS: [Shape; 14] = [
     ("returnaddress", "p0", "i32=0", ""),
     ("frameaddress", "p0", "i32=0", ".p0"),
     ("prefetch", "", "p0 i32=0 i32=3 i32=1", ".p0"),
+    ("stackguard localaddress", "p0", "", ""),
+    ("stackaddress", "p0", "", ".p0"),
+    ("vscale", "i32", "", ".i32"),
+    ("pcmarker", "", "i32=1", ""),
+    ("read_register read_volatile_register", "i64", "metadata=!{!\"sp\"}", ".i64"),
+    ("write_register", "", "metadata=!{!\"sp\"} i64", ".i64"),
+    ("instrprof.increment", "", "p0 i64=0 i32=1 i32=0", ""),
     ("clear_cache", "", "p0 p0", ""),
     ("eh.sjlj.longjmp", "", "p0", ""),
 ];
-/// The constrained intrinsics: names, the number of operands, and whether they take a rounding mode.
-const CONSTRAINED: [(&str, usize, bool); 5] = [
-    ("fadd fsub fmul fdiv frem pow", 2, true),
-    ("fma fmuladd", 3, true),
-    ("sqrt sin cos tan exp exp2 log log2 log10 rint nearbyint", 1, true),
-    ("floor ceil trunc round roundeven", 1, false),
-    ("minnum maxnum", 2, false),
+/// Names lack `experimental.constrained.`. `R` is a rounding mode, and the mode for exceptions is added at the end.
+const CONSTRAINED_INTRINSICS: &[Shape] = &[
+    ("fadd fsub fmul fdiv frem pow atan2", "T", "T T R", ".T"),
+    ("fma fmuladd", "T", "T T T R", ".T"),
+    ("sqrt sin cos tan asin acos atan sinh cosh tanh exp exp2 log log2 log10 rint nearbyint", "T", "T R", ".T"),
+    ("floor ceil trunc round roundeven", "T", "T", ".T"),
+    ("minnum maxnum minimum maximum", "T", "T T", ".T"),
+    ("powi", "T", "T i32 R", ".T"),
+    ("ldexp", "T", "T i32 R", ".T.i32"),
+    ("fcmp fcmps", "i1", "T T metadata=!\"olt\"", ".T"),
+    ("fptosi fptoui", "i32", "T", ".i32.T"),
+    ("lround llround", "i64", "T", ".i64.T"),
+    ("lrint llrint", "i64", "T R", ".i64.T"),
+    ("sitofp uitofp", "T", "i32 R", ".T.i32"),
+    ("fptrunc", "f32", "T R", ".f32.T"),
+    ("fpext", "f64", "T", ".f64.T"),
 ];
 
 /// What the back end emits where it compiles an operation to something less exact, by the start of the key.
@@ -149,7 +167,7 @@ fn calls((names, results, parameters, suffix): Shape, ty: &str, flags: &str) -> 
 
 fn intrinsics() -> Vec<Probe> {
     let mut probes = Vec::new();
-    for shape @ (_, results, parameters, _) in FLOAT_INTRINSICS {
+    for shape @ (_, results, parameters, _) in FLOAT_INTRINSICS.iter().copied() {
         let is_elementwise = !format!("{results}{parameters}").contains('i');
         for ty in FLOATS.into_iter().filter(|ty| is_elementwise || !ty.starts_with('v')) {
             probes.extend(calls(shape, ty, ""));
@@ -158,28 +176,23 @@ fn intrinsics() -> Vec<Probe> {
             }
         }
     }
-    for shape in INTEGER_INTRINSICS {
+    for &shape in INTEGER_INTRINSICS {
         probes.extend(WIDE_INTEGERS.into_iter().flat_map(|ty| calls(shape, ty, "")));
     }
-    probes.extend(OTHER_INTRINSICS.into_iter().flat_map(|shape| calls(shape, "", "")));
+    probes.extend(OTHER_INTRINSICS.iter().flat_map(|&shape| calls(shape, "", "")));
     probes
 }
 
 fn constrained_intrinsics() -> Vec<Probe> {
     let mut probes = Vec::new();
-    for (names, operands, rounds) in CONSTRAINED {
-        for (name, ty) in names.split(' ').flat_map(|name| FLOATS[..5].iter().map(move |ty| (name, *ty))) {
-            let mut body = Body::default();
-            let modes = &["metadata !\"round.tonearest\"", "metadata !\"fpexcept.strict\""][usize::from(!rounds)..];
-            let mut arguments: Vec<String> = (0..operands).map(|_| body.operand(ty)).collect();
-            arguments.extend(modes.iter().map(|mode| mode.to_string()));
-            let declared: Vec<&str> = arguments.iter().filter_map(|argument| argument.split(' ').next()).collect();
-            let key = format!("llvm.experimental.constrained.{name}.{ty}");
-            let callee = format!("{} @{key}", ir_type(ty));
-            let kernel = body.finish(&format!("call {callee}({}) strictfp", arguments.join(", ")), &[ty]);
-            let ir =
-                format!("declare {callee}({})\n{}", declared.join(", "), kernel.replacen(") {", ") strictfp {", 1));
-            probes.push(Probe::of_ir(key, ir));
+    for &(names, results, parameters, suffix) in CONSTRAINED_INTRINSICS {
+        let names: String = names.split(' ').map(|name| format!("experimental.constrained.{name} ")).collect();
+        let parameters = parameters.replace('R', "metadata=!\"round.tonearest\"") + " metadata=!\"fpexcept.strict\"";
+        probes.extend(FLOATS[..5].iter().flat_map(|ty| calls((&names, results, &parameters, suffix), ty, "")));
+    }
+    for probe in &mut probes {
+        if let Source::Ir(ir) = &mut probe.source {
+            *ir = ir.replace("strict\")", "strict\") strictfp").replacen(") {", ") strictfp {", 1);
         }
     }
     probes
@@ -195,6 +208,9 @@ fn memory() -> Vec<Probe> {
         let store = format!("store i32 1, {}", body.operand(pointer));
         probes.push(Probe::of_ir(format!("store.{space}"), body.finish(&store, &[""; 0])));
     }
+    let mut body = Body::default();
+    let cast = format!("addrspacecast {} to {}", body.operand("p0"), ir_type("p101"));
+    probes.push(Probe::of_ir("addrspacecast.parameter", body.finish(&cast, &["p101"])));
     for (from, to) in [("p0", "p7"), ("p7", "p0"), ("p3", "p7"), ("p7", "p3")] {
         let mut body = Body::default();
         let cast = format!("addrspacecast {} to {}", body.operand(from), ir_type(to));
