@@ -2,11 +2,14 @@
 
 use crate::job::Job;
 use crate::llvm::{Builder, Expr, Function, Linkage, Type, TypeKind};
+use crate::tables::address_spaces::GENERIC;
 
 type Body = for<'b> fn(&'b Builder, &[Expr<'b>]) -> Expr<'b>;
 
 /// A name, its result and parameters (`p`ointer, `i`nteger of any width or `v`oid), and its body.
-const FUNCTIONS: &[(&str, &str, Body)] = &[
+type Row = (&'static str, &'static str, Body);
+
+const FUNCTIONS: &[Row] = &[
     ("abort", "v", trap),
     ("__cxa_pure_virtual", "v", trap),
     ("__cxa_deleted_virtual", "v", trap),
@@ -46,12 +49,12 @@ pub fn offer(job: &mut Job) {
     if !job.optimize {
         return;
     }
-    for (function, body) in wanted(job).into_iter().filter(|(function, _)| function.is_declaration()) {
+    for (function, row) in wanted(job).into_iter().filter(|(function, _)| function.is_declaration()) {
         let is_users_own = function.calls().iter().any(|call| call.has_call_attribute("nobuiltin"));
         // A runtime may have its own way to stop.
         let stops = function.parameters().is_empty();
         if !is_users_own && !stops && !function.has_attribute("nobuiltin") {
-            define(job, function, body);
+            define(job, function, row);
             function.set_linkage(Linkage::LLVMAvailableExternallyLinkage);
             function.add_attribute("inlinehint");
         }
@@ -60,42 +63,40 @@ pub fn offer(job: &mut Job) {
 
 /// Defines those that are still called.
 pub fn supply(job: &mut Job) {
-    for (function, body) in wanted(job) {
+    for (function, row) in wanted(job) {
         function.delete_body();
-        define(job, function, body);
+        define(job, function, row);
         // On a CPU, `llvm.memcpy` inside a function named memcpy would call itself.
         function.set_name(&format!("{}.supplied", function.name()));
     }
 }
 
-fn wanted(job: &Job) -> Vec<(Function, Body)> {
-    let is_undefined =
-        |function: Function| function.is_declaration() || function.linkage() == Linkage::LLVMAvailableExternallyLinkage;
-    let declared = FUNCTIONS.iter().filter_map(|&(name, shape, body)| Some((job.module.function(name)?, shape, body)));
-    declared
-        .filter(|&(function, shape, _)| {
-            function.is_used() && is_undefined(function) && fits(function.value_type(), shape)
-        })
-        .map(|(function, _, body)| (function, body))
-        .collect()
-}
-
-/// Some front ends declare a result that they never use as `void`.
-fn fits(ty: Type, shape: &str) -> bool {
-    let letter = |part: &Type| match part.kind() {
-        TypeKind::Pointer { .. } => 'p',
-        TypeKind::Int(16..) => 'i',
-        TypeKind::Void => 'v',
-        _ => '?',
+fn wanted(job: &Job) -> Vec<(Function, Row)> {
+    let is_wanted = |&(function, (_, shape, _)): &(Function, Row)| {
+        let is_undefined = function.is_declaration() || function.linkage() == Linkage::LLVMAvailableExternallyLinkage;
+        is_undefined && function.is_used() && fits(function, shape)
     };
-    let declared: String = ty.subtypes().iter().map(letter).collect();
-    !ty.is_variadic() && declared[1..] == shape[1..] && (declared == shape || declared.starts_with('v'))
+    FUNCTIONS.iter().filter_map(|&row| Some((job.module.function(row.0)?, row))).filter(is_wanted).collect()
 }
 
-fn define(job: &mut Job, function: Function, body: Body) {
-    let result = function.value_type().result();
+/// Some front ends pass a pointer as an integer, or declare a result that they never use as `void`.
+fn fits(function: Function, shape: &str) -> bool {
+    let (module, ty) = (function.module(), function.value_type());
+    let fits = |(part, letter): (Type, char)| match (part.kind(), letter) {
+        (TypeKind::Void, _) | (TypeKind::Pointer { .. }, 'p') | (TypeKind::Int(8..), 'i') => true,
+        (TypeKind::Int(width), 'p') => width == module.bits_of(module.pointer(GENERIC)),
+        _ => false,
+    };
+    !ty.is_variadic() && ty.subtypes().len() == shape.len() && ty.subtypes().into_iter().zip(shape.chars()).all(fits)
+}
+
+fn define(job: &mut Job, function: Function, (_, shape, body): Row) {
+    let (result, generic) = (function.value_type().result(), job.module.pointer(GENERIC));
     function.define(|builder, parameters| {
-        let value = body(builder, parameters);
+        let typed = parameters.iter().zip(shape[1..].chars()).map(|(&parameter, letter)| {
+            if letter == 'p' && parameter.ty().int_width().is_some() { parameter.convert(generic) } else { parameter }
+        });
+        let value = body(builder, &typed.collect::<Vec<_>>());
         if result.kind() == TypeKind::Void { value } else { value.convert(result) }
     });
     function.add_attribute("nounwind");

@@ -62,6 +62,10 @@ fn classify(inst: Inst) -> Option<(Direction, bool)> {
         Opcode::FPToSI => Some((Direction::ToInt, true)),
         Opcode::FPToUI => Some((Direction::ToInt, false)),
         _ => match inst.callee()?.intrinsic_name()?.as_str() {
+            "llvm.experimental.constrained.sitofp" => Some((Direction::ToReal, true)),
+            "llvm.experimental.constrained.uitofp" => Some((Direction::ToReal, false)),
+            "llvm.experimental.constrained.fptosi" => Some((Direction::ToInt, true)),
+            "llvm.experimental.constrained.fptoui" => Some((Direction::ToInt, false)),
             "llvm.fptosi.sat" => Some((Direction::ToIntSaturating, true)),
             "llvm.fptoui.sat" => Some((Direction::ToIntSaturating, false)),
             _ => None,

@@ -19,8 +19,10 @@ mod image;
 mod initialisers;
 mod interpreter;
 mod kernels;
+mod large_stores;
 mod names;
 mod signatures;
+mod wide_arithmetic;
 
 use crate::job::Job;
 use crate::llvm::{Inst, Module};
@@ -46,6 +48,8 @@ pub fn repair(job: &mut Job) {
     drop_stack_protectors(job);
     signatures::run(job);
     conversions::run(job);
+    wide_arithmetic::run(job);
+    large_stores::run(job);
     atomics::run(job);
     initialisers::run(job);
     names::run(job);

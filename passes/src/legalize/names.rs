@@ -29,7 +29,7 @@ pub fn run(job: &mut Job) {
 
 fn legal_name(module: Module, symbol: Global) -> Option<String> {
     let old = symbol.name();
-    if old.is_empty() || old.starts_with("llvm.") || old.starts_with("nvvm.") {
+    if old.is_empty() || old.starts_with("llvm.") {
         return None;
     }
     // A leading \01 only tells LLVM to add no prefix.

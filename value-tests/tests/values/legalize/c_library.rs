@@ -42,4 +42,15 @@ value_test! {
             assert!(program.try_run("check", 1, args![1i32]).is_err());
         }
     }
+
+    fn pointers_may_be_integers(on) {
+        let source = "declare i64 @memcpy(i64, i64, i64)
+            define ptx_kernel void @copy(i64 %to, i64 %from, i64 %count) {
+              call i64 @memcpy(i64 %to, i64 %from, i64 %count)
+              ret void
+            }";
+        let mut text = *b"....";
+        Source::ir(source).build(on).run("copy", 1, args![&mut text, b"abcd", 3usize]);
+        assert_eq!(&text, b"abc.");
+    }
 }

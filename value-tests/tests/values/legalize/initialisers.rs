@@ -82,4 +82,21 @@ value_test! {
             assert_eq!(out, [0x7707_3096, 0x2d02_ef8d ^ 0xedb8_8320], "{level}");
         }
     }
+
+    fn large_constants_are_stored(on) {
+        let source = "define ptx_kernel void @clear(ptr %out) {
+              store [70000 x i8] zeroinitializer, ptr %out
+              ret void
+            }
+            define ptx_kernel void @set(ptr %out) {
+              store {[70000 x i8], i8} {[70000 x i8] zeroinitializer, i8 5}, ptr %out
+              ret void
+            }";
+        let program = Source::ir(source).build(on);
+        for (kernel, end) in [("clear", [1, 1]), ("set", [5, 1])] {
+            let mut bytes = vec![1u8; 70002];
+            program.run(kernel, 1, args![&mut bytes]);
+            assert!(bytes[..70000].iter().all(|&byte| byte == 0) && bytes[70000..] == end, "{kernel}");
+        }
+    }
 }
