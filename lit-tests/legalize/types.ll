@@ -19,6 +19,16 @@ define i24 @fine(i64 %x, i24 %y) {
   ret i24 %r
 }
 
+; CHECK-LABEL: define [2 x i8] @bits(
+; CHECK-NEXT: load volatile i8, ptr %p, align 4
+; CHECK-NOT: load {{.*}}i1,
+; CHECK: ret [2 x i8]
+define { <4 x i1>, i1 } @bits(ptr %p) {
+  load volatile i1, ptr %p, align 4
+  %both = load { <4 x i1>, i1 }, ptr %p
+  ret { <4 x i1>, i1 } %both
+}
+
 ; SAID: warning: {{.*}}parameter 2 of the kernel is empty, so it is given one byte
 ; CHECK-LABEL: define ptx_kernel void @odd(i32 %0, i8 %1, ptr noalias %2)
 define ptx_kernel void @odd(i24 signext %x, ptr byval({}) %nothing, ptr noalias %out) {

@@ -84,8 +84,3 @@ impl Base {
         1 << zeros.fold(limit.ilog2(), u32::min)
     }
 }
-
-/// The alignment of an address that lies `offset` bytes from one with `alignment`.
-pub fn alignment_at(alignment: u32, offset: i64) -> u32 {
-    1 << alignment.ilog2().min(offset.trailing_zeros())
-}

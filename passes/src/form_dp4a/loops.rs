@@ -9,11 +9,11 @@
 //! The copies read exactly the bytes that the original would, and their loads state the alignment that was tested.
 
 use super::LANES;
-use super::address::{self, alignment_at};
+use super::address;
 use super::sum::{self, Byte};
 use super::words::{WIDEST, is_aligned, is_byte_load};
 use crate::job::Job;
-use crate::llvm::{Block, Builder, Evolution, Expr, Function, Inst, Measures, Opcode, Value};
+use crate::llvm::{Block, Builder, Evolution, Expr, Function, Inst, Measures, Opcode, Value, alignment_at};
 use crate::tables::address_spaces::GENERIC;
 use std::collections::{HashMap, HashSet};
 

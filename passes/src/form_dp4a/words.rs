@@ -1,9 +1,9 @@
 //! Gets four bytes into one register: as they are, by a wider load, or one by one.
 
 use super::LANES;
-use super::address::{self, Base, alignment_at};
+use super::address::{self, Base};
 use super::sum::Byte;
-use crate::llvm::{Block, Builder, Expr, Inst, Module, Opcode, Value};
+use crate::llvm::{Block, Builder, Expr, Inst, Module, Opcode, Value, alignment_at};
 use std::collections::{BTreeMap, HashMap};
 
 /// The widest load.

@@ -12,6 +12,7 @@
 
 mod aliases;
 mod atomics;
+mod bit_loads;
 mod c_library;
 mod constructors;
 mod conversions;
@@ -25,7 +26,8 @@ mod signatures;
 mod wide_arithmetic;
 
 use crate::job::Job;
-use crate::llvm::{Inst, Module};
+use crate::llvm::{Inst, Module, Type, TypeKind};
+use std::collections::HashSet;
 
 /// What the optimiser would hide or break, and what it should get to work on.
 pub fn prepare(job: &mut Job) {
@@ -50,6 +52,7 @@ pub fn repair(job: &mut Job) {
     conversions::run(job);
     wide_arithmetic::run(job);
     large_stores::run(job);
+    bit_loads::run(job);
     atomics::run(job);
     initialisers::run(job);
     names::run(job);
@@ -61,6 +64,23 @@ fn find<T>(module: Module, pick: impl FnMut(Inst) -> Option<T>) -> Vec<T> {
         module.definitions().flat_map(|function| function.instructions()).filter_map(pick).collect();
     found.reverse();
     found
+}
+
+/// Whether a type passes a test, or has a member at any depth that does.
+fn holds(ty: Type, test: impl Fn(Type) -> bool) -> bool {
+    let is_aggregate = |ty: Type| matches!(ty.kind(), TypeKind::Struct | TypeKind::Array { .. });
+    if !is_aggregate(ty) {
+        return test(ty);
+    }
+    let (mut pending, mut seen) = (vec![ty], HashSet::new());
+    while let Some(ty) = pending.pop() {
+        if is_aggregate(ty) {
+            pending.extend(ty.subtypes().into_iter().filter(|&member| seen.insert(member)));
+        } else if test(ty) {
+            return true;
+        }
+    }
+    false
 }
 
 /// The device has no canary, and some compilers ask for one by default.

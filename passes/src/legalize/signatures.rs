@@ -1,5 +1,5 @@
 //! Parameters and results that llc cannot declare travel as integers of the same size: an `i24` or a `<24 x i1>` as an
-//! `i32`, and an empty struct as a byte.
+//! `i32`, an empty struct as a byte, and a struct with such a vector in it as an array.
 
 use crate::job::Job;
 use crate::llvm::{Builder, Expr, Function, Inst, Module, Opcode, Type, TypeKind};
@@ -33,18 +33,20 @@ fn passed_type(function: Function, at: usize) -> Type {
 
 /// The type in which a value travels. Between device functions, llc widens integers of up to 64 bits itself.
 fn carrier(module: Module, ty: Type, by_value: Option<Type>, in_kernel: bool) -> Type {
-    let is_faulty = match (ty.kind(), ty.scalar().int_width()) {
-        (TypeKind::Int(width), _) => is_odd(width) && (in_kernel || width > 64),
-        (TypeKind::Vector { .. }, Some(width)) => width < 8 || is_odd(width),
-        (TypeKind::Struct | TypeKind::Array { .. } | TypeKind::Pointer { .. }, _) => {
-            is_empty(module, by_value.unwrap_or(ty))
-        }
-        _ => false,
+    let (Some(size), Some(alignment)) = (module.size_of(by_value.unwrap_or(ty)), module.align_of(ty)) else {
+        return ty;
     };
-    match module.size_of(by_value.unwrap_or(ty)) {
-        Some(size) if is_faulty => module.int(8 * size.max(1) as u32),
+    match ty.kind() {
+        _ if size == 0 => module.int(8),
+        TypeKind::Int(width) if is_odd(width) && (in_kernel || width > 64) => module.int(8 * size as u32),
+        TypeKind::Vector { .. } if is_odd_vector(ty) => module.int(8 * size as u32),
+        _ if super::holds(ty, is_odd_vector) => module.int(8 * alignment).array(size / u64::from(alignment)),
         _ => ty,
     }
+}
+
+fn is_odd_vector(ty: Type) -> bool {
+    ty.lanes().is_some() && ty.scalar().int_width().is_some_and(|width| width == 1 || is_odd(width))
 }
 
 fn is_odd(width: u32) -> bool {
@@ -87,8 +89,12 @@ fn repack(value: Expr, to: Type) -> Expr {
         value.bitcast(bits(value.ty())).convert_unsigned(bits(to)).bitcast(to)
     } else if to.address_space().is_some() {
         builder.stack_slot(module.int(8), 1).convert(to)
-    } else {
+    } else if is_number(value.ty()) || is_number(to) || value.ty().address_space().is_some() {
         builder.expr(to.zero())
+    } else {
+        let slot = builder.stack_slot(to, module.align_of(to).max(module.align_of(value.ty())).unwrap_or(1));
+        slot.store(value);
+        slot.load(to)
     }
 }
 

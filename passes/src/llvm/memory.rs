@@ -28,6 +28,11 @@ fn ordering_named(name: &str) -> LLVMAtomicOrdering {
     }
 }
 
+/// The alignment of an address that lies `offset` bytes from one with `alignment`.
+pub fn alignment_at(alignment: u32, offset: i64) -> u32 {
+    1 << alignment.ilog2().min(offset.trailing_zeros())
+}
+
 impl Module {
     fn scope_named(self, name: &str) -> u32 {
         unsafe { LLVMGetSyncScopeID(self.context(), name.as_ptr().cast(), name.len()) }
@@ -83,6 +88,11 @@ impl Inst {
     pub fn is_plain_access(self) -> bool {
         matches!(self.opcode(), Opcode::Load | Opcode::Store)
             && unsafe { LLVMGetVolatile(self.raw()) == 0 && LLVMIsAtomic(self.raw()) == 0 }
+    }
+
+    pub fn set_volatile(self, is_volatile: bool) {
+        assert!(self.accessed_pointer().is_some());
+        unsafe { LLVMSetVolatile(self.raw(), is_volatile.into()) }
     }
 
     pub fn may_write(self) -> bool {

@@ -39,6 +39,7 @@ pub use indirect::Indirect;
 pub use inspect::{InlineAssembly, Synchronisation};
 pub use inst::{FastMath, FloatPredicate, Inst, IntPredicate, Opcode};
 pub use loops::{Evolution, Measures};
+pub use memory::alignment_at;
 pub use module::{Module, OwnedModule};
 pub use optimizer::{Hook, Point, declare_libm};
 pub use qualified::Update;

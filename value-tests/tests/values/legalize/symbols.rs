@@ -63,4 +63,27 @@ value_test! {
         Source::ir(source).build(on).run("add", 1, args![0x55ff_fffeu32, 0u8, 1u128 << 64, 0xa5u8, &mut out]);
         assert_eq!(out, [-2 - (1 << 64) + 0xa5 + 3]);
     }
+
+    fn bits_are_read_before_they_are_overwritten(on) {
+        let source = "
+            define {<4 x i1>, i1} @invert({<4 x i1>, i1} %both) noinline optnone {
+              %mask = extractvalue {<4 x i1>, i1} %both, 0
+              %inverse = xor <4 x i1> %mask, splat (i1 true)
+              %result = insertvalue {<4 x i1>, i1} %both, <4 x i1> %inverse, 0
+              ret {<4 x i1>, i1} %result
+            }
+            define ptx_kernel void @take(ptr %cell, ptr %out) {
+              %flag = load volatile i1, ptr %cell
+              store volatile i8 0, ptr %cell
+              %wide = zext i1 %flag to i64
+              store i64 %wide, ptr %cell
+              %both = load {<4 x i1>, i1}, ptr %out
+              %result = call {<4 x i1>, i1} @invert({<4 x i1>, i1} %both)
+              store {<4 x i1>, i1} %result, ptr %out
+              ret void
+            }";
+        let (mut cell, mut both) = ([0xff01u64], [0b0010u8, 1]);
+        Source::ir(source).build(on).run("take", 1, args![&mut cell, &mut both]);
+        assert_eq!((cell, both[0] & 15, both[1] & 1), ([1], 0b1101, 1));
+    }
 }
