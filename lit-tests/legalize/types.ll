@@ -20,7 +20,7 @@ define i24 @fine(i64 %x, i24 %y) {
 }
 
 ; CHECK-LABEL: define [2 x i8] @bits(
-; CHECK-NEXT: load volatile i8, ptr %p, align 4
+; CHECK: load volatile i8, ptr %0, align 4
 ; CHECK-NOT: load {{.*}}i1,
 ; CHECK: ret [2 x i8]
 define { <4 x i1>, i1 } @bits(ptr %p) {

@@ -97,7 +97,9 @@ impl Words {
 
     pub fn may_start_word(&self, container: Container, index: i64) -> bool {
         match container {
-            Container::Register(value) => index % LANES as i64 == 0 && self.module.bits_of(value.ty()) % 32 == 0,
+            Container::Register(value) => {
+                index % LANES as i64 == 0 && self.module.bits_of(value.ty()).is_multiple_of(32)
+            }
             Container::Memory(region) => self.regions[region].may_load(index),
         }
     }

@@ -64,7 +64,6 @@ pub fn offer(job: &mut Job) {
 /// Defines those that are still called.
 pub fn supply(job: &mut Job) {
     for (function, row) in wanted(job) {
-        function.delete_body();
         define(job, function, row);
         // On a CPU, `llvm.memcpy` inside a function named memcpy would call itself.
         function.set_name(&format!("{}.supplied", function.name()));
@@ -92,6 +91,8 @@ fn fits(function: Function, shape: &str) -> bool {
 
 fn define(job: &mut Job, function: Function, (_, shape, body): Row) {
     let (result, generic) = (function.value_type().result(), job.module.pointer(GENERIC));
+    // This also drops a declaration's debug information, which a definition may not have.
+    function.delete_body();
     function.define(|builder, parameters| {
         let typed = parameters.iter().zip(shape[1..].chars()).map(|(&parameter, letter)| {
             if letter == 'p' && parameter.ty().int_width().is_some() { parameter.convert(generic) } else { parameter }

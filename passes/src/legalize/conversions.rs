@@ -14,7 +14,7 @@ use crate::llvm::{Builder, Expr, Inst, Module, Opcode, Type, TypeKind};
 enum Direction {
     ToReal,
     ToInt,
-    ToIntSaturating,
+    Saturating,
 }
 
 /// The IEEE format in which a conversion is worked out.
@@ -45,7 +45,7 @@ pub fn run(job: &mut Job) {
         let convert = |value| match direction {
             Direction::ToReal => to_real(value, to.scalar(), signed),
             Direction::ToInt => to_int(value, to.scalar()),
-            Direction::ToIntSaturating => to_int_saturating(value, to.scalar(), signed),
+            Direction::Saturating => to_int_saturating(value, to.scalar(), signed),
         };
         inst.replace(match to.lanes() {
             Some(lanes) => builder.aggregate(to, &(0..lanes).map(|lane| convert(from.part(lane))).collect::<Vec<_>>()),
@@ -66,8 +66,8 @@ fn classify(inst: Inst) -> Option<(Direction, bool)> {
             "llvm.experimental.constrained.uitofp" => Some((Direction::ToReal, false)),
             "llvm.experimental.constrained.fptosi" => Some((Direction::ToInt, true)),
             "llvm.experimental.constrained.fptoui" => Some((Direction::ToInt, false)),
-            "llvm.fptosi.sat" => Some((Direction::ToIntSaturating, true)),
-            "llvm.fptoui.sat" => Some((Direction::ToIntSaturating, false)),
+            "llvm.fptosi.sat" => Some((Direction::Saturating, true)),
+            "llvm.fptoui.sat" => Some((Direction::Saturating, false)),
             _ => None,
         },
     }

@@ -4,10 +4,11 @@
 use crate::job::Job;
 use crate::llvm::{Builder, Expr, Inst, Opcode};
 
+type Fails = fn(u32) -> bool;
 type Expansion = for<'b> fn(&'b Builder, Inst, u32) -> Expr<'b>;
 
 /// A name, the widths at which it fails, and its expansion.
-const INTRINSICS: &[(&str, fn(u32) -> bool, Expansion)] = &[
+const INTRINSICS: &[(&str, Fails, Expansion)] = &[
     ("llvm.sdiv.fix", doubles_past_64, |b, call, width| divide(b, call, width, true, false)),
     ("llvm.sdiv.fix.sat", doubles_past_64, |b, call, width| divide(b, call, width, true, true)),
     ("llvm.udiv.fix", doubles_past_64, |b, call, width| divide(b, call, width, false, false)),

@@ -24,7 +24,7 @@ const SOURCE: &str = r#"
 value_test! {
     fn helpers_agree_with_the_c_standard(on) {
         for flag in ["-O2", "-O0", "-fno-builtin"] {
-            let program = Source::c(SOURCE).flags([flag, "-U_FORTIFY_SOURCE", "-fstack-protector-all"]).build(on);
+            let program = Source::c(SOURCE).flags([flag, "-U_FORTIFY_SOURCE", "-fstack-protector-all", "-g"]).build(on);
             for (a, b, n, c, expected) in [
                 (b"abc\0x", b"abc\0y", 5usize, b'x', [-1i64, 1, 0, 0, 3, 3, 4, -1]),
                 (b"a\xffcd\0", b"abcd\0", 2, 0xff, [1, 1, 1, 1, 4, 2, 1, 1]),
