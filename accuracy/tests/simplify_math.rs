@@ -69,9 +69,12 @@ value_test! {
 
     fn roots_and_reciprocals(on) {
         let thirds = [1.0, 2.0, 4.0, 5.0, -1.0, -2.0, 47.0].map(|k| k / 3.0);
-        let others = [-0.5, 1.5, -1.5, 2.5, 15.5, 0.25, 0.75, -1.25, -2.0, -3.0, -6.0, -16.0];
+        let others = [-0.5, -1.5, 3.5, 15.5, 0.25, 0.75, -1.25, -2.0, -3.0, -6.0, -16.0];
         let cases: Vec<_> = BOTH.into_iter().flat_map(|format| powers(format, &[&thirds[..], &others].concat())).collect();
         check(on, "pow from a refined root", POW, &cases);
+        let mut cases = powers(Float, &[1.5, 2.5]);
+        cases.extend(powers(Double, &[1.5]));
+        check(on, "pow as a product with a square root", POW, &cases);
     }
 
     fn constant_exponents(on) {
@@ -149,9 +152,15 @@ value_test! {
         check(on, "log with its special cases", FAITHFUL, &cases);
     }
 
-    fn exponential_of_a_known_range(on) {
-        let case = Case::new(Double, "(__builtin_assume(fabs(x) < 706), exp(x))", |[x]| x.exp());
-        check(on, "exp with no special cases", FAITHFUL, &[case.domain(0, Domain::between(-705.9, 705.9))]);
+    fn exponential(on) {
+        let within = |text, low, high| Case::new(Double, text, |[x]| x.exp()).domain(0, Domain::between(low, high));
+        let cases = [
+            Case::new(Double, "exp(x)", |[x]| x.exp()).at(&[-f64::NAN]),
+            within("exp(x)", -750.0, -700.0),
+            within("exp(x)", 650.0, 712.0),
+            within("(__builtin_assume(fabs(x) < 706), exp(x))", -705.9, 705.9),
+        ];
+        check(on, "exp with no branch", FAITHFUL, &cases);
     }
 
     fn remainders(on) {
@@ -184,20 +193,47 @@ value_test! {
     fn neighbours_share_a_branch(on) {
         // Each result depends on a fast value that may turn out wrong.
         let in_loop = |expression: &str| format!("({{ volatile T a = x, b = y, c = z, result; for (volatile int i = 0; i < 2; i++) {{ T p = a, q = b, r = c; result = {expression}; }} result; }})");
-        let in_double = |value: accuracy::Float| exact(Double.round(&value));
-        let all_ones = 2f64.next_down();
-        let quotients = [
-            Case::new(Double, in_loop("p / q / r"), move |[x, y, z]| in_double(x / y) / z).at(&[1.0, all_ones, 1.0]),
-            Case::new(Double, in_loop("1 / (p / q)"), move |[x, y]| 1 / in_double(x / y)).at(&[all_ones, 1.0]),
-        ];
+        let (mut quotients, mut roots) = (Vec::new(), Vec::new());
+        for format in BOTH {
+            let rounded = move |value: accuracy::Float| exact(format.round(&value));
+            let all_ones = if format == Float { 2f32.next_down().into() } else { 2f64.next_down() };
+            let text = |expression: &str| in_loop(&expression.replace('F', suffix(format)));
+            let case = Case::new(format, text("p / q / r"), move |[x, y, z]| rounded(x / y) / z);
+            quotients.push(case.at(&[1.0, all_ones, 1.0]).at(&[all_ones, all_ones, all_ones]));
+            let case = Case::new(format, text("1 / (p / q)"), move |[x, y]| 1 / rounded(x / y));
+            quotients.push(case.at(&[all_ones, 1.0]));
+
+            roots.push(Case::new(format, text("sqrtF(p / q)"), move |[x, y]| rounded(x / y).sqrt()));
+            let case = Case::new(format, text("(b = sqrtF(q + 2), sqrtF(p))"), |[x]| x.sqrt());
+            let case = case.at(&[all_ones]).at(&[2.0 * all_ones]);
+            roots.push(if format == Float { case.twin("sqrt(x)") } else { case });
+        }
+        quotients.push(Case::new(Float, in_loop("(b = q / r, 1 / p)"), |[x]| 1 / x).twin("1 / x"));
+        quotients.push(Case::new(Float, in_loop("(b = q / r, 1.7f / p)"), |[x]| 1.7f32 / x).twin("1.7f / x"));
         check(on, "division written out", EXACT, &quotients);
-        let root = |format: Format| {
-            let text = in_loop("(b = sqrtF(q + 2), sqrtF(p))".replace('F', suffix(format)).as_str());
-            let case = Case::new(format, text, |[x]| x.sqrt()).at(&[all_ones]).at(&[2.0 * all_ones]);
-            if format == Float { case.twin("sqrt(x)") } else { case }
-        };
-        let roots = [root(Float), root(Double), Case::new(Double, in_loop("sqrt(p / q)"), move |[x, y]| in_double(x / y).sqrt())];
         check(on, "sqrt written out", EXACT, &roots);
+    }
+
+    fn a_loop_gives_what_single_calls_give(on) {
+        // Unusual arguments fall in some groups of unrolled iterations and not in others.
+        let source = "#include <math.h>
+            #define WORK(x) pow(sin(x) + 1, 2.4) / sqrt(x) + log(x) * exp(x) + powf(x, 0.3f) / cosf(x)
+            __attribute__((noinline)) static double single(double x) { return WORK(x); }
+            KERNEL void both(double *restrict looped, double *restrict alone, const double *restrict x, int n) {
+                for (int i = 0; i < n; i++) looped[i] = WORK(x[i]);
+                for (int i = 0; i < n; i++) looped[n + i] = sin(log(x[i]) * 1e9);
+                for (int i = 0; i < n; i++) alone[i] = single(x[i]);
+                for (volatile int i = 0; i < n; i++) { volatile double t = log(x[i]) * 1e9; alone[n + i] = sin(t); }
+            }";
+        let unusual = [0.0, -1.0, 1e-310, 700.0, 1e12, f64::INFINITY, f64::NAN];
+        let mut random = fastrand::Rng::with_seed(2);
+        let x: Vec<_> = (0..1001).map(|_| unusual.get(random.usize(..70)).copied().unwrap_or(random.f64() * 9.0)).collect();
+        let (mut looped, mut alone) = (vec![0.0f64; 2002], vec![0.0f64; 2002]);
+        let program = Source::c(source).flag("-ffp-contract=off").build(on);
+        program.run("both", 1, args![&mut looped, &mut alone, &x, 1001i32]);
+        for (index, (a, b)) in looped.iter().zip(&alone).enumerate() {
+            assert!(a == b || (a.is_nan() && b.is_nan()), "{a} and {b} for {}", x[index % 1001]);
+        }
     }
 
     fn division_by_any_constant_is_exact(on) {

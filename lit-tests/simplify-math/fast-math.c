@@ -12,10 +12,10 @@ double over_root(double x, double y) { return x / __builtin_sqrt(y); }
 double turns(double x) { return __builtin_sin(3.141592653589793 * x); }
 
 // CHECK-LABEL: @exponentials(
-// CHECK: @__nv_exp(
+// CHECK: @__nv_fast_expf(
 // CHECK-NEXT: ret
 // MISSED: fast-math.c:[[#@LINE+1]]:{{.*}} -ffast-math would allow a product of exponentials as one
-double exponentials(double x, double y) { return __builtin_exp(x) * __builtin_exp(y); }
+float exponentials(float x, float y) { return __builtin_expf(x) * __builtin_expf(y); }
 
 // CHECK-LABEL: @power(
 // CHECK: lg2.approx

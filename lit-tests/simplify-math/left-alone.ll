@@ -5,8 +5,8 @@
 target triple = "nvptx64-nvidia-cuda"
 
 declare double @pow(double, double)
-declare double @exp(double)
-declare double @sqrt(double)
+declare float @expf(float)
+declare float @sqrtf(float)
 declare float @sinf(float)
 
 define double @log(double %x) {
@@ -34,13 +34,13 @@ define double @unoptimised(double %x) noinline optnone {
   ret double %r
 }
 
-define double @no_flags(double %x, double %y) {
-  %a = call double @exp(double %x)
-  %b = call double @exp(double %y)
-  %product = fmul double %a, %b
-  %root = call double @sqrt(double %y)
-  %r = fdiv double %product, %root
-  ret double %r
+define float @no_flags(float %x, float %y) {
+  %a = call float @expf(float %x)
+  %b = call float @expf(float %y)
+  %product = fmul float %a, %b
+  %root = call float @sqrtf(float %y)
+  %r = fdiv float %product, %root
+  ret float %r
 }
 
 define float @approximate_sine_is_faster(float %x) {
@@ -55,17 +55,4 @@ define double @no_fast_path(double %x, double %y) {
   %d = fdiv arcp double %c, 3.0
   %r = fdiv double %d, %y
   ret double %r
-}
-
-define double @divisor_changes(double %x) {
-entry:
-  br label %loop
-loop:
-  %y = phi double [ 1.0, %entry ], [ %r, %loop ]
-  %r = fdiv double %x, %y
-  %more = fcmp olt double %r, 100.0
-  br i1 %more, label %loop, label %done
-done:
-  %last = phi double [ %r, %loop ]
-  ret double %last
 }

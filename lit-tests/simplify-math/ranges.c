@@ -10,11 +10,13 @@ float from_known_bits(int i) { return __builtin_cosf(i & 255) + __builtin_logf((
 // CHECK-LABEL: @from_assume(
 double from_assume(double x) {
   __builtin_assume(x >= 1 && x < 1e6);
-  return __builtin_pow(x, 0.3) + __builtin_pow(x, -1.5);
+  return __builtin_pow(x, 0.3) + __builtin_pow(x, -1.5) + __builtin_exp(-x);
 }
 
 // CHECK-LABEL: @from_squares_and_exp(
-double from_squares_and_exp(double x) { return __builtin_log(1 + x * x) + __builtin_sin(__builtin_exp(-__builtin_fabs(x))); }
+float from_squares_and_exp(float x) {
+  return __builtin_logf(1 + x * x) + __builtin_sinf(__builtin_expf(-__builtin_fabsf(x)));
+}
 
 // CHECK-LABEL: @from_a_sum(
 double from_a_sum(double x) { return (x + 40) / 10; }

@@ -7,6 +7,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/KnownBits.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 
@@ -24,6 +25,14 @@ Analyses *np_analyse(LLVMValueRef F) { return new Analyses(*unwrap<Function>(F))
 void np_dispose_analyses(Analyses *Of) { delete Of; }
 
 bool np_is_in_loop(Analyses *Of, LLVMBasicBlockRef Block) { return Of->Loops.getLoopFor(unwrap(Block)); }
+
+bool np_request_unrolling(Analyses *Of, LLVMBasicBlockRef Block, unsigned Count) {
+  Loop *Innermost = Of->Loops.getLoopFor(unwrap(Block));
+  if (!Innermost || hasUnrollTransformation(Innermost) != TM_Unspecified)
+    return false;
+  addStringMetadataToLoop(Innermost, "llvm.loop.unroll.count", Count);
+  return true;
+}
 
 bool np_is_harmless(LLVMValueRef V) {
   Instruction *I = unwrap<Instruction>(V);

@@ -70,6 +70,7 @@ const STEPS: &[Step] = &[
     (Pass::SimplifyMath, &[Middle], simplify_math::simplify_calls),
     (Pass::RemapLibm, &[Middle, Last], remap_libm::lower),
     (Pass::LinkLibdevice, &[Middle, Last], link_libdevice::run),
+    (Pass::SimplifyMath, &[Last], simplify_math::unroll_guarded_loops),
     (Pass::SimplifyMath, &[Last], simplify_math::simplify_divisions),
     (Pass::SimplifyMath, &[Last], simplify_math::branch_on_guards),
     (Pass::SimplifyMath, &[Last], simplify_math::pool_constants),

@@ -24,7 +24,8 @@ APPROXIMATION(nvvm_sin_approx_f, nvvm_sin_approx_ftz_f, fixed_point(sin(a), 21))
 APPROXIMATION(nvvm_cos_approx_f, nvvm_cos_approx_ftz_f, fixed_point(cos(a), 21))
 APPROXIMATION(nvvm_sqrt_approx_f, nvvm_sqrt_approx_ftz_f, chop(sqrt(a)))
 APPROXIMATION(nvvm_rsqrt_approx_f, nvvm_rsqrt_approx_ftz_f, chop(1 / sqrt(a)))
-APPROXIMATION(asm_rcp_approx_f32, asm_rcp_approx_ftz_f32, chop(1.0 / a))
+// A GPU rounds up for a significand of all ones, and its own division relies on that.
+APPROXIMATION(asm_rcp_approx_f32, asm_rcp_approx_ftz_f32, ~BIT_CAST(uint32_t, a) << 9 ? chop(1.0 / a) : 1 / a)
 
 float asm_tanh_approx_f32(float a) { return chop(tanh(a)); }
 float nvvm_rcp_approx_ftz_f(float a) { return asm_rcp_approx_ftz_f32(a); }

@@ -8,6 +8,7 @@ unsafe extern "C" {
     fn np_analyse(function: LLVMValueRef) -> *mut c_void;
     fn np_dispose_analyses(analyses: *mut c_void);
     fn np_is_in_loop(analyses: *mut c_void, block: LLVMBasicBlockRef) -> bool;
+    fn np_request_unrolling(analyses: *mut c_void, block: LLVMBasicBlockRef, count: u32) -> bool;
     fn np_is_harmless(inst: LLVMValueRef) -> bool;
     fn np_is_loop_invariant(analyses: *mut c_void, value: LLVMValueRef, at: LLVMValueRef) -> bool;
     fn np_assume_holds_at(analyses: *mut c_void, assume: LLVMValueRef, at: LLVMValueRef) -> bool;
@@ -32,6 +33,11 @@ impl Analyses {
 
     pub fn is_in_loop(&self, block: Block) -> bool {
         unsafe { np_is_in_loop(self.0, block.0) }
+    }
+
+    /// Marks the block's loop for LLVM's unroller, unless it is marked already, and says whether it did.
+    pub fn request_unrolling(&self, block: Block, count: u32) -> bool {
+        unsafe { np_request_unrolling(self.0, block.0, count) }
     }
 
     /// Whether `at` is in a loop and `value` comes from outside the innermost one.

@@ -7,16 +7,24 @@ use crate::llvm::Expr;
 use crate::tables::polynomials::{EXP, LN_2, LOG, LOG_DIRECT};
 use std::f64::consts::{FRAC_1_SQRT_2, LOG2_E};
 
-/// libdevice's `exp` has nothing to spare but its test for overflow and underflow, and `expf` not even that.
+/// libdevice's `expf` has no branch and nothing to spare.
 pub fn exp_applies(site: &Site) -> bool {
-    let range = site.operands[0].range;
-    !site.is_float() && !range.may_be_nan && range.magnitude() < 707.0
+    !site.is_float()
 }
 
+/// Underflow is common, as in any Gaussian, so it takes no branch: the result is built too large and scaled down.
 pub fn exp<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
-    let whole = operands[0].nearest_whole(LOG2_E);
-    let r = site.format.pick(&LN_2).iter().fold(operands[0], |rest, &piece| whole.real.fma(-piece, rest));
-    r.fma(r.fma(r.polynomial(site.format.pick(&EXP)), 1.0), 1.0).scaled(whole.int)
+    let (mut x, format, range) = (operands[0], site.format, site.operands[0].range);
+    let may_underflow = range.low < -707.0;
+    let (headroom, limit) = if may_underflow { (two_to(64), 660.0) } else { (1.0, 707.0) };
+    let ordinary = (range.may_be_nan || range.high >= limit).then(|| x.lt(limit));
+    if may_underflow {
+        x = x.with_word(x.word().apply("llvm.umin", &[x.builder.i32(format.word(-746.0))]));
+    }
+    let whole = x.nearest_whole(LOG2_E);
+    let r = format.pick(&LN_2).iter().fold(x, |rest, &piece| whole.real.fma(-piece, rest));
+    let terms: Vec<_> = [&[1.0, 1.0], format.pick(&EXP)].concat().iter().map(|term| term * headroom).collect();
+    guarded(site, operands, r.polynomial(&terms).scaled(whole.int) * (1.0 / headroom), &[ordinary])
 }
 
 pub fn log_applies(site: &Site) -> bool {

@@ -6,7 +6,6 @@ use super::guard::{self, guarded};
 use super::real::{Real, Whole, reciprocal, two_to};
 use super::site::Site;
 use crate::llvm::Expr;
-use crate::math;
 use crate::tables::polynomials::{EXP2, LN_2, LOG2, TWO_OVER_LN_2};
 use std::f64::consts::FRAC_1_SQRT_2;
 
@@ -104,7 +103,16 @@ pub fn binary_base_applies(site: &Site) -> bool {
 }
 
 pub fn binary_base<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
-    math::call("exp2", &[operands[1] * binary_logarithm(site).expect("the rule applies")])
+    let exponent = operands[1] * binary_logarithm(site).expect("the rule applies");
+    if site.is_float() {
+        // The instruction flushes subnormal results, and the one that keeps them misses exact ones.
+        let is_tiny = exponent.lt(-126.0);
+        let power = is_tiny.select(exponent + 24.0, exponent).approximate("ex2");
+        return is_tiny.select(power * two_to(-24), power);
+    }
+    let whole = exponent.nearest_whole(1.0);
+    let fast = exp2(exponent - whole.real).scaled(whole.int);
+    guarded(site, operands, fast, &[Some(exponent.is_smaller_than(f64::from(site.format.max_exponent - 3)))])
 }
 
 /// Not where the fast path could never be taken.

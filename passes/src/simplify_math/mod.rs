@@ -26,10 +26,12 @@ mod root_power;
 mod rules;
 mod site;
 mod trig;
+mod unroll;
 mod whole_power;
 
 pub use branches::run as branch_on_guards;
 pub use constant_pool::run as pool_constants;
+pub use unroll::run as unroll_guarded_loops;
 
 use crate::job::Job;
 use crate::llvm::{Builder, Function};

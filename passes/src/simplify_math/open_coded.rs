@@ -5,20 +5,21 @@
 
 use super::division::must_be_exact;
 use super::guard::{self, guarded};
-use super::real::{Real, nvvm, refine_reciprocal, two_to};
+use super::real::{Real, nvvm, positive_square_root, refine_reciprocal, two_to};
 use super::site::Site;
 use crate::llvm::Expr;
 
-/// Float division has an instruction of its own for its tests, which PTX does not offer.
 pub fn division_applies(site: &Site) -> bool {
-    site.has_guarded_neighbour && !site.is_float() && must_be_exact(site) && site.operands[1].constant.is_none()
+    site.has_guarded_neighbour && must_be_exact(site) && site.operands[1].constant.is_none()
 }
 
 pub fn division<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
     let (x, divisor, format) = (operands[0], operands[1], site.format);
-    // The odd low word makes the iteration end above a tie, as it must when the divisor is all ones.
-    let seed = nvvm("lohi.i2d", &[x.builder.i32(1), divisor.approximate("rcp").word()]);
-    let close = refine_reciprocal(divisor, seed);
+    let mut close = divisor.approximate("rcp");
+    if !site.is_float() {
+        // The odd low word makes the iteration end above a tie, as it must when the divisor is all ones.
+        close = refine_reciprocal(divisor, nvvm("lohi.i2d", &[x.builder.i32(1), close.word()]));
+    }
     let reciprocal = close.fma((-divisor).fma(close, 1.0), close);
     let rough = x * reciprocal;
     let is_reciprocal = site.operands[0].constant == Some(1.0);
@@ -27,7 +28,8 @@ pub fn division<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
     let (least, greatest) = (two_to(site.least_safe_exponent()), two_to(format.max_exponent - 8));
     let tests = [
         (site.operands[0].range.least_magnitude < least).then(|| !x.is_smaller_than(least)),
-        (site.operands[1].range.magnitude() >= greatest).then(|| divisor.is_smaller_than(greatest)),
+        // A float's reciprocal is flushed to zero there, and fails the next test.
+        (!site.is_float() && site.operands[1].range.magnitude() >= greatest).then(|| divisor.is_smaller_than(greatest)),
         Some(fast.is_larger_than(1.0 / greatest)),
     ];
     guarded(site, operands, fast, &tests)
@@ -38,15 +40,8 @@ pub fn square_root_applies(site: &Site) -> bool {
 }
 
 pub fn square_root<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
-    let (x, format) = (operands[0], site.format);
-    let mut inverse = x.approximate("rsqrt");
-    if !site.is_float() {
-        let error = (-x).fma(inverse * inverse, 1.0);
-        inverse = error.fma(0.375, 0.5).fma(inverse * error, inverse);
-    }
-    let (rough, half_inverse) = (x * inverse, inverse.scaled(x.builder.i32(-1)));
-    let fast = (-rough).fma(rough, x).fma(half_inverse, rough);
+    let format = site.format;
     let ordinary =
         guard::between(site, operands, 0, two_to(site.least_safe_exponent()), two_to(format.max_exponent + 1));
-    guarded(site, operands, fast, &[ordinary])
+    guarded(site, operands, positive_square_root(operands[0]), &[ordinary])
 }

@@ -201,7 +201,10 @@ fn of_call(inst: Inst, format: Format, operand: &mut dyn FnMut(u32) -> Range) ->
         "fma" => product(inst, operand).plus(operand(2), format),
         "fmax" => greater(operand(0), operand(1)),
         "fmin" => greater(operand(0).negated(), operand(1).negated()).negated(),
-        "sqrt" => operand(0).through_positive(f64::sqrt),
+        "sqrt" => {
+            let least_magnitude = two_to((1 - format.max_exponent - format.digits) / 2 - 1);
+            Range { least_magnitude, ..operand(0).through_positive(f64::sqrt) }
+        }
         "exp" => operand(0).through(f64::exp),
         "exp2" => operand(0).through(f64::exp2),
         "log" if !is_approximate => operand(0).through_positive(f64::ln),

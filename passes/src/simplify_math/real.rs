@@ -175,7 +175,8 @@ impl<'b> Real<'b> for Expr<'b> {
     }
 
     fn approximate(self, instruction: &str) -> Expr<'b> {
-        nvvm(&format!("{instruction}.approx.ftz"), &[self])
+        let result = nvvm(&format!("{instruction}.approx.ftz"), &[self]);
+        if is_float(self) { result } else { self.like(0.0).with_word(result.word()) }
     }
 }
 
@@ -192,4 +193,15 @@ pub fn reciprocal(d: Expr) -> Expr {
 pub fn refine_reciprocal<'b>(d: Expr<'b>, seed: Expr<'b>) -> Expr<'b> {
     let error = (-d).fma(seed, 1.0);
     seed.fma(error.fma(error, error), seed)
+}
+
+/// The correctly rounded root of a finite number well above the underflow threshold.
+pub fn positive_square_root(x: Expr) -> Expr {
+    let mut inverse = x.approximate("rsqrt");
+    if !is_float(x) {
+        let error = (-x).fma(inverse * inverse, 1.0);
+        inverse = error.fma(0.375, 0.5).fma(inverse * error, inverse);
+    }
+    let (rough, half_inverse) = (x * inverse, inverse.scaled(x.builder.i32(-1)));
+    (-rough).fma(rough, x).fma(half_inverse, rough)
 }

@@ -5,8 +5,8 @@
 //! stays exact.
 
 use super::guard::{self, guarded};
-use super::pair::Pair;
-use super::real::{Real, two_to};
+use super::pair::{self, Pair};
+use super::real::{Real, positive_square_root, two_to};
 use super::site::Site;
 use crate::llvm::Expr;
 use std::f64::consts::LN_2;
@@ -33,6 +33,19 @@ fn fraction(site: &Site) -> Option<Fraction> {
     let a = (k / q).ceil().max(0.0);
     let (n, excess) = (a * q - k, exponent.mul_add(q, -k) / q);
     (n > 0.0).then_some(Fraction { a: a as u32, n: n as u32, q: q as u32, excess })
+}
+
+/// Two roundings add up to 1.5 ULP and three to 2.5, and none happens where the power is exact.
+pub fn with_square_root_applies(site: &Site) -> bool {
+    site.operands[1].constant.is_some_and(|y| y == 0.5 || y == 1.5 || (y == 2.5 && site.is_float()))
+}
+
+pub fn with_square_root<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
+    let (x, whole) = (operands[0], site.operands[1].constant.expect("the rule applies") as u32);
+    let root = positive_square_root(x);
+    let fast = if whole == 0 { root } else { pair::power(x, whole, |a, b| a * b) * root };
+    let limit = two_to(-site.least_safe_exponent() / whole.max(1) as i32);
+    guarded(site, operands, fast, &[guard::between(site, operands, 0, 1.0 / limit, limit)])
 }
 
 pub fn applies(site: &Site) -> bool {

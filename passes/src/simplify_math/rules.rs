@@ -62,6 +62,13 @@ pub const CALLS: &[Rule] = &[
         bound: POW,
     },
     Rule {
+        name: "pow as a product with a square root",
+        operations: &["pow"],
+        applies: root_power::with_square_root_applies,
+        build: root_power::with_square_root,
+        bound: POW,
+    },
+    Rule {
         name: "pow from a refined root or reciprocal",
         operations: &["pow"],
         applies: root_power::applies,
@@ -104,7 +111,7 @@ pub const CALLS: &[Rule] = &[
         bound: Ulp(2, 2),
     },
     Rule {
-        name: "exp with no special cases",
+        name: "exp with no branch for underflow",
         operations: &["exp"],
         applies: exp_log::exp_applies,
         build: exp_log::exp,

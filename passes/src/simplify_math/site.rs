@@ -49,7 +49,7 @@ pub fn operands(inst: Inst) -> Vec<Value> {
     if inst.is_call() { inst.arguments() } else { inst.operands().collect() }
 }
 
-fn operation(inst: Inst) -> Option<&'static str> {
+pub fn operation(inst: Inst) -> Option<&'static str> {
     match inst.opcode() {
         Opcode::FDiv => Some("fdiv"),
         Opcode::FMul => Some("fmul"),
