@@ -19,11 +19,6 @@ impl Arch {
         let digits = name.trim_end_matches(['a', 'f']);
         Some(Self { number: digits.parse().ok()?, suffix: name[digits.len()..].chars().next() })
     }
-
-    /// Whether this is one of sm_10 to sm_13, for which LLVM generates no code.
-    pub fn is_first_generation(self) -> bool {
-        self.number < 20
-    }
 }
 
 impl fmt::Display for Arch {

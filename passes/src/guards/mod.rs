@@ -8,8 +8,8 @@ mod evaluate;
 pub use evaluate::Outcome;
 
 use crate::llvm::{Block, Function, Global, Inst, Module, Value};
-use crate::reflect;
 use crate::target::Target;
+use crate::{references, reflect};
 use evaluate::Evaluator;
 use std::collections::{HashMap, HashSet};
 
@@ -26,8 +26,12 @@ pub struct Guards {
 /// The names of queries that are gone. LLVM's own reflect pass runs first in clang's pipelines; it leaves the answers
 /// as plain constants, and in `optnone` code nothing follows them further.
 pub fn answered_already(module: Module) -> Vec<Global> {
+    const NAME: &[u8] = b"__CUDA_ARCH";
     let names_the_architecture = |variable: &Global| {
-        !variable.is_used() && variable.is_local() && variable.as_c_string().is_some_and(|text| text == b"__CUDA_ARCH")
+        variable.is_local()
+            && module.size_of(variable.value_type()) == Some(NAME.len() as u64 + 1)
+            && variable.as_c_string().is_some_and(|text| text == NAME)
+            && references::mentions(*variable).is_empty()
     };
     module.variables().filter(names_the_architecture).collect()
 }

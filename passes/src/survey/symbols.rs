@@ -205,7 +205,7 @@ impl Survey<'_> {
             let is_structure = ty.kind() == TypeKind::Struct;
             for (operand, index) in part.operands().zip(0..) {
                 let is_misaligned =
-                    is_misaligned || (is_structure && module.field_offset(ty, index) % pointer_bytes != 0);
+                    is_misaligned || (is_structure && !module.field_offset(ty, index).is_multiple_of(pointer_bytes));
                 pending.extend(seen.insert((operand, is_misaligned)).then_some((operand, is_misaligned)));
             }
         }
