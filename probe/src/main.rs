@@ -31,6 +31,7 @@ usage: probe COMMAND --llvm-config FILE --ptxas FILE [--ptxas FILE]... [--cache 
   constructs   --out FOLDER   write constructs-llvmNN.txt
   instructions --out FOLDER   write instructions.txt
   check --plugin FILE --targets 70/60,90a/80,... [--sample N] [--seed N] [--llc]
+        [--only intrinsics|constructs|assembly]
                               compare nvptx-verify-sm with the back end and ptxas
 
 A target goes to the first ptxas that knows it.";
@@ -66,11 +67,17 @@ fn check(bench: &Bench, args: &mut Arguments) -> Result<()> {
         runs_llc: args.contains("--llc"),
     };
     let calls = check.sampled(probes::intrinsics::calls(&probes::intrinsics::all(&bench.llvm.intrinsic_records()?)?));
-    let assembly = check.sampled(tables::instruction_probes(bench, &calls, &check.cells)?);
+    let only: Option<String> = args.opt_value_from_str("--only")?;
+    let is_chosen = |kind: &str| only.as_ref().is_none_or(|only| only == kind);
+    let harvest_from = if is_chosen("assembly") { &calls[..] } else { &[] };
+    let assembly = check.sampled(tables::instruction_probes(bench, harvest_from, &check.cells)?);
     let kinds =
         [("intrinsics", calls), ("constructs", check.sampled(probes::constructs::all())), ("assembly", assembly)];
-    let disagreements =
-        kinds.iter().map(|(kind, probes)| check.disagreements(bench, kind, probes)).sum::<Result<usize>>()?;
+    let disagreements = kinds
+        .iter()
+        .filter(|(kind, _)| is_chosen(kind))
+        .map(|(kind, probes)| check.disagreements(bench, kind, probes))
+        .sum::<Result<usize>>()?;
     ensure!(disagreements == 0, "the verifier is wrong in {disagreements} cells");
     Ok(())
 }

@@ -82,25 +82,39 @@ impl Search<'_> {
     }
 
     fn measure(&mut self, arch: Arch) -> Result<(), Unmeasured> {
-        let versions = &self.grid.0[&arch];
-        let window = match (self.works(arch, versions[0])?, self.works(arch, versions[versions.len() - 1])?) {
-            (false, false) => None,
-            (true, true) => Some(Window::default()),
-            (false, true) => Some(Window { oldest: Some(versions[self.boundary(arch, true)?]), newest: None }),
-            (true, false) => Some(Window { oldest: None, newest: Some(versions[self.boundary(arch, false)? - 1]) }),
+        let versions = self.grid.0[&arch].as_slice();
+        let last = versions.len() - 1;
+        // A form that came late and was removed works at neither end, but does where it last worked on other GPUs.
+        let removals = self.found.values().filter_map(|window| versions.binary_search(&(*window)?.newest?).ok());
+        let mut working = None;
+        for at in [0, last].into_iter().chain(removals) {
+            if self.works(arch, versions[at])? {
+                working = Some(at);
+                break;
+            }
+        }
+        let window = match working {
+            None => None,
+            Some(at) => Some(Window {
+                oldest: if at == 0 { None } else { Some(versions[self.boundary(arch, 0, at, true)?]) },
+                newest: match self.works(arch, versions[last])? {
+                    true => None,
+                    false => Some(versions[self.boundary(arch, at, last, false)? - 1]),
+                },
+            }),
         };
         self.found.insert(arch, window);
         Ok(())
     }
 
-    /// The index of the first version of `arch` whose answer is `newest_works`.
-    fn boundary(&mut self, arch: Arch, newest_works: bool) -> Result<usize, Unmeasured> {
+    /// The index of the first version whose answer is `answer`, given that the one at `after` has it and the one at
+    /// `before` has not.
+    fn boundary(&mut self, arch: Arch, mut before: usize, mut after: usize, answer: bool) -> Result<usize, Unmeasured> {
         let versions = &self.grid.0[&arch];
-        let (mut before, mut after) = (0, versions.len() - 1);
         while before + 1 < after {
             let is_likely = |&at: &usize| versions[at..=at + 1].iter().any(|ptx| self.boundaries.contains(ptx));
             let at = (before + 1..after).find(is_likely).unwrap_or((before + after) / 2);
-            *(if self.works(arch, versions[at])? == newest_works { &mut after } else { &mut before }) = at;
+            *(if self.works(arch, versions[at])? == answer { &mut after } else { &mut before }) = at;
         }
         self.boundaries.insert(versions[after]);
         Ok(after)
