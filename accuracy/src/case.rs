@@ -80,6 +80,35 @@ impl Case {
         self
     }
 
+    pub fn arity(&self) -> usize {
+        self.domains.len()
+    }
+
+    /// The same expression on `count` sets of constants, among which `x` then chooses.
+    pub fn on_constants(self, count: usize) -> Case {
+        let (all, mut random) = (self.sample(400), Rng::with_seed(2));
+        let points: Vec<_> = (0..count).map(|_| all[random.usize(..all.len())]).collect();
+        let literal = |value: f64| format!("__builtin_bit_cast(double, {:#x}ul)", value.to_bits());
+        let choice = |(index, point): (usize, &Point)| {
+            let [x, y, z, w] = point.map(literal);
+            format!("x == {index} ? ({{ const T x = {x}, y = {y}, z = {z}, w = {w}; {}; }}) : ", self.expression)
+        };
+        let expression = points.iter().enumerate().map(choice).collect::<String>() + "0";
+        let chosen = |formula: Formula| -> Formula {
+            let points = points.clone();
+            Box::new(move |index| formula(&points[index[0] as usize]))
+        };
+        Case {
+            expression,
+            reference: chosen(self.reference),
+            magnitude: self.magnitude.map(chosen),
+            domains: vec![Domain::integers(0.0, count as f64 - 1.0)],
+            twin: None,
+            points: Vec::new(),
+            ..self
+        }
+    }
+
     /// Special values in every pairing, then `count` seeded draws. One 16-bit argument takes all its values instead,
     /// if `count` is enough for that.
     pub(crate) fn sample(&self, count: usize) -> Vec<Point> {

@@ -36,6 +36,10 @@ impl Format {
         value.get_exp().unwrap_or(i32::MIN).max(3 - limit) - digits
     }
 
+    pub fn smallest_normal(self) -> f64 {
+        self.unrank(1 << (self.shape().0 - 1))
+    }
+
     /// Rounds to nearest, once.
     pub fn round(self, value: &Float) -> f64 {
         let unit = self.ulp_exponent(value);
@@ -45,7 +49,7 @@ impl Format {
     }
 
     /// A value's place among all values in order. Infinity follows the largest one.
-    pub(crate) fn rank(self, value: f64) -> i128 {
+    pub fn rank(self, value: f64) -> i128 {
         let (digits, limit) = self.shape();
         let magnitude = if value.is_finite() { crate::exact(value.abs()) } else { crate::exact(1.0) << limit };
         let unit = self.ulp_exponent(&magnitude);
@@ -54,7 +58,7 @@ impl Format {
     }
 
     /// The value at a place.
-    pub(crate) fn unrank(self, rank: i128) -> f64 {
+    pub fn unrank(self, rank: i128) -> f64 {
         let (digits, limit) = self.shape();
         let binades = ((rank.abs() >> (digits - 1)) - 1).max(0);
         let significand = (rank.abs() - (binades << (digits - 1))) as f64;

@@ -28,7 +28,11 @@ impl<'a> Suite<'a> {
 
     /// Measures each case against its reference, on special values and `count` seeded draws.
     pub fn sample(&self, count: usize) -> Vec<Measurement> {
-        (0..self.cases.len()).map(|index| self.measure(index, &self.cases[index].sample(count))).collect()
+        (0..self.cases.len()).map(|index| self.sample_one(index, count)).collect()
+    }
+
+    pub fn sample_one(&self, index: usize, count: usize) -> Measurement {
+        self.measure(index, &self.cases[index].sample(count))
     }
 
     /// Measures each case that has a twin: on every float on a GPU, and on an even spread of them on the host.
@@ -36,7 +40,11 @@ impl<'a> Suite<'a> {
     /// The twin finds the worst arguments, and the reference then measures the error there, so `inexact` counts only
     /// those.
     pub fn sweep(&self) -> Vec<Measurement> {
-        (0..self.cases.len()).filter(|&index| self.cases[index].twin.is_some()).map(|it| self.sweep_case(it)).collect()
+        (0..self.cases.len()).filter_map(|index| self.sweep_one(index)).collect()
+    }
+
+    pub fn sweep_one(&self, index: usize) -> Option<Measurement> {
+        self.cases[index].twin.is_some().then(|| self.sweep_case(index))
     }
 
     fn sweep_case(&self, index: usize) -> Measurement {

@@ -67,6 +67,7 @@ const STEPS: &[Step] = &[
     (Pass::LowerPrintf, &[Middle], lower_printf::lower),
     (Pass::Legalize, &[Last], legalize::repair),
     (Pass::SimplifyMath, &[], simplify_math::prepare),
+    (Pass::RemapLibm, &[Middle], remap_libm::tidy),
     (Pass::SimplifyMath, &[Middle], simplify_math::simplify_calls),
     (Pass::RemapLibm, &[Middle, Last], remap_libm::lower),
     (Pass::LinkLibdevice, &[Middle, Last], link_libdevice::run),

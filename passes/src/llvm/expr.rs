@@ -119,7 +119,15 @@ impl<'b> Expr<'b> {
 
     /// Calls an intrinsic that is overloaded on this type, with this as its first argument.
     pub fn apply(self, intrinsic: &str, rest: &[Expr<'b>]) -> Expr<'b> {
-        self.builder.intrinsic(intrinsic, &[self.ty()], &[&[self], rest].concat())
+        let call = self.builder.intrinsic(intrinsic, &[self.ty()], &[&[self], rest].concat());
+        // LLVM's builder folds instructions on constants, but not calls.
+        let operands: Vec<_> = call.value.operands().collect();
+        let on_constants = call.value.as_inst().filter(|_| operands.iter().all(|operand| operand.is_constant()));
+        let Some((inst, folded)) = on_constants.and_then(|inst| Some((inst, inst.fold_with(&operands)?))) else {
+            return call;
+        };
+        inst.erase();
+        self.builder.expr(folded)
     }
 
     /// The floating-point absolute value.

@@ -1,16 +1,27 @@
-//! Math calls in the IR, whatever their spelling: finding them and making them.
+//! Math calls in the IR, whatever their spelling: finding them, making them and evaluating them.
 
-#![allow(dead_code, unused_imports)] // TEMPORARY
 mod emit;
+mod fold;
+pub mod runtime;
 mod spelling;
 
-pub use emit::{call, canonical_callee, declare, function_type};
-pub use spelling::{Callee, Spelling};
+pub use emit::{call, canonical_callee, declare, function_type, libdevice_callee};
+pub use fold::fold;
+pub use spelling::{Spelling, Symbol};
 
-use crate::llvm::{Inst, Module, Type, TypeKind, Value};
+use crate::llvm::{Function, Inst, Module, Type, TypeKind, Value};
 use crate::tables::math::{MathFunction, Precision};
 
-/// A well-typed call to a function of the math table.
+/// A function in the module that stands for a row of the table on scalar floats or doubles.
+#[derive(Clone, Copy)]
+pub struct Callee {
+    pub symbol: Function,
+    pub function: &'static MathFunction,
+    pub precision: Precision,
+    pub spelling: Spelling,
+}
+
+/// A well-typed call to a [`Callee`].
 #[derive(Clone, Copy)]
 pub struct Call {
     pub inst: Inst,
@@ -21,15 +32,44 @@ pub struct Call {
 
 impl Precision {
     pub fn of(ty: Type) -> Option<Precision> {
-        match ty.kind() {
-            TypeKind::Float => Some(Precision::Float),
-            TypeKind::Double => Some(Precision::Double),
-            _ => None,
-        }
+        Precision::BOTH.into_iter().find(|precision| precision.kind() == ty.kind())
     }
 
     pub fn ty(self, module: Module) -> Type {
         if self == Precision::Float { module.float() } else { module.double() }
+    }
+
+    fn kind(self) -> TypeKind {
+        if self == Precision::Float { TypeKind::Float } else { TypeKind::Double }
+    }
+}
+
+impl Symbol {
+    pub fn as_callee(self) -> Option<Callee> {
+        let Symbol { symbol, function, spelling, real } = self;
+        let precision = match spelling {
+            Spelling::Intrinsic => Precision::of(*symbol.value_type().parameters().first()?)?,
+            _ => Precision::BOTH.into_iter().find(|precision| Some(precision.kind()) == real)?,
+        };
+        function.stays_a_call().then_some(Callee { symbol, function, precision, spelling })
+    }
+}
+
+impl Callee {
+    pub fn of(symbol: Function) -> Option<Callee> {
+        Symbol::of(symbol)?.as_callee()
+    }
+
+    /// `None` if the call's types are not the function's. A declaration with no prototype is judged by its calls.
+    pub fn call(self, inst: Inst) -> Option<Call> {
+        let Callee { symbol, function, precision, spelling } = self;
+        let passed: Vec<_> = inst.arguments().iter().map(|argument| argument.ty()).collect();
+        let well_typed = inst.ty().function(&passed) == function_type(symbol.module(), function, precision);
+        well_typed.then_some(Call { inst, function, precision, spelling })
+    }
+
+    pub fn calls(self) -> Vec<Call> {
+        self.symbol.calls().into_iter().filter_map(|inst| self.call(inst)).collect()
     }
 }
 
@@ -40,14 +80,23 @@ impl Call {
         Callee::of(inst.callee()?)?.call(inst)
     }
 
-    /// Whether the front end asked for the call to be taken as written.
     pub fn is_opaque(self) -> bool {
-        self.inst.has_call_attribute("nobuiltin")
-            || ["optnone", "strictfp"].iter().any(|attribute| self.inst.function().has_attribute(attribute))
+        is_opaque(self.inst)
     }
 }
 
+/// Whether the front end asked for an operation to be taken as written.
+pub fn is_opaque(inst: Inst) -> bool {
+    inst.has_call_attribute("nobuiltin")
+        || ["optnone", "strictfp"].iter().any(|attribute| inst.function().has_attribute(attribute))
+}
+
 /// The math functions that a module declares, in its order.
+pub fn symbols(module: Module) -> Vec<Symbol> {
+    module.functions().filter_map(Symbol::of).collect()
+}
+
+/// Those of them that are on scalar floats or doubles.
 pub fn callees(module: Module) -> Vec<Callee> {
     module.functions().filter_map(Callee::of).collect()
 }

@@ -1,8 +1,7 @@
 //! Tells which row of the math table a function stands for.
 
-use super::{Call, function_type};
-use crate::llvm::{Function, Inst};
-use crate::tables::math::{FUNCTIONS, MathFunction, Precision};
+use crate::llvm::{Function, TypeKind};
+use crate::tables::math::{ALIASES, FUNCTIONS, MathFunction, Origin, Precision, Slot, with_suffix};
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -11,60 +10,115 @@ pub enum Spelling {
     C,
     Intrinsic,
     Libdevice,
+    /// `_Z3sinf`.
+    OpenCl,
+    /// `_Z10native_sinf` or `_Z8half_sinf`.
+    OpenClApproximate,
 }
 
-/// A function in the module that stands for a row of the table.
+/// A function in the module that stands for a row of the table, in any type.
 #[derive(Clone, Copy)]
-pub struct Callee {
+pub struct Symbol {
     pub symbol: Function,
     pub function: &'static MathFunction,
-    pub precision: Precision,
     pub spelling: Spelling,
+    /// The type that its name implies. `LongDouble` admits double too, which is this target's `long double`.
+    pub real: Option<TypeKind>,
 }
 
-type Meaning = (&'static MathFunction, Precision, Spelling);
+const SUFFIXES: &[(&str, TypeKind)] = &[
+    ("", TypeKind::Double),
+    ("f", TypeKind::Float),
+    ("l", TypeKind::LongDouble),
+    ("f16", TypeKind::Half),
+    ("f32", TypeKind::Float),
+    ("f64", TypeKind::Double),
+    ("f32x", TypeKind::Double),
+    ("f64x", TypeKind::LongDouble),
+    ("f128", TypeKind::LongDouble),
+];
 
-static NAMES: LazyLock<HashMap<String, Meaning>> = LazyLock::new(|| {
+/// The letters in `__mulsc3` and its kin.
+const MODES: &[(&str, TypeKind)] = &[
+    ("h", TypeKind::Half),
+    ("s", TypeKind::Float),
+    ("d", TypeKind::Double),
+    ("x", TypeKind::LongDouble),
+    ("t", TypeKind::LongDouble),
+];
+
+type Meaning = (&'static MathFunction, Spelling, Option<TypeKind>);
+
+/// Rows by their names and aliases, with no suffix.
+static STEMS: LazyLock<HashMap<&str, &MathFunction>> = LazyLock::new(|| {
+    let aliases = ALIASES.iter().map(|&(alias, name)| (alias, MathFunction::named(name).expect("an alias has a row")));
+    let rows = FUNCTIONS.iter().filter(|function| function.origin != Origin::Support);
+    rows.map(|function| (function.name, function)).chain(aliases).collect()
+});
+
+/// The names that do not end in a C suffix.
+static OTHER_NAMES: LazyLock<HashMap<String, Meaning>> = LazyLock::new(|| {
     let mut names = HashMap::new();
     for function in FUNCTIONS {
+        let mut add = |name, spelling, real| _ = names.entry(name).or_insert((function, spelling, real));
+        function.intrinsic.into_iter().for_each(|name| add(name.to_owned(), Spelling::Intrinsic, None));
         for precision in Precision::BOTH {
-            names.insert(function.c_name(precision), (function, precision, Spelling::C));
-            names.entry(function.libdevice_name(precision)).or_insert((function, precision, Spelling::Libdevice));
+            let name = function.libdevice_name(precision);
+            name.into_iter().for_each(|name| add(name, Spelling::Libdevice, Some(precision.kind())));
+        }
+        if function.origin == Origin::Support {
+            MODES.iter().for_each(|&(mode, real)| add(format!("__{}{mode}c3", function.name), Spelling::C, Some(real)));
+        }
+        if function.name.ends_with("_r") {
+            SUFFIXES.iter().for_each(|&(suffix, real)| add(with_suffix(function.name, suffix), Spelling::C, Some(real)));
         }
     }
     names
 });
 
-impl Callee {
+fn plain_meaning(name: &str) -> Option<Meaning> {
+    let suffixed = |&(suffix, real): &(&str, TypeKind)| {
+        let function = STEMS.get(name.strip_suffix(suffix)?).filter(|function| function.origin != Origin::OpenCl)?;
+        Some((*function, Spelling::C, Some(real)))
+    };
+    OTHER_NAMES.get(name).copied().or_else(|| SUFFIXES.iter().find_map(suffixed))
+}
+
+/// glibc's `__expf_finite`.
+fn finite_meaning(name: &str) -> Option<Meaning> {
+    plain_meaning(name.strip_prefix("__")?.strip_suffix("_finite")?)
+}
+
+/// The parameters need no decoding, because the call's types tell them.
+fn mangled_meaning(name: &str) -> Option<Meaning> {
+    let rest = name.strip_prefix("_Z")?;
+    let (length, rest) = rest.split_at(rest.find(|letter: char| !letter.is_ascii_digit())?);
+    let name = rest.get(..length.parse().ok()?)?;
+    let (stem, spelling) = match ["native_", "half_"].iter().find_map(|prefix| name.strip_prefix(prefix)) {
+        Some(stem) => (stem, Spelling::OpenClApproximate),
+        None if ["divide", "recip"].contains(&name) => return None,
+        None => (name, Spelling::OpenCl),
+    };
+    let function = STEMS.get(stem).filter(|function| !function.signature.contains(&Slot::Complex))?;
+    // A C++ function that takes a pointer, such as a user's `norm(int, float *)`, is not OpenCL's.
+    (stem == "nan" || !function.signature.contains(&Slot::Pointer)).then_some((function, spelling, None))
+}
+
+impl Symbol {
+    /// What a function's name stands for, whoever defines it.
+    pub fn by_name(symbol: Function) -> Option<Symbol> {
+        let name = symbol.intrinsic_name().unwrap_or_else(|| symbol.name());
+        let (function, spelling, real) =
+            plain_meaning(&name).or_else(|| finite_meaning(&name)).or_else(|| mangled_meaning(&name))?;
+        Some(Symbol { symbol, function, spelling, real })
+    }
+
     /// A function that the module defines is the user's, unless clang's CUDA mode linked it from libdevice.
-    pub fn of(symbol: Function) -> Option<Callee> {
-        let (function, precision, spelling) = match symbol.intrinsic_name() {
-            Some(name) => {
-                let function = FUNCTIONS.iter().find(|function| function.intrinsic == Some(&name))?;
-                (function, Precision::of(*symbol.value_type().parameters().first()?)?, Spelling::Intrinsic)
-            }
-            None => *NAMES.get(&symbol.name())?,
-        };
-        let prelinked = || spelling == Spelling::Libdevice && symbol.is_local() && symbol.has_attribute("alwaysinline");
-        (symbol.is_declaration() || prelinked()).then_some(Callee { symbol, function, precision, spelling })
-    }
-
-    /// The row of a C name that the module defines for itself, with C's type.
-    pub fn redefined_by(symbol: Function) -> Option<(&'static MathFunction, Precision)> {
-        let &(function, precision, spelling) = NAMES.get(&symbol.name())?;
-        let same_type = symbol.value_type() == function_type(symbol.module(), function, precision);
-        (spelling == Spelling::C && !symbol.is_declaration() && same_type).then_some((function, precision))
-    }
-
-    /// `None` if the call's types are not the function's. A declaration with no prototype is judged by its calls.
-    pub fn call(self, inst: Inst) -> Option<Call> {
-        let Callee { symbol, function, precision, spelling } = self;
-        let passed: Vec<_> = inst.arguments().iter().map(|argument| argument.ty()).collect();
-        let well_typed = inst.ty().function(&passed) == function_type(symbol.module(), function, precision);
-        well_typed.then_some(Call { inst, function, precision, spelling })
-    }
-
-    pub fn calls(self) -> Vec<Call> {
-        self.symbol.calls().into_iter().filter_map(|inst| self.call(inst)).collect()
+    pub fn of(symbol: Function) -> Option<Symbol> {
+        if symbol.is_declaration() {
+            return Symbol::by_name(symbol);
+        }
+        let prelinked = symbol.is_local() && symbol.has_attribute("alwaysinline");
+        prelinked.then(|| Symbol::by_name(symbol))?.filter(|found| found.spelling == Spelling::Libdevice)
     }
 }

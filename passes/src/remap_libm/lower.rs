@@ -1,76 +1,110 @@
-//! After the optimiser: every math call becomes an exact instruction or a call to libdevice.
+//! After the optimiser: every math call becomes exact instructions, the runtime's code or a call to libdevice.
 
-use super::redirect;
+use super::shape::Shape;
+use super::{constants, constrained, pairs, redirect, refuse_long_double, reshape};
 use crate::job::Job;
-use crate::llvm::{FastMath, Function};
-use crate::math::{self, Call, Callee, Spelling};
-use crate::tables::math::{MathFunction, Precision};
+use crate::llvm::{FastMath, Function, TypeKind, Value};
+use crate::math::{self, Call, Spelling, Symbol};
+use crate::tables::math::{Origin, Precision, Supplier};
 
 pub fn lower(job: &mut Job) {
     let module = job.module;
-    for callee in math::callees(module).into_iter().filter(|callee| callee.spelling == Spelling::C) {
-        if refuse_odd_calls(job, callee) {
-            define_if_address_is_taken(job, callee);
+    let not_lowered = || -> Vec<_> { math::symbols(module).into_iter().filter(|it| it.spelling != Spelling::Libdevice).collect() };
+    constrained::relax(job);
+    for symbol in not_lowered() {
+        define_if_address_is_taken(job, symbol);
+    }
+    reshape::reshape(job, &not_lowered(), |_| true);
+    constants::fold_calls(job);
+    for symbol in not_lowered().into_iter().filter(|symbol| symbol.function.supplier == Supplier::Runtime) {
+        for call in symbol.as_callee().into_iter().flat_map(|callee| callee.calls()).rev() {
+            let shape = Shape::of_call(symbol, call.inst).expect("the call is well typed");
+            reshape::write_out(job, call.inst, &shape, &call.inst.arguments());
         }
     }
+    pairs::pair(job);
     for callee in math::callees(module).into_iter().filter(|callee| callee.symbol.is_declaration()) {
         callee.calls().into_iter().for_each(|call| lower_call(job, call));
     }
-    for callee in math::callees(module) {
-        if callee.symbol.erase_if_unused() {
+    not_lowered().into_iter().for_each(|symbol| refuse_what_is_left(job, symbol));
+    for inst in reshape::remainders(job) {
+        reshape::remainder_shape(inst).into_iter().for_each(|shape| refuse_long_double(job, inst, "frem", &shape));
+    }
+    for symbol in math::symbols(module) {
+        if symbol.symbol.erase_if_unused() {
             job.changed();
         }
     }
 }
 
-/// Returns whether all calls are well typed.
-fn refuse_odd_calls(job: &mut Job, callee: Callee) -> bool {
-    let expected = math::function_type(job.module, callee.function, callee.precision);
-    let mut odd = callee.symbol.calls();
-    odd.retain(|&inst| callee.call(inst).is_none());
-    for &inst in &odd {
-        let message =
-            format!("{} is called as '{}', but its type is '{expected}'", callee.symbol.name(), inst.call_type());
-        job.error(inst, message, "declare it as <math.h> does, or give your own function another name");
-    }
-    odd.is_empty()
-}
-
-fn define_if_address_is_taken(job: &mut Job, callee: Callee) {
-    let Callee { symbol, function, precision, .. } = callee;
-    let is_direct_call = |user| Call::of(user).is_some_and(|call| !call.inst.arguments().contains(&symbol));
-    if symbol.users().into_iter().all(is_direct_call) {
+fn refuse_what_is_left(job: &mut Job, symbol: Symbol) {
+    let (name, function) = (symbol.symbol.name(), symbol.function);
+    if symbol.spelling == Spelling::Intrinsic && function.supplier == Supplier::Native {
         return;
     }
-    callee.calls().into_iter().for_each(|call| lower_call(job, call));
-    let Some(target) = lowered_callee(job, callee.function, precision, FastMath::empty()) else { return };
-    let wrapper = job
-        .module
-        .add_function(&format!("__nvptx_{}", symbol.name()), math::function_type(job.module, function, precision));
-    wrapper.define(|builder, parameters| builder.call(target, parameters));
-    symbol.replace_uses(wrapper);
+    for inst in symbol.symbol.calls() {
+        match Shape::of_call(symbol, inst) {
+            Some(shape) if shape.real.kind() == TypeKind::LongDouble => refuse_long_double(job, inst, &name, &shape),
+            None if function.origin == Origin::C99 => {
+                let Some(precision) = Precision::BOTH.into_iter().find(|&it| function.c_name(it) == name) else { continue };
+                let expected = math::function_type(job.module, function, precision);
+                let message = format!("{name} is called as '{}', but its type is '{expected}'", inst.call_type());
+                job.error(inst, message, "declare it as <math.h> does, or give your own function another name");
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The declaration itself gets the body, because its parameters' attributes are part of how it is called.
+fn define_if_address_is_taken(job: &mut Job, symbol: Symbol) {
+    let (declared, name) = (symbol.symbol, symbol.symbol.name());
+    let is_direct_call = |user: Value| {
+        user.as_inst().is_some_and(|inst| inst.callee() == Some(declared) && !inst.arguments().contains(&declared))
+    };
+    if declared.users().into_iter().all(is_direct_call) {
+        return;
+    }
+    let unprototyped = symbol.as_callee().filter(|_| declared.value_type().is_variadic());
+    let ty = unprototyped.map_or(declared.value_type(), |it| math::function_type(job.module, it.function, it.precision));
+    let shape = Shape::of(symbol.function, symbol.spelling, symbol.real, ty.result(), &ty.parameters());
+    if shape.is_none_or(|shape| shape.real.kind() == TypeKind::LongDouble) {
+        return;
+    }
+    let calls = declared.calls();
+    declared.set_name("");
+    let direct = job.module.add_function(&name, ty);
+    calls.into_iter().filter(|call| call.call_type() == ty).for_each(|call| call.set_callee(direct));
+    let wrapper = if unprototyped.is_some() { job.module.add_function("", ty) } else { declared };
+    wrapper.set_name(&format!("__nvptx_{name}"));
+    wrapper.define(|builder, parameters| builder.call(direct, parameters));
+    if wrapper != declared {
+        declared.replace_uses(wrapper);
+        declared.erase_if_unused();
+    }
     job.changed();
 }
 
 fn lower_call(job: &mut Job, call: Call) {
-    let flags = if call.is_opaque() { FastMath::empty() } else { call.inst.fast_math() };
-    match lowered_callee(job, call.function, call.precision, flags) {
+    match lowered_callee(job, call) {
         Some(target) => redirect(job, call, target),
         None if call.spelling == Spelling::Libdevice => {}
         None => {
-            let taken = call.function.libdevice_name(call.precision);
+            let taken = call.function.libdevice_name(call.precision).unwrap_or_default();
             let message = format!("{} needs libdevice's {taken}, but this module has another", call.function.name);
             job.error(call.inst, message, "declare it with libdevice's type, or rename it");
         }
     }
 }
 
-fn lowered_callee(job: &Job, function: &MathFunction, precision: Precision, flags: FastMath) -> Option<Function> {
-    if function.native {
+fn lowered_callee(job: &Job, call: Call) -> Option<Function> {
+    let Call { function, precision, .. } = call;
+    if function.supplier == Supplier::Native {
         return math::canonical_callee(job.module, function, precision);
     }
-    let mut name = function.libdevice_name(precision);
-    if function.fast && precision == Precision::Float && flags.contains(FastMath::AFN) {
+    let mut name = function.libdevice_name(precision)?;
+    let may_approximate = !call.is_opaque() && call.inst.fast_math().contains(FastMath::AFN);
+    if function.fast && precision == Precision::Float && may_approximate {
         name = name.replacen("__nv_", "__nv_fast_", 1);
     }
     math::declare(job.module, &name, function, precision)

@@ -8,14 +8,19 @@
 //!
 //! `opt -load-pass-plugin=libnvptxpasses.so -passes=nvptx-remap-libm`
 
+mod constants;
+mod constrained;
 mod lower;
+mod pairs;
 mod raise;
+mod reshape;
+mod shape;
 
 pub use lower::lower;
-pub use raise::raise;
+pub use raise::{raise, tidy};
 
 use crate::job::Job;
-use crate::llvm::{Builder, Function};
+use crate::llvm::{Builder, Function, Inst};
 use crate::math::Call;
 
 /// Sends a call to another function of the same type. The call is made anew, to shed attributes such as `convergent`.
@@ -30,4 +35,9 @@ fn redirect(job: &mut Job, call: Call, to: Function) {
         inst.add_call_attribute("strictfp");
     }
     call.inst.replace(replacement);
+}
+
+fn refuse_long_double(job: &mut Job, at: Inst, name: &str, shape: &shape::Shape) {
+    let message = format!("{name} needs {} arithmetic, which the device lacks", shape.real);
+    job.error(at, message, "use the double version; the device has no wider long double");
 }

@@ -1,40 +1,64 @@
 //! Before the optimiser: every spelling becomes an intrinsic or a pure C function.
 
-use super::redirect;
+use super::{constants, redirect, reshape};
 use crate::job::Job;
-use crate::math::{self, Callee, Spelling};
+use crate::llvm::Function;
+use crate::math::{self, Callee, Spelling, Symbol};
+use crate::tables::math::Supplier;
 use crate::{call_graph, libdevice};
 
 pub fn raise(job: &mut Job) {
     honour_definitions(job);
-    let mut callees = math::callees(job.module);
-    callees.retain(|callee| callee.spelling != Spelling::Intrinsic || callee.function.folds_by_name);
-    keep_prelinked_without_libdevice(job, &mut callees);
-    for callee in callees {
+    let mut symbols = math::symbols(job.module);
+    keep_prelinked_without_libdevice(job, &mut symbols);
+    // The runtime wraps these, and under libdevice's names they keep libdevice's meaning.
+    symbols.retain(|it| it.spelling != Spelling::Libdevice || !["jn", "yn", "remquo"].contains(&it.function.name));
+    reshape::reshape(job, &symbols, |inst| !math::is_opaque(inst));
+    for callee in symbols.iter().filter_map(|symbol| symbol.as_callee()) {
         let mut calls = callee.calls();
         calls.retain(|call| !call.is_opaque());
-        if calls.is_empty() {
+        if calls.is_empty() || (callee.spelling == Spelling::Intrinsic && !callee.function.prefers_name) {
             continue;
         }
         let Some(canonical) = math::canonical_callee(job.module, callee.function, callee.precision) else { continue };
         job.changed();
         calls.into_iter().for_each(|call| redirect(job, call, canonical));
-        callee.symbol.erase_if_unused();
     }
+    constants::fold_calls(job);
+    for symbol in symbols {
+        if symbol.symbol.erase_if_unused() {
+            job.changed();
+        }
+    }
+}
+
+/// Gives the passes in the middle of the pipeline plain calls again, with those on constants folded.
+pub fn tidy(job: &mut Job) {
+    let mut symbols = math::symbols(job.module);
+    symbols.retain(|symbol| symbol.spelling != Spelling::Libdevice);
+    reshape::reshape(job, &symbols, |inst| !math::is_opaque(inst));
+    constants::fold_calls(job);
+}
+
+/// What a C name that the module defines for itself stands for, if it has C's type.
+fn redefined_by(definition: Function) -> Option<Callee> {
+    let callee = Symbol::by_name(definition)?.as_callee()?;
+    let same_type = definition.value_type() == math::function_type(definition.module(), callee.function, callee.precision);
+    (same_type && definition.name() == callee.function.c_name(callee.precision)).then_some(callee)
 }
 
 /// Keeps LLVM from taking a user's `sinf` for the library's, and gives it back the calls that the front end has
 /// turned into `llvm.sin`, as a linker would on any other target.
 fn honour_definitions(job: &mut Job) {
     let exported = job.module.definitions().filter(|definition| !definition.is_local());
-    let redefined: Vec<_> = exported.filter_map(|symbol| Some((symbol, Callee::redefined_by(symbol)?))).collect();
+    let redefined: Vec<_> = exported.filter_map(|symbol| redefined_by(symbol).map(|it| (symbol, (it.function, it.precision)))).collect();
     if redefined.is_empty() {
         return;
     }
     // Inside those definitions an intrinsic means the library's function; anything else would recurse.
     let implementation = call_graph::reachable(redefined.iter().map(|&(symbol, _)| symbol));
     let intrinsics = math::callees(job.module).into_iter().filter(|callee| callee.spelling == Spelling::Intrinsic);
-    for callee in intrinsics.filter(|callee| !callee.function.native) {
+    for callee in intrinsics.filter(|callee| callee.function.supplier != Supplier::Native) {
         let Some(&(own, _)) = redefined.iter().find(|(_, row)| *row == (callee.function, callee.precision)) else {
             continue;
         };
@@ -49,8 +73,8 @@ fn honour_definitions(job: &mut Job) {
 }
 
 /// Raising gives up the copies that clang's CUDA mode linked, so they stay when there is nothing to link in their place.
-fn keep_prelinked_without_libdevice(job: &mut Job, callees: &mut Vec<Callee>) {
-    let needs_libdevice = |callee: &Callee| !callee.symbol.is_declaration() && !callee.function.native;
+fn keep_prelinked_without_libdevice(job: &mut Job, callees: &mut Vec<Symbol>) {
+    let needs_libdevice = |callee: &Symbol| !callee.symbol.is_declaration() && callee.function.supplier != Supplier::Native;
     let Some(first) = callees.iter().find(|callee| needs_libdevice(callee)) else { return };
     if libdevice::find(job.options).is_err() {
         job.warning(

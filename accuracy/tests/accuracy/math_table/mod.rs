@@ -1,0 +1,95 @@
+//! Every row of the math table, in every type, against its bound.
+
+mod cases;
+mod reference;
+mod report;
+#[allow(dead_code, reason = "the passes use the rest")]
+#[path = "../../../../passes/src/tables/math/mod.rs"]
+mod table;
+
+use accuracy::{Case, Format, Measurement, Suite};
+use cases::{Check, FORMATS};
+use std::sync::Mutex;
+use std::{env, fs, thread};
+use table::{FUNCTIONS, MathFunction, Supplier};
+use testkit::{Backend, Source, value_test};
+
+pub struct Outcome {
+    function: &'static MathFunction,
+    format: Format,
+    bound: Option<u64>,
+    absolute: bool,
+    measured: Measurement,
+}
+
+/// Measures the rows in groups, on every core. `MATH_ROWS=sin,cexp` picks some.
+fn measure(formats: &[Format], run: impl Fn(Vec<Case>, String) -> Vec<Vec<Measurement>> + Sync) -> Vec<Outcome> {
+    let picked = env::var("MATH_ROWS").ok();
+    let is_picked = |row: &&MathFunction| picked.as_ref().is_none_or(|names| names.split(',').any(|name| name == row.name));
+    let rows: Vec<_> = FUNCTIONS.iter().filter(is_picked).collect();
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let groups = Mutex::new(formats.iter().flat_map(|&format| (0..cores).map(move |group| (format, group))));
+    let next_group = || groups.lock().unwrap().next();
+    let measure_group = |(format, group): (Format, usize)| -> Vec<Outcome> {
+        let rows = || rows.iter().skip(group).step_by(cores);
+        let declare = |row| [format, Format::Double].map(|format| cases::declaration(row, format)).concat();
+        let checks = rows().flat_map(|row| cases::checks(row, format));
+        let (cases, limits): (Vec<_>, Vec<_>) =
+            checks.map(|Check { function, case, bound, absolute }| (case, (function, bound, absolute))).unzip();
+        let measurements = run(cases, rows().map(|row| declare(row)).collect());
+        let outcomes = limits.into_iter().zip(measurements).flat_map(|((function, bound, absolute), measurements)| {
+            measurements.into_iter().map(move |measured| Outcome { function, format, bound, absolute, measured })
+        });
+        outcomes.collect()
+    };
+    thread::scope(|scope| {
+        let work = || std::iter::from_fn(next_group).flat_map(measure_group).collect::<Vec<_>>();
+        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
+        workers.into_iter().flat_map(|worker| worker.join().unwrap()).collect()
+    })
+}
+
+/// A row with no stated bound must still be near its value on the mild arguments that it is given.
+const NEAR: u64 = 32;
+
+fn assert_within_bounds<'a>(outcomes: impl Iterator<Item = &'a Outcome>) {
+    let describe = |it: &Outcome| {
+        format!("{} {:?}: {} > {:?} at {}", it.function.name, it.format, it.measured.ulps, it.bound, it.measured.worst)
+    };
+    let failures: Vec<_> = outcomes.filter(|it| it.measured.ulps > it.bound.unwrap_or(NEAR)).map(describe).collect();
+    assert!(failures.is_empty(), "\n{}", failures.join("\n"));
+}
+
+value_test! {
+    fn rows_meet_their_bounds(on) {
+        let outcomes = measure(&FORMATS, |cases, declarations| {
+            let suite = Suite::build_with(&cases, on, |text| Source::c(declarations + &text).flag("-w"));
+            let measure = |index: usize| {
+                let case: &Case = &cases[index];
+                let is_narrow_unary = case.arity() == 1 && matches!(case.format, Format::Half | Format::BFloat);
+                let count = if on == Backend::Host { 150 } else if is_narrow_unary { 1 << 16 } else { 10_000 };
+                let sweep = (on == Backend::Gpu).then(|| suite.sweep_one(index)).flatten();
+                sweep.into_iter().chain([suite.sample_one(index, count)]).collect()
+            };
+            (0..cases.len()).map(measure).collect()
+        });
+        if let (Backend::Gpu, Some(path)) = (on, env::var_os("ACCURACY_TABLE")) {
+            fs::write(path, report::page(&outcomes)).unwrap();
+        }
+        assert_within_bounds(outcomes.iter());
+    }
+}
+
+#[test]
+fn calls_on_constants_fold_within_the_bounds() {
+    let outcomes = measure(&FORMATS[..2], |cases, declarations| {
+        let cases: Vec<_> = cases.into_iter().map(|case| case.on_constants(8)).collect();
+        let source = |text: String| Source::c(declarations + &text).flags(["-w", "-mllvm", "-nvptx-passes=no-link-libdevice"]);
+        // With libdevice left out, a call that did not fold fails in ptxas.
+        Suite::build_with(&cases, Backend::Host, source).sample(60).into_iter().map(|measured| vec![measured]).collect()
+    });
+    assert_within_bounds(outcomes.iter());
+    let from_library = outcomes.iter().filter(|it| it.function.supplier == Supplier::Libdevice);
+    let inexact: Vec<_> = from_library.filter(|it| it.measured.inexact > 0).map(|it| it.function.name).collect();
+    assert!(inexact.is_empty(), "exact results are missed by {inexact:?}");
+}

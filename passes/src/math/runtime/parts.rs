@@ -1,0 +1,77 @@
+//! The parts of a number, its class and its neighbours. All are exact.
+
+use super::elementary::from_libdevice;
+use super::tools::*;
+use crate::llvm::{Expr, FloatPredicate};
+
+/// glibc's `FP_NORMAL`. NaN, infinity, zero and subnormal come before it, in that order.
+pub const NORMAL: i64 = 4;
+
+pub fn modf(x: Expr) -> [Expr; 2] {
+    let whole = call("trunc", &[x]);
+    [is_infinite(x).select(x.like(0.0), x - whole).copysign(x), whole]
+}
+
+pub fn fract(x: Expr) -> [Expr; 2] {
+    let whole = call("floor", &[x]);
+    let fraction = (x - whole).min(1.0 - two_to(-format(x).digits));
+    [nan_if(x.is_nan(), (is_infinite(x) | x.eq(0.0)).select(x.like(0.0).copysign(x), fraction)), whole]
+}
+
+pub fn frexp(x: Expr) -> [Expr; 2] {
+    let Format { digits, bias, .. } = format(x);
+    let (shift, bias_bits, int) = (i64::from(digits - 1), i64::from(bias), x.builder.module().int(32));
+    let is_subnormal = x.abs().lt(two_to(1 - bias));
+    let normal = bits(is_subnormal.select(x * two_to(digits), x));
+    let field = (2 * bias_bits + 1) << shift;
+    let fraction = ((normal & !field) | ((bias_bits - 1) << shift)).bitcast(x.ty());
+    let offset = is_subnormal.select(x.builder.i32(bias_bits - 1 + i64::from(digits)), bias_bits - 1);
+    let exponent = (normal & field).lshr(shift).convert(int) - offset;
+    choose(is_finite(x) & x.ne(0.0), [fraction, exponent], [x, x.builder.i32(0)])
+}
+
+pub fn llogb(x: Expr) -> Expr {
+    let exponent = call("ilogb", &[x]).convert(x.builder.module().int(64));
+    let below_all = x.fcmp(FloatPredicate::UEQ, 0.0);
+    is_infinite(x).select(exponent.like(i64::MAX), below_all.select(exponent.like(i64::MIN), exponent))
+}
+
+/// With the three quotient bits that C asks for.
+pub fn remquo<'b>(x: Expr<'b>, y: Expr<'b>) -> [Expr<'b>; 2] {
+    let (builder, int) = (x.builder, x.builder.module().int(32));
+    if let (Some(dividend), Some(divisor)) = (x.value.as_real(), y.value.as_real()) {
+        let (remainder, quotient) = libm::remquo(dividend, divisor);
+        return [x.like(remainder), builder.i32((quotient % 8).into())];
+    }
+    let quotient = builder.stack_slot(int, 4);
+    [from_libdevice("remquo", x, &[x, y, quotient]), quotient.load(int)]
+}
+
+/// `target` may be of a wider type.
+pub fn next_toward<'b>(x: Expr<'b>, target: Expr<'b>) -> Expr<'b> {
+    let (wide, one) = (x.convert(target.ty()), bits(x).like(1));
+    let grows = wide.lt(target) ^ sign_bit(x);
+    let stepped = (bits(x) + grows.select(one, -1)).bitcast(x.ty());
+    let arrived = target.convert(x.ty());
+    let moved = x.eq(0.0).select(one.bitcast(x.ty()).copysign(arrived), stepped);
+    nan_if(wide.fcmp(FloatPredicate::UNO, target), wide.eq(target).select(arrived, moved))
+}
+
+pub fn classify(x: Expr) -> Expr {
+    let classes = [x.is_nan(), is_infinite(x), x.eq(0.0), x.abs().lt(two_to(1 - format(x).bias))];
+    let number = |class: usize| x.builder.i32(class as i64);
+    classes.iter().enumerate().rfold(x.builder.i32(NORMAL), |later, (class, holds)| holds.select(number(class), later))
+}
+
+pub fn is_signaling(x: Expr) -> Expr {
+    x.is_nan() & (bits(x) & (1i64 << (format(x).digits - 2))).eq(0)
+}
+
+/// With the seven quotient bits that OpenCL asks for.
+pub fn opencl_remquo<'b>(x: Expr<'b>, y: Expr<'b>) -> [Expr<'b>; 2] {
+    let reduced = call("fmod", &[x.abs(), y.abs() * 128.0]);
+    let remainder = call("remainder", &[reduced, y.abs()]);
+    let quotient = call("rint", &[reduced / y.abs() - remainder / y.abs()]).max(0.0);
+    let quotient = quotient.convert(x.builder.module().int(32)) & 127;
+    [sign_bit(x).select(-remainder, remainder), (sign_bit(x) ^ sign_bit(y)).select(-quotient, quotient)]
+}

@@ -1,0 +1,46 @@
+//! Folds calls on constants, and whatever then becomes constant on the way to the next call.
+
+use super::reshape;
+use super::shape::Shape;
+use crate::job::Job;
+use crate::llvm::{Inst, Value};
+use crate::math::{self, Call};
+use crate::tables::math::Supplier;
+use std::collections::HashSet;
+
+pub fn fold_calls(job: &mut Job) {
+    let calls = math::callees(job.module).into_iter().flat_map(|callee| callee.calls());
+    let mut pending: Vec<_> = calls.map(|call| call.inst).filter(|inst| job.may_simplify(inst.function())).collect();
+    // An instruction is erased only when it is taken from the list, so it must not be there twice.
+    let mut listed: HashSet<_> = pending.iter().copied().collect();
+    while let Some(inst) = pending.pop() {
+        listed.remove(&inst);
+        if !inst.operands().all(Value::is_constant) || math::is_opaque(inst) {
+            continue;
+        }
+        let users = inst.users();
+        if fold(job, inst) {
+            pending.extend(users.into_iter().filter_map(Value::as_inst).filter(|&user| listed.insert(user)));
+        }
+    }
+}
+
+fn fold(job: &mut Job, inst: Inst) -> bool {
+    let constant = match Call::of(inst.into()) {
+        Some(call) if call.function.supplier == Supplier::Libdevice => {
+            math::fold(call.function, &inst.arguments(), inst.ty(), inst.function())
+        }
+        // `jn` and `yn` under libdevice's names are what the runtime itself calls.
+        Some(call) if call.spelling == math::Spelling::Libdevice && call.function.supplier == Supplier::Runtime => None,
+        Some(_) => {
+            let shape = inst.callee().and_then(math::Symbol::of).and_then(|symbol| Shape::of_call(symbol, inst));
+            return shape.map(|shape| reshape::write_out(job, inst, &shape, &inst.arguments())).is_some();
+        }
+        None if inst.is_used() && inst.phi_inputs().next().is_none() => inst.fold_with(&inst.operands().collect::<Vec<_>>()),
+        None => None,
+    };
+    let Some(constant) = constant else { return false };
+    job.rewrote(inst, || format!("folded to {constant}"));
+    inst.replace(constant);
+    true
+}
