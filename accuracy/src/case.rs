@@ -89,11 +89,11 @@ impl Case {
         let (all, mut random) = (self.sample(400), Rng::with_seed(2));
         let points: Vec<_> = (0..count).map(|_| all[random.usize(..all.len())]).collect();
         let literal = |value: f64| format!("__builtin_bit_cast(double, {:#x}ul)", value.to_bits());
-        let choice = |(index, point): (usize, &Point)| {
+        let choice = |point: &Point| {
             let [x, y, z, w] = point.map(literal);
-            format!("x == {index} ? ({{ const T x = {x}, y = {y}, z = {z}, w = {w}; {}; }}) : ", self.expression)
+            format!("({{ const T x = {x}, y = {y}, z = {z}, w = {w}; {}; }}), ", self.expression)
         };
-        let expression = points.iter().enumerate().map(choice).collect::<String>() + "0";
+        let expression = format!("(double[]){{ {} }}[(int)x]", points.iter().map(choice).collect::<String>());
         let chosen = |formula: Formula| -> Formula {
             let points = points.clone();
             Box::new(move |index| formula(&points[index[0] as usize]))

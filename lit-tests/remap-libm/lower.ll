@@ -11,6 +11,9 @@ declare float @atanf(float)
 ; CHECK: @table = global ptr @[[WRAPPER:.*]]
 @table = global ptr @atanf
 
+; CHECK: define internal float @[[WRAPPER]](
+; CHECK-NEXT: call float @__nv_atanf(
+
 ; CHECK-LABEL: @names(
 ; CHECK: call float @__nv_sinf(
 ; CHECK: call double @llvm.floor.f64(
@@ -33,6 +36,3 @@ define float @flags(float %x) {
   %b = call nnan ninf contract float @llvm.sin.f32(float %a)
   ret float %b
 }
-
-; CHECK: define internal float @[[WRAPPER]](
-; CHECK-NEXT: call float @__nv_atanf(

@@ -53,6 +53,7 @@ pub fn call<'b>(name: &str, arguments: &[Expr<'b>]) -> Expr<'b> {
 pub(super) fn call_in<'b>(function: &MathFunction, precision: Precision, arguments: &[Expr<'b>]) -> Expr<'b> {
     let builder = arguments[0].builder;
     let module = builder.module();
-    let callee = canonical_callee(module, function, precision).or_else(|| libdevice_callee(module, function, precision));
+    let callee =
+        canonical_callee(module, function, precision).or_else(|| libdevice_callee(module, function, precision));
     builder.call(callee.expect("one of its names is free"), arguments)
 }

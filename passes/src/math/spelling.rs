@@ -52,7 +52,7 @@ type Meaning = (&'static MathFunction, Spelling, Option<TypeKind>);
 /// Rows by their names and aliases, with no suffix.
 static STEMS: LazyLock<HashMap<&str, &MathFunction>> = LazyLock::new(|| {
     let aliases = ALIASES.iter().map(|&(alias, name)| (alias, MathFunction::named(name).expect("an alias has a row")));
-    let rows = FUNCTIONS.iter().filter(|function| function.origin != Origin::Support);
+    let rows = FUNCTIONS.iter().filter(|function| !matches!(function.origin, Origin::Support | Origin::Llvm));
     rows.map(|function| (function.name, function)).chain(aliases).collect()
 });
 
@@ -70,7 +70,9 @@ static OTHER_NAMES: LazyLock<HashMap<String, Meaning>> = LazyLock::new(|| {
             MODES.iter().for_each(|&(mode, real)| add(format!("__{}{mode}c3", function.name), Spelling::C, Some(real)));
         }
         if function.name.ends_with("_r") {
-            SUFFIXES.iter().for_each(|&(suffix, real)| add(with_suffix(function.name, suffix), Spelling::C, Some(real)));
+            SUFFIXES
+                .iter()
+                .for_each(|&(suffix, real)| add(with_suffix(function.name, suffix), Spelling::C, Some(real)));
         }
     }
     names

@@ -39,9 +39,11 @@ pub fn relax(job: &mut Job) {
 }
 
 fn relax_call(job: &mut Job, call: Inst, operation: &str) {
-    let (operands, notes): (Vec<_>, Vec<_>) = call.arguments().into_iter().partition(|it| it.ty().kind() != TypeKind::Other);
+    let (operands, notes): (Vec<_>, Vec<_>) =
+        call.arguments().into_iter().partition(|it| it.ty().kind() != TypeKind::Other);
     let notes: Vec<_> = notes.iter().filter_map(|note| Some(note.to_string().split('"').nth(1)?.to_owned())).collect();
-    let is_directed = |note: &&String| note.strip_prefix("round.").is_some_and(|it| !["dynamic", "tonearest"].contains(&it));
+    let is_directed =
+        |note: &&String| note.strip_prefix("round.").is_some_and(|it| !["dynamic", "tonearest"].contains(&it));
     if let Some(mode) = notes.iter().find(is_directed) {
         let message = format!("{operation} expects the rounding mode {mode}, but the device always rounds to nearest");
         return job.error(call, message, "use an operation that names its rounding, such as __fadd_ru");
@@ -49,7 +51,8 @@ fn relax_call(job: &mut Job, call: Inst, operation: &str) {
     let builder = Builder::before(call);
     let values: Vec<_> = operands.iter().map(|&operand| builder.expr(operand)).collect();
     let opcode = OPCODES.iter().find(|(name, _)| *name == operation).map(|&(_, opcode)| opcode);
-    let predicate = PREDICATES.iter().find(|it| notes.first().is_some_and(|note| note.eq_ignore_ascii_case(&format!("{it:?}"))));
+    let predicate =
+        PREDICATES.iter().find(|it| notes.first().is_some_and(|note| note.eq_ignore_ascii_case(&format!("{it:?}"))));
     let plain = match (opcode, predicate, &values[..]) {
         (Some(opcode), _, &[x]) => x.cast(opcode, call.ty()),
         (Some(opcode), _, &[x, y]) => x.binary(opcode, y),
@@ -60,7 +63,9 @@ fn relax_call(job: &mut Job, call: Inst, operation: &str) {
             let function = FUNCTIONS.iter().find(|function| function.intrinsic == Some(&intrinsic));
             let shape = function.and_then(|function| Shape::of(function, Spelling::Intrinsic, None, call.ty(), &types));
             return match shape {
-                Some(shape) if shape.real.kind() == TypeKind::LongDouble => super::refuse_long_double(job, call, operation, &shape),
+                Some(shape) if shape.real.kind() == TypeKind::LongDouble => {
+                    super::refuse_long_double(job, call, operation, &shape)
+                }
                 Some(shape) => reshape::write_out(job, call, &shape, &operands),
                 None => {}
             };

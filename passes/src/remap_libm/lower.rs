@@ -9,7 +9,8 @@ use crate::tables::math::{Origin, Precision, Supplier};
 
 pub fn lower(job: &mut Job) {
     let module = job.module;
-    let not_lowered = || -> Vec<_> { math::symbols(module).into_iter().filter(|it| it.spelling != Spelling::Libdevice).collect() };
+    let not_lowered =
+        || -> Vec<_> { math::symbols(module).into_iter().filter(|it| it.spelling != Spelling::Libdevice).collect() };
     constrained::relax(job);
     for symbol in not_lowered() {
         define_if_address_is_taken(job, symbol);
@@ -46,7 +47,9 @@ fn refuse_what_is_left(job: &mut Job, symbol: Symbol) {
         match Shape::of_call(symbol, inst) {
             Some(shape) if shape.real.kind() == TypeKind::LongDouble => refuse_long_double(job, inst, &name, &shape),
             None if function.origin == Origin::C99 => {
-                let Some(precision) = Precision::BOTH.into_iter().find(|&it| function.c_name(it) == name) else { continue };
+                let Some(precision) = Precision::BOTH.into_iter().find(|&it| function.c_name(it) == name) else {
+                    continue;
+                };
                 let expected = math::function_type(job.module, function, precision);
                 let message = format!("{name} is called as '{}', but its type is '{expected}'", inst.call_type());
                 job.error(inst, message, "declare it as <math.h> does, or give your own function another name");
@@ -66,7 +69,8 @@ fn define_if_address_is_taken(job: &mut Job, symbol: Symbol) {
         return;
     }
     let unprototyped = symbol.as_callee().filter(|_| declared.value_type().is_variadic());
-    let ty = unprototyped.map_or(declared.value_type(), |it| math::function_type(job.module, it.function, it.precision));
+    let ty =
+        unprototyped.map_or(declared.value_type(), |it| math::function_type(job.module, it.function, it.precision));
     let shape = Shape::of(symbol.function, symbol.spelling, symbol.real, ty.result(), &ty.parameters());
     if shape.is_none_or(|shape| shape.real.kind() == TypeKind::LongDouble) {
         return;

@@ -18,7 +18,8 @@ pub fn pair(job: &mut Job) {
             let (builder, real) = (Builder::before(first.inst), first.inst.ty());
             let slots = [(); 2].map(|()| builder.stack_slot(real, job.module.align_of(real).unwrap_or(8)));
             builder.call(callee, &[builder.expr(first.inst.operand(0)), slots[0], slots[1]]);
-            let values = [first, second].map(|call| (call.inst, slots[usize::from(call.function.name == cosine)].load(real)));
+            let values =
+                [first, second].map(|call| (call.inst, slots[usize::from(call.function.name == cosine)].load(real)));
             values.into_iter().for_each(|(inst, value)| inst.replace(value));
         }
     }

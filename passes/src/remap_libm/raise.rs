@@ -43,7 +43,8 @@ pub fn tidy(job: &mut Job) {
 /// What a C name that the module defines for itself stands for, if it has C's type.
 fn redefined_by(definition: Function) -> Option<Callee> {
     let callee = Symbol::by_name(definition)?.as_callee()?;
-    let same_type = definition.value_type() == math::function_type(definition.module(), callee.function, callee.precision);
+    let same_type =
+        definition.value_type() == math::function_type(definition.module(), callee.function, callee.precision);
     (same_type && definition.name() == callee.function.c_name(callee.precision)).then_some(callee)
 }
 
@@ -51,7 +52,8 @@ fn redefined_by(definition: Function) -> Option<Callee> {
 /// turned into `llvm.sin`, as a linker would on any other target.
 fn honour_definitions(job: &mut Job) {
     let exported = job.module.definitions().filter(|definition| !definition.is_local());
-    let redefined: Vec<_> = exported.filter_map(|symbol| redefined_by(symbol).map(|it| (symbol, (it.function, it.precision)))).collect();
+    let redefined: Vec<_> =
+        exported.filter_map(|symbol| redefined_by(symbol).map(|it| (symbol, (it.function, it.precision)))).collect();
     if redefined.is_empty() {
         return;
     }
@@ -74,7 +76,8 @@ fn honour_definitions(job: &mut Job) {
 
 /// Raising gives up the copies that clang's CUDA mode linked, so they stay when there is nothing to link in their place.
 fn keep_prelinked_without_libdevice(job: &mut Job, callees: &mut Vec<Symbol>) {
-    let needs_libdevice = |callee: &Symbol| !callee.symbol.is_declaration() && callee.function.supplier != Supplier::Native;
+    let needs_libdevice =
+        |callee: &Symbol| !callee.symbol.is_declaration() && callee.function.supplier != Supplier::Native;
     let Some(first) = callees.iter().find(|callee| needs_libdevice(callee)) else { return };
     if libdevice::find(job.options).is_err() {
         job.warning(

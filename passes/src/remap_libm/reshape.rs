@@ -80,5 +80,8 @@ pub fn write_out(job: &mut Job, inst: Inst, shape: &Shape, arguments: &[Value]) 
 fn widen<'b>(shape: &Shape, values: &[Expr<'b>]) -> Vec<Expr<'b>> {
     let as_is = shape.function.per_format || shape.function.supplier == Supplier::Native;
     let is_narrow = |value: &Expr| !as_is && value.ty().is_real() && Precision::of(value.ty()).is_none();
-    values.iter().map(|value| if is_narrow(value) { value.convert(value.builder.module().float()) } else { *value }).collect()
+    values
+        .iter()
+        .map(|value| if is_narrow(value) { value.convert(value.builder.module().float()) } else { *value })
+        .collect()
 }

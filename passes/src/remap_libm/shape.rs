@@ -52,15 +52,14 @@ impl Shape {
                 && match slot {
                     Slot::Real => ty.scalar() == real,
                     Slot::Wide => ty.is_real(),
-                    Slot::Int | Slot::Long | Slot::Flag => {
-                        ty.scalar().int_width().is_some()
-                    }
+                    Slot::Int | Slot::Long | Slot::Flag => ty.scalar().int_width().is_some(),
                     Slot::Complex => ty.address_space().is_some() || ty.subtypes() == [real, real],
                     _ => ty.address_space().is_some(),
                 }
         };
         let as_named = named.is_none_or(|named| {
-            lanes.is_none() && (named == real.kind() || (named, real.kind()) == (TypeKind::LongDouble, TypeKind::Double))
+            lanes.is_none()
+                && (named == real.kind() || (named, real.kind()) == (TypeKind::LongDouble, TypeKind::Double))
         });
         let whole_result = returned.iter().all(|ty| ty.lanes() == lanes);
         let well_typed = real.is_real() && as_named && whole_result && typed().all(fits);
@@ -75,7 +74,8 @@ impl Shape {
         arguments: &[Value],
         scalar: impl Fn(&[Expr<'b>]) -> Vec<Expr<'b>>,
     ) {
-        let arguments: Vec<_> = self.parameters.iter().zip(arguments).map(|(slot, &it)| (slot, builder.expr(it))).collect();
+        let arguments: Vec<_> =
+            self.parameters.iter().zip(arguments).map(|(slot, &it)| (slot, builder.expr(it))).collect();
         let of_lane = |lane| {
             let inputs = arguments.iter().filter(|(slot, _)| !is_output(slot));
             scalar(&inputs.flat_map(|&(slot, argument)| self.read(*slot, argument, lane)).collect::<Vec<_>>())
@@ -140,8 +140,12 @@ fn layout(function: &MathFunction, spelling: Spelling, argument_count: usize) ->
     };
     let (mut results, mut parameters) = (in_parts(&function.signature[0]), function.signature[1..].to_vec());
     match (spelling, function.name) {
-        (Spelling::Intrinsic, _) => results.extend(parameters.extract_if(.., |slot| is_output(slot)).flat_map(|it| in_parts(&it))),
-        (Spelling::OpenCl, "sincos") if argument_count == 2 => results.extend(parameters.pop().iter().flat_map(in_parts)),
+        (Spelling::Intrinsic, _) => {
+            results.extend(parameters.extract_if(.., |slot| is_output(slot)).flat_map(|it| in_parts(&it)))
+        }
+        (Spelling::OpenCl, "sincos") if argument_count == 2 => {
+            results.extend(parameters.pop().iter().flat_map(in_parts))
+        }
         (Spelling::OpenCl, "nan") => parameters = vec![Slot::Int],
         _ if parameters.contains(&Slot::Complex) && argument_count > parameters.len() => {
             parameters = parameters.iter().flat_map(in_parts).collect();

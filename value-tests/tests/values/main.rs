@@ -4,5 +4,7 @@ mod builtins;
 mod form_dp4a;
 mod hello;
 mod legalize;
+mod math_intrinsics;
+mod math_spellings;
 mod model;
 mod printf;

@@ -15,13 +15,18 @@ pub struct Check {
 pub const FORMATS: [Format; 4] = [Format::Float, Format::Double, Format::Half, Format::BFloat];
 
 fn precision(format: Format) -> Option<Precision> {
-    [(Format::Float, Precision::Float), (Format::Double, Precision::Double)].iter().find(|it| it.0 == format).map(|it| it.1)
+    [(Format::Float, Precision::Float), (Format::Double, Precision::Double)]
+        .iter()
+        .find(|it| it.0 == format)
+        .map(|it| it.1)
 }
 
-/// Rows that read memory have tests of their own, and there are no narrow complex numbers.
+/// Rows that C cannot call, or that read memory, have tests of their own, and there are no narrow complex numbers.
 fn applies(function: &MathFunction, format: Format) -> bool {
     let has = |slot| function.signature.contains(&slot);
-    !has(Slot::Pointer) && (precision(format).is_some() || !(has(Slot::Complex) || has(Slot::Wide)))
+    function.origin != Origin::Llvm
+        && !has(Slot::Pointer)
+        && (precision(format).is_some() || !(has(Slot::Complex) || has(Slot::Wide)))
 }
 
 /// Declares the function as `NAME_FORMAT`: by its C name if it has one, and otherwise as OpenCL does.
@@ -56,7 +61,7 @@ fn expressions(function: &MathFunction, format: Format) -> (Vec<String>, Vec<Dom
     let mut results = match function.signature[0] {
         Slot::Void => vec![],
         Slot::Complex => vec!["__real__ r".to_owned(), "__imag__ r".to_owned()],
-        Slot::Flag if function.name != "fpclassify" => vec!["r != 0".to_owned()],
+        Slot::Flag => vec!["r != 0".to_owned()],
         _ => vec!["r".to_owned()],
     };
     for (at, slot) in function.signature[1..].iter().enumerate() {
@@ -89,7 +94,9 @@ fn ranges(name: &str, format: Format) -> (usize, Vec<(Domain, Option<f64>)>) {
     let unit = Some(if is_double { 5e-12 } else { 2.2e-6 });
     let has_unit = precision(format).is_some();
     let mut ranges = match name {
-        "lgamma" | "lgamma_r" => vec![(between(-2.25, infinity), None), (between(-1e4, if is_double { -23.25 } else { -10.25 }), None)],
+        "lgamma" | "lgamma_r" => {
+            vec![(between(-2.25, infinity), None), (between(-1e4, if is_double { -23.25 } else { -10.25 }), None)]
+        }
         "j0" | "j1" | "y0" | "y1" => vec![(between(-7.96875, 7.96875), None), (between(8.0, infinity), unit)],
         "cyl_bessel_i0" | "cyl_bessel_i1" => vec![(between(-720.0, 720.0), None)],
         "llrint" | "lrint" | "llround" | "lround" => vec![(between(-2f64.powi(62), 2f64.powi(62)), None)],
@@ -106,7 +113,12 @@ fn angle_of(name: &str) -> Option<usize> {
     [["csin", "ccos", "ctan", ""], ["cexp", "csinh", "ccosh", "ctanh"]].iter().position(|names| names.contains(&name))
 }
 
-fn case(format: Format, expression: String, arity: usize, reference: impl Fn(&[Float]) -> Float + Send + Sync + 'static) -> Case {
+fn case(
+    format: Format,
+    expression: String,
+    arity: usize,
+    reference: impl Fn(&[Float]) -> Float + Send + Sync + 'static,
+) -> Case {
     match arity {
         1 => Case::new(format, expression, move |point: [Float; 1]| reference(&point)),
         2 => Case::new(format, expression, move |point: [Float; 2]| reference(&point)),
@@ -125,7 +137,8 @@ pub fn checks(function: &'static MathFunction, format: Format) -> Vec<Check> {
             let (mut expression, angle) = (expression.clone(), angle_of(name));
             if is_complex {
                 let infinite = angle.map_or("0".to_owned(), |at| format!("__builtin_isinf({})", ["x", "y"][at]));
-                expression = format!("({{ double v = {expression}; x != x || y != y || {infinite} ? __builtin_fabs(v) : v; }})");
+                expression =
+                    format!("({{ double v = {expression}; x != x || y != y || {infinite} ? __builtin_fabs(v) : v; }})");
             }
             let mut case = case(format, expression, domains.len(), move |point| {
                 let value = reference::results(name, format, point).swap_remove(output);
@@ -154,12 +167,16 @@ pub fn checks(function: &'static MathFunction, format: Format) -> Vec<Check> {
 
 fn adjust(name: &'static str, format: Format, output: usize, case: Case) -> Case {
     let all_within = |case: Case, low, high| (0..4).fold(case, |case, at| case.domain(at, Domain::between(low, high)));
-    let modulus = move |point: [Float; 4]| reference::results(name, format, &point).iter().fold(accuracy::exact(0.0), Float::hypot);
+    let modulus = move |point: [Float; 4]| {
+        reference::results(name, format, &point).iter().fold(accuracy::exact(0.0), Float::hypot)
+    };
     match name {
         "fmax" | "fmin" => case.any_zero(),
         "jn" | "yn" => case.domain(0, Domain::integers(-20.0, 20.0)),
         "powi" => case.domain(0, Domain::between(0.5, 2.0)).domain(1, Domain::integers(-8.0, 8.0)),
-        "mad" | "divide" | "recip" => (0..case.arity()).fold(case, |case, at| case.domain(at, Domain::between(0.25, 4.0))),
+        "mad" | "divide" | "recip" => {
+            (0..case.arity()).fold(case, |case, at| case.domain(at, Domain::between(0.25, 4.0)))
+        }
         "pown" if precision(format).is_some() => case.domain(1, Domain::integers(-2f64.powi(62), 2f64.powi(62))),
         "scalbln" if precision(format).is_some() => case.domain(1, Domain::integers(-2f64.powi(40), 2f64.powi(40))),
         "lgamma_r" if output == 1 => case.domain(0, Domain::between(-0.96875, 100.0)).at(&[-1.5]).at(&[-2.5]),
@@ -170,8 +187,11 @@ fn adjust(name: &'static str, format: Format, output: usize, case: Case) -> Case
         "ctan" | "ctanh" => {
             let hyperbolic = usize::from(name == "ctan");
             let far = [f64::INFINITY, f64::NEG_INFINITY, f64::NAN].into_iter();
-            let points = far.flat_map(|far| [0.0, 1.0, -2.0, f64::INFINITY, f64::NAN].map(|angle| [[far, angle], [angle, far]]));
-            points.fold(case.domain(hyperbolic, Domain::between(-400.0, 400.0)), |case, point| case.at(&point[hyperbolic]))
+            let points =
+                far.flat_map(|far| [0.0, 1.0, -2.0, f64::INFINITY, f64::NAN].map(|angle| [[far, angle], [angle, far]]));
+            points.fold(case.domain(hyperbolic, Domain::between(-400.0, 400.0)), |case, point| {
+                case.at(&point[hyperbolic])
+            })
         }
         _ => case,
     }

@@ -25,7 +25,8 @@ pub struct Outcome {
 /// Measures the rows in groups, on every core. `MATH_ROWS=sin,cexp` picks some.
 fn measure(formats: &[Format], run: impl Fn(Vec<Case>, String) -> Vec<Vec<Measurement>> + Sync) -> Vec<Outcome> {
     let picked = env::var("MATH_ROWS").ok();
-    let is_picked = |row: &&MathFunction| picked.as_ref().is_none_or(|names| names.split(',').any(|name| name == row.name));
+    let is_picked =
+        |row: &&MathFunction| picked.as_ref().is_none_or(|names| names.split(',').any(|name| name == row.name));
     let rows: Vec<_> = FUNCTIONS.iter().filter(is_picked).collect();
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let groups = Mutex::new(formats.iter().flat_map(|&format| (0..cores).map(move |group| (format, group))));
@@ -63,7 +64,9 @@ fn assert_within_bounds<'a>(outcomes: impl Iterator<Item = &'a Outcome>) {
 value_test! {
     fn rows_meet_their_bounds(on) {
         let outcomes = measure(&FORMATS, |cases, declarations| {
-            let suite = Suite::build_with(&cases, on, |text| Source::c(declarations + &text).flag("-w"));
+            // The host rounds a native narrow fma in x86's way, so it gets the code for a card that has none.
+            let sm = if on == Backend::Host { 52 } else { 90 };
+            let suite = Suite::build_with(&cases, on, |text| Source::c(declarations + &text).sm(sm).flag("-w"));
             let measure = |index: usize| {
                 let case: &Case = &cases[index];
                 let is_narrow_unary = case.arity() == 1 && matches!(case.format, Format::Half | Format::BFloat);
@@ -84,7 +87,8 @@ value_test! {
 fn calls_on_constants_fold_within_the_bounds() {
     let outcomes = measure(&FORMATS[..2], |cases, declarations| {
         let cases: Vec<_> = cases.into_iter().map(|case| case.on_constants(8)).collect();
-        let source = |text: String| Source::c(declarations + &text).flags(["-w", "-mllvm", "-nvptx-passes=no-link-libdevice"]);
+        let source =
+            |text: String| Source::c(declarations + &text).flags(["-w", "-mllvm", "-nvptx-passes=no-link-libdevice"]);
         // With libdevice left out, a call that did not fold fails in ptxas.
         Suite::build_with(&cases, Backend::Host, source).sample(60).into_iter().map(|measured| vec![measured]).collect()
     });

@@ -38,6 +38,10 @@ pub fn results(name: &str, format: Format, arguments: &[Float]) -> Vec<Float> {
             let quotient: Float = ((wide(&x) - &remainder) / y) % 8;
             vec![remainder, if quotient.is_normal() { quotient } else { exact(0.0) }]
         }
+        // C17 changed these three from the values that MPC gives.
+        "ctanh" if x.is_zero() && !y.is_finite() => vec![x, exact(f64::NAN)],
+        "ctan" if y.is_zero() && !x.is_finite() => vec![exact(f64::NAN), y],
+        "cacosh" if x.is_zero() && y.is_nan() => vec![y, pi() / 2],
         "conj" => parts(pair(0).conj()),
         "cproj" => parts(pair(0).proj()),
         "csqrt" => parts(pair(0).sqrt()),

@@ -124,7 +124,10 @@ pub fn tanh([x, y]: Complex) -> Complex {
     let saturated = || {
         let decay = call("exp", &[-x.abs()]);
         let im = tan / secant_squared * 4.0 * decay * decay;
-        [nan_if(tan.is_nan() & is_finite(x), x.like(1.0).copysign(x)), (tan.is_nan() & is_infinite(x)).select(y.like(0.0), im)]
+        [
+            nan_if(tan.is_nan() & is_finite(x), x.like(1.0).copysign(x)),
+            (tan.is_nan() & is_infinite(x)).select(y.like(0.0), im),
+        ]
     };
     let plain = || {
         let sinh = call("sinh", &[x]);

@@ -10,7 +10,8 @@ fn in_range<'b>(z: Complex<'b>) -> (Complex<'b>, impl Fn(&dyn Fn(i32) -> f64) ->
     let Format { digits, bias, .. } = format(z[0]);
     let size = larger_part(z);
     let (huge, tiny) = (size.gt(two_to(bias - 2)), size.lt(two_to(digits - bias)));
-    let of_exponent = move |of: &dyn Fn(i32) -> f64| huge.select(size.like(of(-2)), tiny.select(size.like(of(2 * digits)), of(0)));
+    let of_exponent =
+        move |of: &dyn Fn(i32) -> f64| huge.select(size.like(of(-2)), tiny.select(size.like(of(2 * digits)), of(0)));
     let factor = of_exponent(&two_to);
     (z.map(|part| part * factor), of_exponent)
 }
@@ -64,13 +65,15 @@ fn arc<'b>(
 }
 
 pub fn asin<'b>([x, y]: Complex<'b>) -> Complex<'b> {
-    let near = |below: Complex<'b>, above: Complex<'b>| call("atan2", &[x, below[0].fma(above[0], -(below[1] * above[1]))]);
+    let near =
+        |below: Complex<'b>, above: Complex<'b>| call("atan2", &[x, below[0].fma(above[0], -(below[1] * above[1]))]);
     let [re, im] = arc([x, y], || call("atan2", &[x, y.abs()]), near);
     [x.eq(0.0).select(x, re), im]
 }
 
 pub fn acos([x, y]: Complex) -> Complex {
-    let [re, im] = arc([x, y], || call("atan2", &[y.abs(), x]), |below, above| call("atan2", &[below[0], above[0]]) * 2.0);
+    let [re, im] =
+        arc([x, y], || call("atan2", &[y.abs(), x]), |below, above| call("atan2", &[below[0], above[0]]) * 2.0);
     [x.eq(0.0).select(x.like(FRAC_PI_2), re), -im]
 }
 

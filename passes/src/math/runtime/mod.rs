@@ -17,7 +17,7 @@ use super::emit::call_in;
 use super::{fold, function_type};
 use crate::llvm::{Expr, FloatPredicate, Type};
 use crate::tables::math::{MathFunction, Precision, Supplier};
-use tools::{LN_2, LN_10, LOG2_E, LOG10_E, ONE_OVER_PI, call, is_finite, is_infinite, sign_bit, times};
+use tools::{LN_2, LN_10, LOG2_E, LOG10_E, ONE_OVER_PI, call, is_finite, is_infinite, nan_if, sign_bit, times};
 
 /// Applies a row to scalars: as a constant, as the runtime's code or as a call in the optimiser's form.
 ///
@@ -63,6 +63,8 @@ fn unary<'b>(name: &str, x: Expr<'b>) -> Expr<'b> {
         "acospi" => times(call("acos", &[x]), ONE_OVER_PI),
         "asinpi" => times(call("asin", &[x]), ONE_OVER_PI),
         "atanpi" => times(call("atan", &[x]), ONE_OVER_PI),
+        // Where subnormals are flushed, they equal zero.
+        "canonicalize" => x.eq(0.0).select(x.like(0.0).copysign(x), nan_if(x.is_nan(), x)),
         "exp10m1" => elementary::power_minus_one("exp10", LN_10, x),
         "exp2m1" => elementary::power_minus_one("exp2", LN_2, x),
         "fpclassify" => parts::classify(x),

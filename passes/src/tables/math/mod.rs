@@ -41,6 +41,8 @@ pub enum Origin {
     Extension,
     /// OpenCL, where it has only mangled names.
     OpenCl,
+    /// LLVM, where it is only an intrinsic.
+    Llvm,
     /// A compiler's support library, which spells the precision in its own way.
     Support,
 }
@@ -94,7 +96,8 @@ impl MathFunction {
     /// optimiser sees plain values.
     pub fn stays_a_call(&self) -> bool {
         let is_plain = |slot: &Slot| matches!(slot, Slot::Real | Slot::Int | Slot::Long);
-        self.supplier != Supplier::Runtime || (self.origin != Origin::OpenCl && self.signature.iter().all(is_plain))
+        let has_c_name = matches!(self.origin, Origin::C99 | Origin::Extension);
+        self.supplier != Supplier::Runtime || (has_c_name && self.signature.iter().all(is_plain))
     }
 }
 

@@ -228,9 +228,10 @@ pub static FUNCTIONS: &[MathFunction] = &[
     own("nexttoward", &[Real, Real, Wide]).origin(Origin::C99).per_format(),
     own("nextup", UNARY).per_format(),
     own("nextdown", UNARY).per_format(),
+    own("canonicalize", UNARY).origin(Origin::Llvm).intrinsic("llvm.canonicalize").per_format(),
     c99("nan", &[Real, Pointer]),
     // Classes.
-    own("fpclassify", &[Flag, Real]).per_format(),
+    own("fpclassify", &[Int, Real]).per_format(),
     own("isnan", TEST),
     own("isinf", TEST),
     own("isfinite", TEST),
