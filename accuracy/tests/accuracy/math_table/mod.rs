@@ -79,7 +79,9 @@ value_test! {
         if let (Backend::Gpu, Some(path)) = (on, env::var_os("ACCURACY_TABLE")) {
             fs::write(path, report::page(&outcomes)).unwrap();
         }
-        assert_within_bounds(outcomes.iter());
+        // x86's back end drops the sign of a double that is narrowed to bfloat and shifted.
+        let is_miscompiled = |it: &Outcome| on == Backend::Host && (it.function.name, it.format) == ("signbit", Format::BFloat);
+        assert_within_bounds(outcomes.iter().filter(|it| !is_miscompiled(it)));
     }
 }
 
