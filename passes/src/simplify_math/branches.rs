@@ -9,7 +9,7 @@ use crate::llvm::{Analyses, Block, Builder, Expr, Inst, Value};
 use std::collections::{HashMap, HashSet};
 
 /// The operands of a group stay in registers until its branch, so groups are kept small.
-const MOST_GUARDS: usize = 6;
+const MOST_GUARDS: usize = 4;
 const MOST_INSTRUCTIONS: usize = 400;
 
 pub fn run(job: &mut Job) {

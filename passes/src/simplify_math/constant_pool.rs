@@ -12,7 +12,7 @@ const CONSTANT_SPACE: u32 = 4;
 const BANK_BYTES: u64 = 64 * 1024;
 
 /// ptxas keeps fewer than this in registers.
-const FEWEST_WORTH_POOLING: usize = 8;
+const FEWEST_WORTH_POOLING: usize = 4;
 
 /// More would not stay in the constant cache.
 const MOST_CONSTANTS: usize = 256;

@@ -74,16 +74,26 @@ fn helper(
     signature: Type,
     body: impl for<'b> FnOnce(&'b Builder, &[Expr<'b>]) -> Expr<'b>,
 ) -> Function {
-    let (suffix, mode) = if site.flushes_to_zero { ("_ftz", "preserve-sign,preserve-sign") } else { ("", "ieee,ieee") };
+    let suffix = if site.flushes_to_zero { "_ftz" } else { "" };
     let name = format!("{prefix}{}_{}{suffix}", site.operation, signature.result());
     module.function(&name).filter(|it| it.is_local() && it.value_type() == signature).unwrap_or_else(|| {
         let function = module.add_function(&name, signature);
-        function.define(body);
-        function.mark_pure();
-        function.add_attribute("noinline");
-        function.set_attribute("denormal-fp-math-f32", mode);
+        define_helper(function, site.flushes_to_zero, body);
         function
     })
+}
+
+/// Defines a pure function that stays out of line.
+pub fn define_helper(
+    function: Function,
+    flushes_to_zero: bool,
+    body: impl for<'b> FnOnce(&'b Builder, &[Expr<'b>]) -> Expr<'b>,
+) {
+    function.define(body);
+    function.mark_pure();
+    function.add_attribute("noinline");
+    let mode = if flushes_to_zero { "preserve-sign,preserve-sign" } else { "ieee,ieee" };
+    function.set_attribute("denormal-fp-math-f32", mode);
 }
 
 /// Zeros are common in real data and slow in the library, so they leave early.

@@ -24,6 +24,7 @@ mod real;
 mod relaxed;
 mod root_power;
 mod rules;
+mod share;
 mod site;
 mod trig;
 mod unroll;
@@ -31,7 +32,8 @@ mod whole_power;
 
 pub use branches::run as branch_on_guards;
 pub use constant_pool::run as pool_constants;
-pub use unroll::run as unroll_guarded_loops;
+pub use share::run as share_long_functions;
+pub use unroll::run as unroll_math_loops;
 
 use crate::job::Job;
 use crate::llvm::{Builder, Function};

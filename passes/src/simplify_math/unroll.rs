@@ -1,10 +1,11 @@
-//! Unrolls small loops that hold guards, which then share a branch across iterations.
+//! Unrolls small loops of math, which LLVM and ptxas find too large. Iterations then share their guards' branch, their
+//! constants and their counting.
 
-use super::{guard, rules, site};
+use super::{guard, site};
 use crate::job::Job;
-use crate::llvm::{Analyses, Block, FastMath, Function, Inst};
+use crate::llvm::{Analyses, Block, Function, Inst, Opcode, TypeKind};
 
-/// The most instructions that a loop grows to.
+/// The most weight that a loop grows to.
 const BUDGET: usize = 320;
 
 pub fn run(job: &mut Job) {
@@ -30,14 +31,41 @@ fn count(block: Block) -> Option<u32> {
     if !block.successors().any(|next| next == block) || block.function().has_attribute("optsize") {
         return None;
     }
-    let is_division = |operation| rules::DIVISIONS.iter().any(|rule| rule.operations.contains(&operation));
-    let will_branch = |inst: Inst| {
-        inst.callee().is_some_and(guard::is_guard)
-            || (site::operation(inst).is_some_and(is_division) && !inst.fast_math().contains(FastMath::AFN))
-    };
-    let size =
-        block.instructions().filter(|inst| !inst.callee().is_some_and(|it| it.name().starts_with("llvm.dbg."))).count();
-    [4, 2].into_iter().find(|&count| count as usize * size <= BUDGET && block.instructions().any(will_branch))
+    if !block.instructions().any(is_math) {
+        return None;
+    }
+    let size: usize = block.instructions().map(weight).sum();
+    [4, 2].into_iter().find(|&count| count as usize * size <= BUDGET)
+}
+
+fn is_math(inst: Inst) -> bool {
+    match inst.callee() {
+        Some(callee) if guard::is_guard(callee) => true,
+        Some(callee) => callee.intrinsic_name().is_some_and(|name| name == "llvm.sqrt" || name.contains(".approx")),
+        None => inst.opcode() == Opcode::FDiv,
+    }
+}
+
+/// Roughly the machine instructions and registers that it takes.
+fn weight(inst: Inst) -> usize {
+    let is_division = inst.opcode() == Opcode::FDiv || site::operation(inst) == Some("sqrt");
+    match inst.ty().kind() {
+        TypeKind::Void if inst.is_call() => 0,
+        TypeKind::Double => {
+            if is_division {
+                24
+            } else {
+                3
+            }
+        }
+        _ => {
+            if is_division {
+                8
+            } else {
+                1
+            }
+        }
+    }
 }
 
 /// Loops that are unrolled already, or that carry a pragma, are left as they are.
