@@ -1,0 +1,66 @@
+//! Measures how time and memory grow with a module.
+
+use crate::check::{Checker, PASSES};
+use crate::shapes::{self, SHAPES};
+use anyhow::{Context as _, Result, anyhow};
+use nvptx_passes::inkwell::context::Context;
+use std::process::Command;
+use std::{env, fs, thread};
+use testkit::{Target, tools};
+
+/// An eighth of the usual, so that recursion shows at modest depths.
+const STACK_BYTES: usize = 1 << 20;
+
+/// The first number after `key` in a file of /proc.
+fn figure(file: &str, key: &str) -> Result<f64> {
+    let text = fs::read_to_string(file)?;
+    let number = text.split_once(key).and_then(|(_, rest)| rest.split_whitespace().next());
+    Ok(number.with_context(|| format!("{file} lacks {key}"))?.parse()?)
+}
+
+fn cpu_milliseconds() -> Result<f64> {
+    Ok(figure("/proc/thread-self/schedstat", "")? / 1e6)
+}
+
+/// Runs `passes` on one module, and prints the milliseconds that each took and the growth of peak memory in MiB.
+pub fn measure(name: &str, size: usize, passes: &[&str]) -> Result<()> {
+    let (_, shape) = SHAPES.iter().find(|(known, _)| *known == name).context("no such shape")?;
+    let work = || {
+        let (checker, context) = (Checker::new(Target::default()), Context::create());
+        // Tables are built on first use.
+        let small = checker.parse(&context, &shapes::module(*shape, 2))?;
+        passes.iter().for_each(|pass| drop(checker.run(pass, &small)));
+        let before = figure("/proc/self/status", "VmHWM:")?;
+        let module = checker.parse(&context, &shapes::module(*shape, size))?;
+        for pass in passes {
+            let start = cpu_milliseconds()?;
+            checker.run(pass, &module);
+            println!("{:.0} {pass}", cpu_milliseconds()? - start);
+        }
+        println!("{:.1} MiB", (figure("/proc/self/status", "VmHWM:")? - before) / 1024.0);
+        module.verify().map_err(|message| anyhow!(message.to_string()))
+    };
+    thread::scope(|scope| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?.join().expect("it does not panic"))
+}
+
+/// Each pass's time, and the memory, from a process of its own.
+fn in_process(name: &str, size: usize) -> Result<(Vec<f64>, f64)> {
+    let output = tools::run(Command::new(env::current_exe()?).args(["measure", name, &size.to_string()]), "")?;
+    let figures = output.stdout.lines().filter_map(|line| line.split(' ').next()?.parse().ok());
+    let mut times: Vec<f64> = figures.collect();
+    let memory = times.pop().context("no figures")?;
+    Ok((times, memory))
+}
+
+/// Prints a Markdown table for `size` and ten times that.
+pub fn table(size: usize) -> Result<()> {
+    println!("| shape | ms at {size} | ms at {0} | MiB at {size} | MiB at {0} | slowest pass |", 10 * size);
+    println!("|---|---:|---:|---:|---:|---|");
+    for (name, _) in SHAPES {
+        let ((small, small_memory), (large, large_memory)) = (in_process(name, size)?, in_process(name, 10 * size)?);
+        let (slowest, _) = PASSES.iter().zip(&large).max_by(|a, b| a.1.total_cmp(b.1)).context("no passes")?;
+        let [small, large] = [small, large].map(|times| times.iter().sum::<f64>());
+        println!("| {name} | {small} | {large} | {small_memory} | {large_memory} | `{slowest}` |");
+    }
+    Ok(())
+}
