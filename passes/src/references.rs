@@ -15,9 +15,9 @@ pub struct Reference {
 pub struct References(HashMap<Global, Vec<Reference>>);
 
 /// The instructions and symbols that mention `symbol`, directly or inside constants.
-pub fn mentions(symbol: Global) -> Vec<Value> {
+pub fn mentions(symbol: impl Into<Value>) -> Vec<Value> {
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
-    let mut pending = vec![Value::from(symbol)];
+    let mut pending = vec![symbol.into()];
     while let Some(value) = pending.pop() {
         for user in value.users().into_iter().filter(|&user| seen.insert(user)) {
             if user.as_inst().is_some() || user.as_global().is_some() { &mut found } else { &mut pending }.push(user);

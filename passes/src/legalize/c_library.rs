@@ -1,12 +1,14 @@
-//! The parts of the C library that front ends call without being asked, and their close kin.
+//! The parts of the C library and of the compiler's runtime that front ends call without being asked, and their close kin.
 
 use crate::job::Job;
-use crate::llvm::{Builder, Expr, Function, Linkage, Type, TypeKind};
+use crate::llvm::{Builder, Expr, Function, Linkage, Module, Opcode, Type, TypeKind};
 use crate::tables::address_spaces::GENERIC;
+use std::collections::HashMap;
 
 type Body = for<'b> fn(&'b Builder, &[Expr<'b>]) -> Expr<'b>;
 
-/// A name, its result and parameters (`p`ointer, `i`nteger of any width or `v`oid), and its body.
+/// A name, its result and parameters (`p`ointer, `i`nteger of any width, `w`ide integer, `f`loat, `d`ouble or
+/// `v`oid), and its body.
 type Row = (&'static str, &'static str, Body);
 
 const FUNCTIONS: &[Row] = &[
@@ -42,6 +44,22 @@ const FUNCTIONS: &[Row] = &[
         transfer("llvm.memcpy", x[0].offset(length(x[0], None)), x[1], length(x[1], None) + 1);
         x[0]
     }),
+    ("__multi3", "www", |_, x| x[0] * x[1]),
+    ("__divti3", "www", |_, x| x[0] / x[1]),
+    ("__modti3", "www", |_, x| x[0].binary(Opcode::SRem, x[1])),
+    ("__udivti3", "www", |_, x| x[0].binary(Opcode::UDiv, x[1])),
+    ("__umodti3", "www", |_, x| x[0].binary(Opcode::URem, x[1])),
+    ("__ashlti3", "wwi", |_, x| x[0] << x[1].convert(x[0].ty())),
+    ("__ashrti3", "wwi", |_, x| x[0].binary(Opcode::AShr, x[1].convert(x[0].ty()))),
+    ("__lshrti3", "wwi", |_, x| x[0].lshr(x[1].convert(x[0].ty()))),
+    ("__floattisf", "fw", |b, x| x[0].convert(b.module().float())),
+    ("__floattidf", "dw", |b, x| x[0].convert(b.module().double())),
+    ("__floatuntisf", "fw", |b, x| x[0].convert_unsigned(b.module().float())),
+    ("__floatuntidf", "dw", |b, x| x[0].convert_unsigned(b.module().double())),
+    ("__fixsfti", "wf", |b, x| x[0].convert(b.module().int(128))),
+    ("__fixdfti", "wd", |b, x| x[0].convert(b.module().int(128))),
+    ("__fixunssfti", "wf", |b, x| x[0].convert_unsigned(b.module().int(128))),
+    ("__fixunsdfti", "wd", |b, x| x[0].convert_unsigned(b.module().int(128))),
 ];
 
 /// Lends the optimiser bodies to inline. The symbols stay undefined, so a link may still define them.
@@ -63,6 +81,7 @@ pub fn offer(job: &mut Job) {
 
 /// Defines those that are still called.
 pub fn supply(job: &mut Job) {
+    FUNCTIONS.iter().for_each(|&row| supply_unprototyped(job, row));
     for (function, row) in wanted(job) {
         define(job, function, row);
         // On a CPU, `llvm.memcpy` inside a function named memcpy would call itself.
@@ -70,19 +89,41 @@ pub fn supply(job: &mut Job) {
     }
 }
 
+/// With no prototype, as in `int strlen();`, each call has a type of its own.
+fn supply_unprototyped(job: &mut Job, row: Row) {
+    let (module, (name, shape, _)) = (job.module, row);
+    let Some(declared) = module.function(name).filter(|it| it.is_declaration() && it.value_type().is_variadic()) else {
+        return;
+    };
+    let mut supplied = HashMap::new();
+    for call in declared.calls() {
+        let arguments = call.arguments();
+        let ty = call.ty().function(&arguments.iter().map(|argument| argument.ty()).collect::<Vec<_>>());
+        if fits(module, ty, shape) {
+            let function = *supplied.entry(ty).or_insert_with(|| {
+                let function = module.add_function(&format!("{name}.supplied"), ty);
+                define(job, function, row);
+                function
+            });
+            let builder = Builder::before(call);
+            call.replace(builder.call(function, &arguments.into_iter().map(|it| builder.expr(it)).collect::<Vec<_>>()));
+        }
+    }
+}
+
 fn wanted(job: &Job) -> Vec<(Function, Row)> {
     let is_wanted = |&(function, (_, shape, _)): &(Function, Row)| {
         let is_undefined = function.is_declaration() || function.linkage() == Linkage::LLVMAvailableExternallyLinkage;
-        is_undefined && function.is_used() && fits(function, shape)
+        is_undefined && function.is_used() && fits(job.module, function.value_type(), shape)
     };
     FUNCTIONS.iter().filter_map(|&row| Some((job.module.function(row.0)?, row))).filter(is_wanted).collect()
 }
 
 /// Some front ends pass a pointer as an integer, or declare a result that they never use as `void`.
-fn fits(function: Function, shape: &str) -> bool {
-    let (module, ty) = (function.module(), function.value_type());
+fn fits(module: Module, ty: Type, shape: &str) -> bool {
     let fits = |(part, letter): (Type, char)| match (part.kind(), letter) {
         (TypeKind::Void, _) | (TypeKind::Pointer { .. }, 'p') | (TypeKind::Int(8..), 'i') => true,
+        (TypeKind::Int(128), 'w') | (TypeKind::Float, 'f') | (TypeKind::Double, 'd') => true,
         (TypeKind::Int(width), 'p') => width == module.bits_of(module.pointer(GENERIC)),
         _ => false,
     };

@@ -13,6 +13,7 @@
 mod aliases;
 mod atomics;
 mod bit_loads;
+mod bit_pairs;
 mod c_library;
 mod constructors;
 mod conversions;
@@ -53,6 +54,7 @@ pub fn repair(job: &mut Job) {
     wide_arithmetic::run(job);
     large_stores::run(job);
     bit_loads::run(job);
+    bit_pairs::run(job);
     atomics::run(job);
     initialisers::run(job);
     names::run(job);

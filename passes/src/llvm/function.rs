@@ -125,6 +125,11 @@ impl Block {
         Inst(Value::present(unsafe { LLVMGetBasicBlockTerminator(self.0) }).expect("a block ends in a terminator"))
     }
 
+    /// The `blockaddress` constant, if there is one.
+    pub fn address(self) -> Option<Value> {
+        Value(unsafe { LLVMBasicBlockAsValue(self.0) }).users().into_iter().find(|user| user.is_constant())
+    }
+
     pub fn move_after(self, other: Block) {
         unsafe { LLVMMoveBasicBlockAfter(self.0, other.0) }
     }

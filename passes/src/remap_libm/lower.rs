@@ -90,6 +90,8 @@ fn define_if_address_is_taken(job: &mut Job, symbol: Symbol) {
 }
 
 fn lower_call(job: &mut Job, call: Call) {
+    // Even a call that stays as it is gets its callee marked as pure.
+    job.changed();
     match lowered_callee(job, call) {
         Some(target) => redirect(job, call, target),
         None if call.spelling == Spelling::Libdevice => {}

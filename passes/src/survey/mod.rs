@@ -92,6 +92,7 @@ impl<'a> Survey<'a> {
         for function in module.definitions() {
             survey.function(function);
             for block in function.blocks() {
+                survey.label(block);
                 if !survey.dropped.contains(&block) {
                     block.instructions().for_each(|inst| survey.instruction(inst));
                 }
@@ -135,7 +136,7 @@ impl<'a> Survey<'a> {
     }
 
     /// The instructions and symbols that mention `symbol`, outside the blocks that are dropped.
-    pub fn mentions(&self, symbol: Global) -> Vec<Value> {
+    pub fn mentions(&self, symbol: impl Into<Value>) -> Vec<Value> {
         let mut mentions = references::mentions(symbol);
         mentions.retain(|at| !at.as_inst().is_some_and(|inst| self.dropped.contains(&inst.block())));
         mentions

@@ -2,7 +2,7 @@
 
 use super::pointers::{self, Space};
 use super::{Advice, Survey, UNSUPPORTED};
-use crate::llvm::{FastMath, Inst, Opcode, Type, TypeKind, Value};
+use crate::llvm::{Block, FastMath, Inst, Opcode, Type, TypeKind, Value};
 use crate::tables::capabilities::{self, Requirement, documented};
 use std::collections::HashSet;
 
@@ -96,6 +96,12 @@ impl Survey<'_> {
             Resume => self.refuse(inst, UNSUPPORTED, "resuming an exception"),
             VAArg => _ = self.need(inst, capabilities::construct("va_arg"), UNSUPPORTED, || "va_arg".into()),
             _ => {}
+        }
+    }
+
+    pub(super) fn label(&mut self, block: Block) {
+        for at in block.address().map_or(Vec::new(), |address| self.mentions(address)) {
+            self.refuse(at, COMPUTED_GOTO, "the address of a label");
         }
     }
 

@@ -7,7 +7,7 @@ mod scoped;
 pub use cuda::relax_cuda_wrappers;
 
 use crate::job::Job;
-use crate::llvm::{Builder, Expr, Inst, Opcode, Type};
+use crate::llvm::{Builder, Expr, Inst, Opcode, Type, TypeKind};
 use crate::tables::address_spaces::{GENERIC, LOCAL};
 use origin::Origin;
 use std::cell::LazyCell;
@@ -61,6 +61,9 @@ pub fn run(job: &mut Job) {
             job.rewrote(inst, || "an atomic tests at run time whether its address is on the stack".into());
             inst = guard_against_stack(inst);
         }
+        if inst.opcode() == Opcode::AtomicRMW {
+            relax_strictness(job, inst);
+        }
         match inst.opcode() {
             Opcode::AtomicRMW => scoped::keep_scope(job, inst, scope, origin),
             Opcode::Load => access_vector_as_integer(job, inst, inst.ty()),
@@ -77,6 +80,17 @@ fn known_scope(scope: &str, has_clusters: bool) -> &'static str {
         "cluster" if has_clusters => "cluster",
         "cluster" | "device" | "agent" => "device",
         _ => "",
+    }
+}
+
+/// In a `strictfp` function llc builds its compare-and-swap loops from constrained operations, which it cannot do on
+/// 16 bits. The attribute means nothing to it otherwise: the device has no floating-point environment.
+fn relax_strictness(job: &mut Job, inst: Inst) {
+    if matches!(inst.ty().scalar().kind(), TypeKind::Half | TypeKind::BFloat)
+        && inst.function().has_attribute("strictfp")
+    {
+        job.changed();
+        inst.function().remove_attribute("strictfp");
     }
 }
 

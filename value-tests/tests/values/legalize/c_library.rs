@@ -43,6 +43,43 @@ value_test! {
         }
     }
 
+    fn functions_may_lack_a_prototype(on) {
+        let source = "unsigned long strlen(); void *memset();
+            KERNEL void fill(char *text) { memset(text, 'x', strlen(text + 1)); memset(text, 'y', 1); }";
+        for level in ["-O0", "-O2"] {
+            let mut text = *b"abcd\0";
+            Source::c(source).flags([level, "-std=c99", "-fno-builtin"]).build(on).run("fill", 1, args![&mut text]);
+            assert_eq!(&text, b"yxxd\0");
+        }
+    }
+
+    fn the_runtime_for_wide_integers_is_supplied(on) {
+        let source = "typedef __int128 W;
+            W __multi3(W, W), __divti3(W, W), __modti3(W, W), __udivti3(W, W), __umodti3(W, W);
+            W __ashlti3(W, int), __ashrti3(W, int), __lshrti3(W, int);
+            W __fixsfti(float), __fixdfti(double), __fixunssfti(float), __fixunsdfti(double);
+            float __floattisf(W), __floatuntisf(W);
+            double __floattidf(W), __floatuntidf(W);
+            KERNEL void wide(W *out, const W *in) {
+                W a = in[0], b = in[1];
+                W results[] = {
+                    __multi3(a, b), __divti3(a, b), __modti3(a, b), __udivti3(a, b), __umodti3(a, b),
+                    __ashlti3(a, 9), __ashrti3(a, 70), __lshrti3(a, 70), __fixsfti(__floattisf(a)), __fixdfti(__floattidf(a)),
+                    __fixunssfti(__floatuntisf(a)), __fixunsdfti(__floatuntidf(a)),
+                };
+                for (int i = 0; i < 12; i++) out[i] = results[i];
+            }";
+        let (a, b) = (-(7i128.pow(43)), 3i128.pow(41));
+        let (unsigned, mut out) = (a as u128, [0i128; 12]);
+        Source::c(source).build(on).run("wide", 1, args![&mut out, &[a, b]]);
+        let expected = [
+            a.wrapping_mul(b), a / b, a % b, (unsigned / b as u128) as i128, (unsigned % b as u128) as i128,
+            a << 9, a >> 70, (unsigned >> 70) as i128, a as f32 as i128, a as f64 as i128,
+            unsigned as f32 as u128 as i128, unsigned as f64 as u128 as i128,
+        ];
+        assert_eq!(out, expected);
+    }
+
     fn pointers_may_be_integers(on) {
         let source = "declare i64 @memcpy(i64, i64, i64)
             define ptx_kernel void @copy(i64 %to, i64 %from, i64 %count) {
