@@ -7,12 +7,12 @@ use std::ops::Range;
 use std::process::Command;
 use testkit::tools;
 
-const SEEDS_PER_WORKER: u64 = 25;
+const SEEDS_PER_WORKER: u64 = 100;
 
 /// A program that is stopped once it has used more CPU time than a worker's modules could need.
 fn limited(program: impl AsRef<std::ffi::OsStr>) -> Command {
     let mut command = tools::tool("prlimit");
-    command.args(["--cpu=20", "--core=0"]).arg(program);
+    command.args(["--cpu=40", "--core=0"]).arg(program);
     command
 }
 

@@ -21,7 +21,9 @@ usage: stress COMMAND
 fn main() -> Result<()> {
     let mut args = Arguments::from_env();
     match args.subcommand()?.as_deref() {
-        Some("random") => ensure!(campaign::run(args.free_from_str()?..args.free_from_str()?)? == 0, "some modules failed"),
+        Some("random") => {
+            ensure!(campaign::run(args.free_from_str()?..args.free_from_str()?)? == 0, "some modules failed")
+        }
         Some("work") => campaign::work(args.free_from_str()?..args.free_from_str()?)?,
         Some("show") => {
             let seed = args.free_from_str()?;

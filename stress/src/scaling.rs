@@ -40,7 +40,9 @@ pub fn measure(name: &str, size: usize, passes: &[&str]) -> Result<()> {
         println!("{:.1} MiB", (figure("/proc/self/status", "VmHWM:")? - before) / 1024.0);
         module.verify().map_err(|message| anyhow!(message.to_string()))
     };
-    thread::scope(|scope| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?.join().expect("it does not panic"))
+    thread::scope(|scope| {
+        thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?.join().expect("it does not panic")
+    })
 }
 
 /// Each pass's time, and the memory, from a process of its own.

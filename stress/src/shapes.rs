@@ -10,14 +10,29 @@ pub const SHAPES: &[(&str, Shape)] = &[
     ("loops", |n| kernel("k", &each(n, |i| in_loop(&math(i)).replace("loop", &format!("loop{i}"))))),
     ("printf-calls", |n| kernel("k", &each(n, print))),
     ("atomics", |n| kernel("k", &each(n, atomic))),
-    ("builtins", |n| kernel("k", &each(n, |i| format!("%b{i} = call i32 @__vadd4(i32 %n, i32 {i})\n{}", keep(&format!("i32 %b{i}")))))),
+    ("builtins", |n| {
+        kernel(
+            "k",
+            &each(n, |i| format!("%b{i} = call i32 @__vadd4(i32 %n, i32 {i})\n{}", keep(&format!("i32 %b{i}")))),
+        )
+    }),
     ("format-length", |n| {
         let call = format!("call i32 (ptr, ...) @printf(ptr @long{})\n", ", i32 %n".repeat(n));
         format!("@long = constant [{} x i8] c\"{}\\00\"\n{}", 8 * n + 1, "%hhd %% ".repeat(n), kernel("k", &call))
     }),
-    ("assembly-length", |n| kernel("k", &format!("call void asm sideeffect \"{}\", \"\"()\n", each(n, |i| format!("{{ l{i}: membar.gl; }}"))))),
-    ("errors", |n| kernel("k", &each(n, |i| format!("call void @missing{i}()\n"))) + &each(n, |i| format!("declare void @missing{i}()\n"))),
-    ("errors-in-depth", |n| chain(n, "").replace("ret void", "call void @fopen()\nret void") + "declare void @fopen()\n"),
+    ("assembly-length", |n| {
+        kernel(
+            "k",
+            &format!("call void asm sideeffect \"{}\", \"\"()\n", each(n, |i| format!("{{ l{i}: membar.gl; }}"))),
+        )
+    }),
+    ("errors", |n| {
+        kernel("k", &each(n, |i| format!("call void @missing{i}()\n")))
+            + &each(n, |i| format!("declare void @missing{i}()\n"))
+    }),
+    ("errors-in-depth", |n| {
+        chain(n, "").replace("ret void", "call void @fopen()\nret void") + "declare void @fopen()\n"
+    }),
     ("format-errors", |n| kernel("k", &"call i32 (ptr, ...) @printf(ptr @format)\n".repeat(n))),
     ("real-depth", |n| {
         let last = format!("%r = call double @log(double %v{n})\n{}", keep("double %r"));
@@ -34,14 +49,25 @@ pub const SHAPES: &[(&str, Shape)] = &[
         kernel("k", &format!("%v0 = add i32 %n, 1\n{}{}", each(n, term), keep(&format!("i32 %v{n}"))))
     }),
     ("pointer-depth", |n| {
-        let step = |i| format!("%v{} = getelementptr i32, ptr %v{i}, i32 %n\natomicrmw add ptr %v{i}, i32 1 monotonic\nstore i32 0, ptr %v{i}\n", i + 1);
+        let step = |i| {
+            format!(
+                "%v{} = getelementptr i32, ptr %v{i}, i32 %n\natomicrmw add ptr %v{i}, i32 1 monotonic\nstore i32 0, ptr %v{i}\n",
+                i + 1
+            )
+        };
         kernel("k", &format!("%v0 = getelementptr i8, ptr %p, i32 4\n{}", each(n, step)))
     }),
     ("guard-depth", |n| {
-        let last = format!("%new = icmp sgt i32 %v{n}, 800\nbr i1 %new, label %yes, label %no\nyes:\n{}br label %no\nno:\n", keep("i32 1"));
+        let last = format!(
+            "%new = icmp sgt i32 %v{n}, 800\nbr i1 %new, label %yes, label %no\nyes:\n{}br label %no\nno:\n",
+            keep("i32 1")
+        );
         kernel("k", &(steps(n, "call i32 @__nvvm_reflect(ptr @arch)", "add i32 LAST, 1") + &last))
     }),
-    ("variables", |n| "@v.0 = global i96 1\n".to_owned() + &each(n, |i| format!("@v.{} = global {{ i24, ptr }} {{ i24 1, ptr @v.{i} }}\n", i + 1))),
+    ("variables", |n| {
+        "@v.0 = global i96 1\n".to_owned()
+            + &each(n, |i| format!("@v.{} = global {{ i24, ptr }} {{ i24 1, ptr @v.{i} }}\n", i + 1))
+    }),
     // LLVM's own parser recurses on these, so they are kept shallower.
     ("constant-depth", |n| {
         let types = each(n / 10, |i| format!("%t{} = type {{ i24, %t{i} }}\n", i + 1));
@@ -74,7 +100,8 @@ fn kernel(name: &str, body: &str) -> String {
 
 /// A kernel, and `depth` functions that each call the next, with an address on the stack.
 fn chain(depth: usize, innermost: &str) -> String {
-    let function = |i, body: &str| format!("define void @f{i}(ptr %p, double %x, i32 %n) noinline {{\n{body}ret void\n}}\n");
+    let function =
+        |i, body: &str| format!("define void @f{i}(ptr %p, double %x, i32 %n) noinline {{\n{body}ret void\n}}\n");
     let call = |i| format!("call void @f{i}(ptr %p, double %x, i32 %n)\n");
     let start = format!("%stack = alloca double\n{}", call(0).replace("%p", "%stack"));
     kernel("k", &start) + &each(depth, |i| function(i, &call(i + 1))) + &function(depth, innermost)
@@ -82,7 +109,8 @@ fn chain(depth: usize, innermost: &str) -> String {
 
 /// `%v0` is `first`, and each of the next is `step` on the one before.
 fn steps(count: usize, first: &str, step: &str) -> String {
-    format!("%v0 = {first}\n") + &each(count, |i| format!("%v{} = {}\n", i + 1, step.replace("LAST", &format!("%v{i}"))))
+    format!("%v0 = {first}\n")
+        + &each(count, |i| format!("%v{} = {}\n", i + 1, step.replace("LAST", &format!("%v{i}"))))
 }
 
 fn in_loop(body: &str) -> String {
@@ -110,5 +138,7 @@ fn print(_: usize) -> String {
 }
 
 fn atomic(i: usize) -> String {
-    format!("%q{i} = load ptr, ptr %p\natomicrmw add ptr %q{i}, i32 1 seq_cst\n%s{i} = alloca i32\nstore ptr %s{i}, ptr %p\n")
+    format!(
+        "%q{i} = load ptr, ptr %p\natomicrmw add ptr %q{i}, i32 1 seq_cst\n%s{i} = alloca i32\nstore ptr %s{i}, ptr %p\n"
+    )
 }

@@ -8,3 +8,4 @@ mod math_intrinsics;
 mod math_spellings;
 mod model;
 mod printf;
+mod random_math;

@@ -35,8 +35,26 @@ const OPERATIONS: &[(&str, [u64; 2])] = &[
 const CONSTANTS: &[f64] =
     &[0.25, 1.0 / 3.0, 0.5, -0.5, 0.7, 1.0, 1.5, -1.5, 2.0, -2.0, 2.4, 3.0, 4.0, 6.0, 7.0, 10.0, 180.0, 1e-30, 1e30];
 const UNUSUAL: &[f64] = &[
-    0.0, -0.0, 1.0, -1.0, -3.0, 1e-310, 1e-41, 1e-38, 1e-300, 88.5, -103.0, 709.5, -744.0, 1e9, 1e22, 3e38, 1e308,
-    f64::INFINITY, f64::NEG_INFINITY, f64::NAN,
+    0.0,
+    -0.0,
+    1.0,
+    -1.0,
+    -3.0,
+    1e-310,
+    1e-41,
+    1e-38,
+    1e-300,
+    88.5,
+    -103.0,
+    709.5,
+    -744.0,
+    1e9,
+    1e22,
+    3e38,
+    1e308,
+    f64::INFINITY,
+    f64::NEG_INFINITY,
+    f64::NAN,
 ];
 
 /// Two arguments, a loop invariant and the last iteration's result come first among an expression's values.
@@ -77,7 +95,8 @@ impl Expression {
         }
         body.extend((if repeats { INPUTS } else { 0 }..VALUES).map(|index| format!("row[{index}] = t{index};\n")));
         let (ty, last) = (if self.is_float { "float" } else { "double" }, VALUES - 1);
-        let (inlining, unrolling) = (if self.in_loop { "always_inline" } else { "noinline" }, if repeats { "nounroll" } else { "" });
+        let (inlining, unrolling) =
+            (if self.in_loop { "always_inline" } else { "noinline" }, if repeats { "nounroll" } else { "" });
         format!(
             "#undef T\n#define T {ty}
             __attribute__(({inlining})) static T step{name}(double *row, const double *in, int i, T t2, T t3) {{
@@ -95,7 +114,8 @@ impl Expression {
     fn check(&self, rewritten: &[f64], plain: &[f64]) {
         for (step, index) in self.steps.iter().zip(INPUTS..) {
             let (got, expected) = (rewritten[index], plain[index]);
-            let distance = if self.is_float { ulp_distance(got as f32, expected as f32) } else { ulp_distance(got, expected) };
+            let distance =
+                if self.is_float { ulp_distance(got as f32, expected as f32) } else { ulp_distance(got, expected) };
             let signs_agree = got.is_nan() || got.is_sign_negative() == expected.is_sign_negative();
             assert!(
                 distance <= 2 * step.bound && signs_agree,
@@ -121,9 +141,12 @@ fn compare(on: Backend, seed: u64, count: usize, iterations: usize) {
     let expressions: Vec<_> = (0..count).map(|_| Expression::random(&mut rng)).collect();
     let source = |repeats| {
         let functions = expressions.iter().enumerate().map(|(name, it)| it.function(name, repeats));
-        let call = |name| format!("f{name}(out + ({name} * {THREADS} + THREAD) * n * {VALUES}, in + 2 * THREAD * n, n);\n");
+        let call =
+            |name| format!("f{name}(out + ({name} * {THREADS} + THREAD) * n * {VALUES}, in + 2 * THREAD * n, n);\n");
         let (functions, calls): (String, String) = (functions.collect(), (0..count).map(call).collect());
-        let text = format!("#include <math.h>\n{functions} KERNEL void all(double *out, const double *in, int n) {{ {calls} }}");
+        let text = format!(
+            "#include <math.h>\n{functions} KERNEL void all(double *out, const double *in, int n) {{ {calls} }}"
+        );
         Source::c(text).flags(["-ffp-contract=off", "-Rpass=nvptx-simplify-math"])
     };
     let with = source(false).build(on);
