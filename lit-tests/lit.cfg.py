@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import subprocess
 from pathlib import Path
 
 import lit.formats
@@ -9,15 +10,26 @@ import lit.formats
 config = globals()["config"]
 tests = Path(__file__).parent
 target = tests.parent / "target"
-plugin = shlex.quote(os.environ.get("NVPTX_PASSES_PLUGIN", str(target / "debug/libnvptxpasses.so")))
+library = os.environ.get("NVPTX_PASSES_PLUGIN", str(target / "debug/libnvptxpasses.so"))
+plugin = shlex.quote(library)
 cuda = shlex.quote(str(tests.parent / ".tools/cuda13/nvidia/cu13"))
+
+version, llvm_headers, llvm_libraries = subprocess.check_output(
+    ["llvm-config", "--version", "--includedir", "--libdir"], text=True
+).splitlines()
+llvm = int(version.split(".")[0])
+embed = ["clang", "-Wall", "-Werror", "-Qunused-arguments", f"-I{tests.parent}/include", f"-isystem{llvm_headers}"]
+for folder in (Path(library).parent, llvm_libraries):
+    embed += [f"-L{folder}", f"-Wl,-rpath,{folder}"]
 
 config.name = "nvptx-passes"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".ll", ".c", ".cpp", ".cu", ".cl", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(tests)
-config.test_exec_root = str(target / "lit")
+config.test_exec_root = str(target / f"lit/llvm{llvm}")
+# For `REQUIRES:` and `%if`.
+config.available_features |= {f"since-llvm{major}" for major in range(18, llvm + 1)}
 config.environment["NVPTX_PASSES_LIBDEVICE"] = os.environ["NVPTX_PASSES_LIBDEVICE"]
 config.environment["LLVM_DISABLE_SYMBOLIZATION"] = "1"
 config.substitutions += [
@@ -28,6 +40,7 @@ config.substitutions += [
         f"clang++ --cuda-path={cuda} -Wno-unknown-cuda-version --cuda-device-only --cuda-gpu-arch=sm_90"
         f" -fpass-plugin={plugin}",
     ),
+    ("%embed", shlex.join([*embed, "-lnvptxpasses", f"-lLLVM-{llvm}"])),
     ("%plugin", plugin),
     ("%libdevice", shlex.quote(os.environ["NVPTX_PASSES_LIBDEVICE"])),
 ]

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing for the given jobs on Debian 12: LLVM from Debian, the rest into .tools/.
-# usage: scripts/setup.sh [build] [test] [lint]     (all three by default)
+# usage: scripts/setup.sh [build] [test] [lint] [llvm18]...[llvm22]     (the first three by default)
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -38,9 +38,19 @@ for_build() {
 for_test() {
     for_build
     debian_packages llvm-22-tools libclang-rt-22-dev libc++-22-dev libmpc-dev libmpfr-dev
+    debian_packages cmake git make pkgconf
     wheels cuda11 nvidia-cuda-nvcc-cu11==11.8.89
     wheels cuda13 nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.88 \
         nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 nvidia-curand==10.4.0.35
+}
+
+# Debian 12 has LLVM 19 and 22. The others come from conda-forge.
+for_llvm() {
+    if [[ $1 == 19 || $1 == 22 ]]; then
+        debian_packages "llvm-$1-dev" "clang-$1" "libclang-rt-$1-dev"
+    elif [[ ! -x .tools/llvm$1/bin/clang ]]; then
+        micromamba create -qy -p "$PWD/.tools/llvm$1" -c conda-forge {llvmdev,clang,clangxx,compiler-rt}="$1"
+    fi
 }
 
 for_lint() {
@@ -61,8 +71,9 @@ for job; do
     build) for_build ;;
     test) for_test ;;
     lint) for_lint ;;
+    llvm1[89] | llvm2[0-2]) for_llvm "${job#llvm}" ;;
     *)
-        echo "usage: scripts/setup.sh [build] [test] [lint]" >&2
+        echo "usage: scripts/setup.sh [build] [test] [lint] [llvm18]...[llvm22]" >&2
         exit 2
         ;;
     esac

@@ -1,9 +1,12 @@
 // What instructions do to memory, and where pointers point.
+#include "versions.h"
+
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
+using namespace nvptx_passes;
 
 extern "C" {
 
@@ -22,6 +25,6 @@ void np_mark_as_output(LLVMValueRef Value, bool ReadsOnlyArguments) {
   // With `willreturn` too, LLVM would delete a last message before undefined behaviour.
   Call->addFnAttr(Attribute::NoUnwind);
   Call->addParamAttr(0, Attribute::ReadOnly);
-  Call->addParamAttr(0, Attribute::getWithCaptureInfo(Call->getContext(), CaptureInfo::none()));
+  Call->addParamAttr(0, notCaptured(Call->getContext()));
 }
 }

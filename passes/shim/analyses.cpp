@@ -1,4 +1,6 @@
 // Loops, dominance and integer ranges of one function.
+#include "versions.h"
+
 #include "llvm-c/Core.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -10,6 +12,7 @@
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
+using namespace nvptx_passes;
 
 struct Analyses {
   DominatorTree Dominators;
@@ -50,7 +53,7 @@ bool np_assume_holds_at(Analyses *Of, LLVMValueRef Assume, LLVMValueRef At) {
 
 void np_integer_range(Analyses *Of, LLVMValueRef V, bool Signed, LLVMValueRef At, double *Low, double *High) {
   Instruction *I = unwrap<Instruction>(At);
-  KnownBits Bits = computeKnownBits(unwrap(V), I->getModule()->getDataLayout(), &Of->Assumptions, I, &Of->Dominators);
+  KnownBits Bits = knownBitsAt(unwrap(V), I, Of->Assumptions, Of->Dominators);
   ConstantRange Range = computeConstantRange(unwrap(V), Signed, true, &Of->Assumptions, I, &Of->Dominators)
                             .intersectWith(ConstantRange::fromKnownBits(Bits, Signed));
   *Low = (Signed ? Range.getSignedMin() : Range.getUnsignedMin()).roundToDouble(Signed);

@@ -35,7 +35,7 @@ LLVMBasicBlockRef np_split_block(LLVMValueRef Before) {
   if (Head->isEntryBlock())
     for (Instruction &I : make_early_inc_range(*Tail))
       if (auto *Slot = dyn_cast<AllocaInst>(&I); Slot && Slot != At && isa<Constant>(Slot->getArraySize()))
-        Slot->moveBefore(Head->begin());
+        Slot->moveBefore(*Head, Head->begin());
   return wrap(Tail);
 }
 

@@ -1,4 +1,6 @@
 // Scalar evolution: how often a loop runs and how its addresses move.
+#include "versions.h"
+
 #include "llvm-c/Core.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -10,6 +12,7 @@
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 using namespace llvm;
+using namespace nvptx_passes;
 
 struct Evolution {
   TargetLibraryInfoImpl Library;
@@ -20,7 +23,8 @@ struct Evolution {
   ScalarEvolution SE;
 
   Evolution(Function &F)
-      : Library(F.getParent()->getTargetTriple()), TLI(Library), AC(F), DT(F), LI(DT), SE(F, TLI, AC, DT, LI) {}
+      : Library(Triple(F.getParent()->getTargetTriple())), TLI(Library), AC(F), DT(F), LI(DT),
+        SE(F, TLI, AC, DT, LI) {}
 };
 
 static const char *const Widened = "llvm.loop.isvectorized";
@@ -62,7 +66,7 @@ bool np_measure_loop(Evolution *E, LLVMBasicBlockRef Header, LLVMValueRef *Point
       return false;
     Wanted.append({Walk->getStart(), SE.getNoopOrSignExtend(Walk->getStepRecurrence(SE), I64)});
   }
-  SCEVExpander Expander(SE, "");
+  SCEVExpander Expander = expanderFor(SE);
   Instruction *At = L->getLoopPreheader()->getTerminator();
   if (!all_of(Wanted, [&](const SCEV *S) { return Expander.isSafeToExpandAt(S, At); }))
     return false;

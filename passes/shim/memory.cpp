@@ -1,6 +1,7 @@
 // Constants as bytes and addresses, and facts about memory accesses.
+#include "versions.h"
+
 #include "llvm-c/Core.h"
-#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -9,6 +10,7 @@
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;
+using namespace nvptx_passes;
 
 extern "C" {
 
@@ -38,7 +40,7 @@ unsigned np_known_low_zeros(LLVMModuleRef M, LLVMValueRef V) {
   return computeKnownBits(unwrap(V), unwrap(M)->getDataLayout()).countMinTrailingZeros();
 }
 
-bool np_may_escape(LLVMValueRef Pointer) { return PointerMayBeCaptured(unwrap(Pointer), true); }
+bool np_may_escape(LLVMValueRef Pointer) { return mayBeCaptured(unwrap(Pointer)); }
 
 bool np_can_raise_alignment(LLVMValueRef V) {
   auto *Variable = dyn_cast<GlobalVariable>(unwrap(V));

@@ -1,5 +1,6 @@
 // PassBuilder and TargetLibraryInfo, which the C API does not reach.
 #include "pipeline.h"
+#include "versions.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Module.h"
@@ -44,7 +45,7 @@ struct Optimizer {
     const Target *T = TargetRegistry::lookupTarget(M.getTargetTriple(), Error);
     if (!T)
       return nullptr;
-    std::unique_ptr<MCSubtargetInfo> Generic(T->createMCSubtargetInfo(M.getTargetTriple(), "", ""));
+    std::unique_ptr<MCSubtargetInfo> Generic(genericSubtarget(*T, M));
     return T->createTargetMachine(M.getTargetTriple(), Generic->isCPUStringValid(CPU) ? CPU : "", "", {}, {});
   }
 

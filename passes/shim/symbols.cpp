@@ -1,12 +1,14 @@
 // Changes to functions, calls and variables that the C API cannot make.
+#include "versions.h"
+
 #include "llvm-c/Core.h"
-#include "llvm/IR/AutoUpgrade.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
+using namespace nvptx_passes;
 
 // Keeps the attributes of the result and the parameters whose types stay the same.
 static AttributeList surviving(AttributeList List, FunctionType *Old, FunctionType *New) {
@@ -42,7 +44,7 @@ LLVMValueRef np_move_to_signature(LLVMValueRef F, LLVMTypeRef Type) {
 LLVMValueRef np_call_with_signature(LLVMValueRef Call, LLVMTypeRef Type, LLVMValueRef *Arguments) {
   CallBase *Old = unwrap<CallBase>(Call);
   CallInst *New = CallInst::Create(unwrap<FunctionType>(Type), Old->getCalledOperand(),
-                                   ArrayRef(unwrap(Arguments), Old->arg_size()), "", Old->getIterator());
+                                   ArrayRef(unwrap(Arguments), Old->arg_size()), "", before(Old));
   New->setAttributes(surviving(Old->getAttributes(), Old->getFunctionType(), New->getFunctionType()));
   New->setCallingConv(Old->getCallingConv());
   New->setDebugLoc(Old->getDebugLoc());
@@ -69,15 +71,34 @@ bool np_upgrade_annotations(LLVMModuleRef M) {
   if (!List)
     return false;
   SmallVector<MDNode *> Before(List->operands());
-  UpgradeNVVMAnnotations(*unwrap(M));
+  upgradeAnnotations(*unwrap(M));
   return !equal(Before, List->operands());
+}
+
+bool np_annotation(LLVMValueRef F, const char *Key, uint64_t *Number) {
+  NamedMDNode *List = unwrap<Function>(F)->getParent()->getNamedMetadata("nvvm.annotations");
+  if (!List || !unwrap(F)->isUsedByMetadata())
+    return false;
+  for (MDNode *Entry : List->operands()) {
+    if (!Entry->getNumOperands() || mdconst::dyn_extract_or_null<Function>(Entry->getOperand(0)) != unwrap(F))
+      continue;
+    for (unsigned At = 1; At + 1 < Entry->getNumOperands(); At += 2) {
+      auto *Name = dyn_cast_or_null<MDString>(Entry->getOperand(At));
+      auto *Found = mdconst::dyn_extract_or_null<ConstantInt>(Entry->getOperand(At + 1));
+      if (Name && Found && Name->getString() == Key) {
+        *Number = Found->getLimitedValue();
+        return true;
+      }
+    }
+  }
+  return false;
 }
 
 void np_replace_contents(LLVMValueRef Variable, LLVMValueRef Contents) {
   GlobalVariable *V = unwrap<GlobalVariable>(Variable);
   bool IsDefined = V->hasInitializer();
-  V->setAlignment(V->getAlign().value_or(V->getDataLayout().getPrefTypeAlign(V->getValueType())));
-  V->replaceInitializer(unwrap<Constant>(Contents));
+  V->setAlignment(V->getAlign().value_or(V->getParent()->getDataLayout().getPrefTypeAlign(V->getValueType())));
+  replaceInitializer(*V, unwrap<Constant>(Contents));
   if (!IsDefined)
     V->setInitializer(nullptr);
 }

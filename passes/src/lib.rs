@@ -26,10 +26,12 @@ mod survey;
 mod tables;
 mod target;
 mod verify_sm;
+mod version;
 
 pub use diagnostic::{Diagnostic, Report, Severity};
 pub use inkwell;
-pub use llvm::{Hook, Location, Point};
+pub use llvm::{Hook, LLVM_VERSION, Location, Point};
 pub use options::Options;
 pub use pipeline::{Pass, run, run_hook};
 pub use target::{Ptx, Sm, Suffix, Target};
+pub use version::check_llvm_version;

@@ -1,5 +1,6 @@
 //! The parameters that every pass accepts, as in `nvptx-passes<sm=90;ptx=80;no-lower-printf>`.
 
+use crate::diagnostic::{Diagnostic, Report};
 use crate::pipeline::Pass;
 use crate::target::{Ptx, Sm};
 use std::path::PathBuf;
@@ -52,6 +53,14 @@ fn set<T>(field: &mut T, value: T) -> Result<(), String> {
 fn listed_target(text: &str) -> Result<(Sm, Option<Ptx>), String> {
     let (sm, ptx) = text.split_once('/').map_or((text, None), |(sm, ptx)| (sm, Some(ptx)));
     Ok((sm.parse()?, ptx.map(str::parse).transpose()?))
+}
+
+impl Options {
+    /// Like `parse`, with a fault as a report.
+    pub fn read(parameters: &str) -> Result<Options, Report> {
+        let help = "separate parameters with ';', as in nvptx-passes<sm=90;ptx=80>";
+        parameters.parse().map_err(|why| Diagnostic::error(format!("nvptx-passes: {why}"), help).into())
+    }
 }
 
 impl FromStr for Options {

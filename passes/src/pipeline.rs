@@ -85,6 +85,19 @@ impl Pass {
         NAMES.iter().find(|(_, known)| known.to_bytes() == name.as_bytes()).map(|&(pass, _)| pass)
     }
 
+    /// The pass that an element of a pipeline string names, such as `nvptx-verify-sm<sm=90>`, and its parameters.
+    pub fn with_parameters(element: &str) -> Option<(Pass, &str)> {
+        let alone = Pass::named(element).map(|pass| (pass, ""));
+        alone.or_else(|| {
+            let (name, parameters) = element.strip_suffix('>')?.rsplit_once('<')?;
+            Some((Pass::named(name)?, parameters))
+        })
+    }
+
+    pub fn all() -> impl Iterator<Item = Pass> {
+        NAMES.iter().map(|&(pass, _)| pass)
+    }
+
     fn c_name(self) -> &'static CStr {
         NAMES.iter().find(|(pass, _)| *pass == self).expect("every pass has a name").1
     }
@@ -97,7 +110,7 @@ impl Pass {
     /// The passes that make up the whole job.
     pub(crate) fn switchable() -> impl Iterator<Item = Pass> {
         let runs_by_default = |pass: &Pass| STEPS.iter().any(|(step, points, _)| step == pass && !points.is_empty());
-        NAMES.iter().map(|&(pass, _)| pass).filter(runs_by_default)
+        Pass::all().filter(runs_by_default)
     }
 
     pub(crate) fn off_switch(self) -> String {

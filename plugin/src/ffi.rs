@@ -1,11 +1,12 @@
 //! The plugin's entry point, and the C side of the calls that `register.cpp` makes.
 #![allow(unsafe_code)]
 
-use nvptx_passes::Hook;
 use nvptx_passes::inkwell::{llvm_sys::prelude::LLVMModuleRef, module::Module};
+use nvptx_passes::{Hook, LLVM_VERSION, Pass};
 use std::borrow::Cow;
 use std::ffi::{CStr, c_char, c_void};
 use std::mem::ManuallyDrop;
+use std::sync::LazyLock;
 
 type Text = *const c_char;
 
@@ -24,6 +25,7 @@ struct PluginInfo {
     name: Text,
     version: Text,
     register: unsafe extern "C" fn(*mut c_void),
+    #[cfg(feature = "llvm22")]
     before_code_generation: *const c_void,
 }
 
@@ -34,13 +36,26 @@ unsafe extern "C" {
 // In Rust because a cdylib exports only Rust's symbols.
 #[unsafe(no_mangle)]
 extern "C" fn llvmGetPassPluginInfo() -> PluginInfo {
+    // The caller's idea of this struct differs too, so there is no safe way back.
+    if !np_check_llvm_version() {
+        std::process::exit(1);
+    }
     PluginInfo {
-        api_version: 2,
+        api_version: if LLVM_VERSION >= 22 { 2 } else { 1 },
         name: c"nvptx-passes".as_ptr(),
         version: concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast(),
         register,
+        #[cfg(feature = "llvm22")]
         before_code_generation: std::ptr::null(),
     }
+}
+
+/// Says once what is wrong, as the library is loaded: the host may stop at our options before it asks for the plugin.
+#[unsafe(no_mangle)]
+extern "C" fn np_check_llvm_version() -> bool {
+    static IS_RIGHT: LazyLock<bool> =
+        LazyLock::new(|| nvptx_passes::check_llvm_version().inspect_err(|fault| eprintln!("{fault}")).is_ok());
+    *IS_RIGHT
 }
 
 unsafe extern "C" fn register(pass_builder: *mut c_void) {
@@ -57,7 +72,7 @@ unsafe fn borrow<'a>(module: LLVMModuleRef) -> ManuallyDrop<Module<'a>> {
 }
 
 unsafe extern "C" fn is_ours(element: Text) -> bool {
-    crate::split(&unsafe { text(element) }).is_some()
+    Pass::with_parameters(&unsafe { text(element) }).is_some()
 }
 
 unsafe extern "C" fn feeds_libm(flags: Text, element: Text) -> bool {

@@ -6,27 +6,18 @@
 mod ffi;
 
 use nvptx_passes::inkwell::module::Module;
-use nvptx_passes::{Diagnostic, Hook, Options, Pass, Point, Report};
+use nvptx_passes::{Hook, Options, Pass, Point, Report};
 
-/// The pass that an element names, and its parameters.
-fn split(element: &str) -> Option<(Pass, &str)> {
-    let alone = Pass::named(element).map(|pass| (pass, ""));
-    alone.or_else(|| {
-        let (name, parameters) = element.strip_suffix('>')?.rsplit_once('<')?;
-        Some((Pass::named(name)?, parameters))
-    })
-}
+// The shared library is the C API too.
+use nvptxpasses_c as _;
 
 fn options(flags: &str, parameters: &str) -> Result<Options, Report> {
-    let help = "separate parameters with ';', as in nvptx-passes<sm=90;ptx=80>";
-    format!("{flags};{parameters}")
-        .parse()
-        .map_err(|why| Diagnostic::error(format!("nvptx-passes: {why}"), help).into())
+    Options::read(&format!("{flags};{parameters}"))
 }
 
 /// Whether TargetLibraryInfo is fed after this element or, with no element, in the default pipelines.
 fn feeds_libm(flags: &str, element: &str) -> bool {
-    match split(element) {
+    match Pass::with_parameters(element) {
         Some((pass, parameters)) => {
             pass == Pass::RemapLibm && options(flags, parameters).is_ok_and(|it| it.raise && it.feeds_libm())
         }
@@ -36,7 +27,7 @@ fn feeds_libm(flags: &str, element: &str) -> bool {
 
 /// Returns whether the module changed.
 fn run_element(module: &Module, flags: &str, element: &str) -> bool {
-    let Some((pass, parameters)) = split(element) else { return false };
+    let Some((pass, parameters)) = Pass::with_parameters(element) else { return false };
     let report = options(flags, parameters).map_or_else(|bad| bad, |options| nvptx_passes::run(module, pass, &options));
     report.emit(module);
     report.changed

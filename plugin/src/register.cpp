@@ -16,10 +16,15 @@ struct Callbacks {
   bool (*RunHook)(LLVMModuleRef, const char *Flags, Hook);
 };
 
-static cl::list<std::string> FlagList("nvptx-passes", cl::value_desc("parameter;..."),
-                                      cl::desc("Parameters for nvptx-passes, such as no-lower-printf"));
+extern "C" __attribute__((visibility("hidden"))) bool np_check_llvm_version();
 
-static std::string flags() { return join(FlagList, ";"); }
+// In the wrong LLVM, even making an option could crash.
+static auto *const FlagList =
+    np_check_llvm_version() ? new cl::list<std::string>("nvptx-passes", cl::value_desc("parameter;..."),
+                                                        cl::desc("Parameters for nvptx-passes, such as no-lower-printf"))
+                            : nullptr;
+
+static std::string flags() { return join(*FlagList, ";"); }
 
 extern "C" void np_register(PassBuilder &PB, const Callbacks *Rust) {
   PB.registerPipelineParsingCallback([Rust](StringRef Name, ModulePassManager &MPM, auto Inner) {

@@ -9,7 +9,9 @@ pub fn mark(job: &mut Job) {
     if job.module.upgrade_annotations() {
         job.changed();
     }
-    for function in job.module.functions().filter(|function| function.is_spir_kernel()) {
+    for function in
+        job.module.functions().filter(|function| function.is_spir_kernel() || function.is_annotated_kernel())
+    {
         function.set_kernel(true);
         job.changed();
     }

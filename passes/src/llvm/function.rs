@@ -51,6 +51,10 @@ impl Function {
     }
 
     pub fn is_kernel(self) -> bool {
+        self.has_kernel_convention() || self.is_annotated_kernel()
+    }
+
+    pub(super) fn has_kernel_convention(self) -> bool {
         unsafe { LLVMGetFunctionCallConv(self.raw()) == LLVMCallConv::LLVMPTXKernelCallConv as u32 }
     }
 

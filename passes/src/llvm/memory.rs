@@ -1,6 +1,6 @@
 //! Memory accesses, atomic ones included, and the addresses that they use.
 
-use super::sys::{LLVMAtomicOrdering, LLVMAtomicRMWBinOp, core::*, prelude::*};
+use super::sys::{LLVMAtomicOrdering, core::*, prelude::*};
 use super::{Builder, Expr, Inst, Module, Opcode, Type, UNNAMED, Value};
 
 unsafe extern "C" {
@@ -169,8 +169,7 @@ impl Builder {
 
     /// A relaxed `atomicrmw umax`, or `umin`.
     pub fn atomic_unsigned_bound(&self, is_maximum: bool, pointer: Value, value: Value, scope: &str) -> Expr<'_> {
-        use LLVMAtomicRMWBinOp::{LLVMAtomicRMWBinOpUMax, LLVMAtomicRMWBinOpUMin};
-        let operation = if is_maximum { LLVMAtomicRMWBinOpUMax } else { LLVMAtomicRMWBinOpUMin };
+        let operation = if is_maximum { super::Update::UMax } else { super::Update::UMin };
         let (ordering, scope) = (ordering_named("monotonic"), self.module().scope_named(scope));
         self.built(unsafe { LLVMBuildAtomicRMWSyncScope(self.raw, operation, pointer.0, value.0, ordering, scope) })
     }

@@ -7,6 +7,7 @@
 
 mod accesses;
 mod analyses;
+mod annotations;
 mod builder;
 mod constants;
 mod control_flow;
@@ -24,9 +25,11 @@ mod module;
 mod optimizer;
 mod qualified;
 mod symbols;
+mod sys;
 mod types;
 mod value;
 mod variadic;
+mod version;
 
 pub use analyses::Analyses;
 pub use builder::Builder;
@@ -45,8 +48,8 @@ pub use optimizer::{Hook, Point, declare_libm};
 pub use qualified::Update;
 pub use types::{Type, TypeKind};
 pub use value::Value;
+pub use version::{LLVM_VERSION, running_version};
 
-use inkwell::llvm_sys as sys;
 use std::ffi::{CStr, CString, c_char};
 
 /// The name of a value that needs none.

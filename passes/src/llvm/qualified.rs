@@ -4,7 +4,24 @@ use super::sys::LLVMAtomicOrdering::LLVMAtomicOrderingMonotonic as Relaxed;
 use super::sys::core::*;
 use super::{Expr, Type, UNNAMED};
 
-pub use inkwell::AtomicRMWBinOp as Update;
+/// An operation of `atomicrmw`. Mirrors the list in the shim's `np_build_update`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub enum Update {
+    Xchg,
+    Add,
+    Sub,
+    And,
+    Or,
+    Xor,
+    Max,
+    Min,
+    UMax,
+    UMin,
+    FAdd,
+    UIncWrap,
+    UDecWrap,
+}
 
 impl<'b> Expr<'b> {
     pub fn load_with_alignment(self, ty: Type, alignment: u32) -> Expr<'b> {
@@ -41,8 +58,7 @@ impl<'b> Expr<'b> {
     /// Gives the old value. The empty scope is the whole system.
     pub fn relaxed_update(self, update: Update, value: Expr, scope: &str) -> Expr<'b> {
         let (raw, scope) = (self.builder.raw, self.scope_id(scope));
-        let built =
-            unsafe { LLVMBuildAtomicRMWSyncScope(raw, update.into(), self.value.0, value.value.0, Relaxed, scope) };
+        let built = unsafe { LLVMBuildAtomicRMWSyncScope(raw, update, self.value.0, value.value.0, Relaxed, scope) };
         self.builder.built(built)
     }
 

@@ -72,7 +72,7 @@ impl Survey<'_> {
     }
 
     fn launch_attributes(&mut self, kernel: Function) {
-        let attribute = |name: &str| kernel.attribute(&format!("nvvm.{name}"));
+        let attribute = |name: &str| kernel.launch_property(name);
         for (name, text) in POSITIVE.into_iter().filter_map(|name| Some((name, attribute(name)?))) {
             let numbers: Option<Vec<u32>> =
                 text.split(',').map(|number| number.trim().parse().ok().filter(|&it| it > 0)).collect();

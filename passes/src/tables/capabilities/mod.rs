@@ -2,7 +2,7 @@
 
 pub mod documented;
 mod instruction_form;
-#[cfg(test)]
+#[cfg(all(test, feature = "llvm22"))]
 mod page;
 mod requirement;
 mod table;
@@ -17,9 +17,9 @@ use table::Table;
 
 /// Keys are names without `llvm.nvvm.`. A name takes the row of its longest dotted prefix, and `NAME#2=1` adds to it
 /// when argument 2 is 1.
-const INTRINSICS: Table = Table(include_str!("intrinsics-llvm22.txt"));
+const INTRINSICS: Table = Table(include_str!(concat!("intrinsics-llvm", env!("LLVM_MAJOR"), ".txt")));
 /// Keys are such as `fence.seq_cst.cluster` and `llvm.sin.f32`. What works everywhere has no row.
-const CONSTRUCTS: Table = Table(include_str!("constructs-llvm22.txt"));
+const CONSTRUCTS: Table = Table(include_str!(concat!("constructs-llvm", env!("LLVM_MAJOR"), ".txt")));
 /// Keys are [`Form`]s and special registers. What works everywhere, or is unknown, has no row.
 const INSTRUCTIONS: Table = Table(include_str!("instructions.txt"));
 

@@ -1,0 +1,33 @@
+//! `!nvvm.annotations`, where LLVM 18 to 20 keep what later versions say with a calling convention and attributes.
+
+use super::sys::prelude::*;
+use super::{Function, c_string};
+use std::ffi::c_char;
+
+unsafe extern "C" {
+    fn np_annotation(function: LLVMValueRef, key: *const c_char, number: *mut u64) -> bool;
+}
+
+impl Function {
+    pub(super) fn annotation(self, key: &str) -> Option<u64> {
+        let mut number = 0;
+        unsafe { np_annotation(self.raw(), c_string(key).as_ptr(), &mut number) }.then_some(number)
+    }
+
+    /// Whether only an annotation says that this is a kernel.
+    pub fn is_annotated_kernel(self) -> bool {
+        !self.has_kernel_convention() && self.annotation("kernel") == Some(1)
+    }
+
+    /// The attribute `nvvm.NAME`, such as `32,4` for `maxntid`, or the same read from annotations.
+    pub fn launch_property(self, name: &str) -> Option<String> {
+        self.attribute(&format!("nvvm.{name}")).or_else(|| {
+            let joint = if name == "cluster_dim" { "_" } else { "" };
+            let sizes = ["x", "y", "z"].map(|axis| self.annotation(&format!("{name}{joint}{axis}")));
+            let Some(last) = sizes.iter().rposition(Option::is_some) else {
+                return self.annotation(name).map(|number| number.to_string());
+            };
+            Some(sizes[..=last].iter().map(|size| size.unwrap_or(1).to_string()).collect::<Vec<_>>().join(","))
+        })
+    }
+}
