@@ -40,11 +40,11 @@ int main(int argc, char **argv) {
   run("no pipeline", module, NULL);
 
   // An error stops the pipeline, so sin is left once more.
-  // CHECK:      old kind=0 at=nap.c:4:3 function=nap
-  // CHECK-NEXT: message=llvm.nvvm.nanosleep needs sm_70
-  // CHECK-NEXT: chain=in kernel nap
+  // CHECK:      old kind=0 at=peers.c:4:3 function=peers
+  // CHECK-NEXT: message=llvm.nvvm.match.any.sync.i32 needs sm_70
+  // CHECK-NEXT: chain=in kernel peers
   // CHECK-NEXT: help={{.+}}
-  // CHECK-NEXT: text=nap.c:4:3: error: llvm.nvvm.nanosleep needs sm_70
+  // CHECK-NEXT: text=peers.c:4:3: error: llvm.nvvm.match.any.sync.i32 needs sm_70
   // CHECK:      old status=-1
   run("old", module, "nvptx-verify-sm<sm=52;ptx=63>,nvptx-remap-libm");
 
@@ -71,6 +71,6 @@ int main(int argc, char **argv) {
 
   // CHECK: message=the module is not valid IR: {{.*}}terminator
   // CHECK: invalid status=-1
-  LLVMAppendBasicBlockInContext(context, LLVMGetNamedFunction(module, "nap"), "unfinished");
+  LLVMAppendBasicBlockInContext(context, LLVMGetNamedFunction(module, "peers"), "unfinished");
   run("invalid", module, "nvptx-passes<sm=90>");
 }

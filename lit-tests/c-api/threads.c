@@ -24,7 +24,7 @@ static void compile(struct job *job) {
   LLVMContextRef context = LLVMContextCreate();
   LLVMModuleRef module = parse(context, input);
   char pipeline[64];
-  snprintf(pipeline, sizeof pipeline, "nvptx-passes<sm=%s;ptx=80>", job->card);
+  snprintf(pipeline, sizeof pipeline, "nvptx-passes<sm=%s;ptx=80;no-lower-builtins>", job->card);
   job->status = nvptx_passes_run(module, pipeline, count, job);
   job->ir = LLVMPrintModuleToString(module);
   LLVMContextDispose(context);
