@@ -1,6 +1,7 @@
 ; RUN: %opt -passes='nvptx-remap-libm<raise>' -S %s | FileCheck %s --check-prefix=RAISED
 ; RUN: %opt -passes=nvptx-remap-libm -S %s -o %t
 ; RUN: FileCheck %s --check-prefix=LOWERED < %t
+; RUN: %opt -passes=nvptx-remap-libm -S %t | FileCheck %s --check-prefix=LOWERED
 ; RUN: %opt -passes='nvptx-passes<sm=75;ptx=75>' %s | llc -mcpu=sm_75 -mattr=+ptx75 | FileCheck %s --check-prefix=PTX
 
 target triple = "nvptx64-nvidia-cuda"
@@ -15,7 +16,8 @@ declare double @log2p1(double)
 ; RAISED-NEXT: call double @llvm.sin.f64(
 ; RAISED-NEXT: call double @llvm.cos.f64(
 ; LOWERED-LABEL: @pair(
-; LOWERED: call void @__nv_sincos(
+; LOWERED-COUNT-2: alloca
+; LOWERED-NEXT: call void @__nv_sincos(
 define void @pair(double %x, ptr %s, ptr %c) {
   call void @__nv_sincos(double %x, ptr %s, ptr %c)
   ret void

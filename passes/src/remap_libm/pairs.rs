@@ -17,7 +17,9 @@ pub fn pair(job: &mut Job) {
             job.rewrote(first.inst, || format!("{sine} and {cosine} become {}", callee.name()));
             let (builder, real) = (Builder::before(first.inst), first.inst.ty());
             let slots = [(); 2].map(|()| builder.stack_slot(real, job.module.align_of(real).unwrap_or(8)));
-            builder.call(callee, &[builder.expr(first.inst.operand(0)), slots[0], slots[1]]);
+            let joint = builder.call(callee, &[builder.expr(first.inst.operand(0)), slots[0], slots[1]]);
+            // A second run would otherwise take it apart again and leave the slots behind.
+            joint.value.as_inst().into_iter().for_each(|inst| inst.add_call_attribute("nobuiltin"));
             let values =
                 [first, second].map(|call| (call.inst, slots[usize::from(call.function.name == cosine)].load(real)));
             values.into_iter().for_each(|(inst, value)| inst.replace(value));
