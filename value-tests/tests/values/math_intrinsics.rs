@@ -60,8 +60,8 @@ fn operations() -> Vec<(String, f64)> {
         add(format!("%r = call T @llvm.{name}(T %x, T %y)"), value);
     }
     for (name, values) in [("sincos", [x.sin(), x.cos()]), ("sincospi", [0.5f64.sqrt(); 2]), ("modf", [0.25, 2.0])] {
-        for at in 0..2 {
-            add(format!("%p = call {{T, T}} @llvm.{name}(T %x)\n%r = extractvalue {{T, T}} %p, {at}"), values[at]);
+        for (at, value) in values.into_iter().enumerate() {
+            add(format!("%p = call {{T, T}} @llvm.{name}(T %x)\n%r = extractvalue {{T, T}} %p, {at}"), value);
         }
     }
     for (name, int) in [("lround", "I"), ("lround", "L"), ("lrint", "I"), ("lrint", "L"), ("llrint", "L")] {

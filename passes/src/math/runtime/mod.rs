@@ -112,6 +112,7 @@ fn binary<'b>(name: &str, x: Expr<'b>, y: Expr<'b>) -> Expr<'b> {
         "isordered" => x.fcmp(FloatPredicate::ORD, y),
         "isunordered" => x.fcmp(FloatPredicate::UNO, y),
         "jn" | "yn" => elementary::bessel(name, x, y),
+        "ldexp" | "scalbn" => parts::ldexp(x, y),
         "nextafter" | "nexttoward" => parts::next_toward(x, y),
         "pown" => elementary::pown(x, y),
         "powr" => elementary::powr(x, y),

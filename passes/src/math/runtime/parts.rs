@@ -18,16 +18,36 @@ pub fn fract(x: Expr) -> [Expr; 2] {
     [nan_if(x.is_nan(), (is_infinite(x) | x.eq(0.0)).select(x.like(0.0).copysign(x), fraction)), whole]
 }
 
-pub fn frexp(x: Expr) -> [Expr; 2] {
+pub fn frexp<'b>(x: Expr<'b>) -> [Expr<'b>; 2] {
     let Format { digits, bias, .. } = format(x);
-    let (shift, bias_bits, int) = (i64::from(digits - 1), i64::from(bias), x.builder.module().int(32));
-    let is_subnormal = x.abs().lt(two_to(1 - bias));
-    let normal = bits(is_subnormal.select(x * two_to(digits), x));
-    let field = (2 * bias_bits + 1) << shift;
-    let fraction = ((normal & !field) | ((bias_bits - 1) << shift)).bitcast(x.ty());
-    let offset = is_subnormal.select(x.builder.i32(bias_bits - 1 + i64::from(digits)), bias_bits - 1);
-    let exponent = (normal & field).lshr(shift).convert(int) - offset;
-    choose(is_finite(x) & x.ne(0.0), [fraction, exponent], [x, x.builder.i32(0)])
+    let (shift, bias, int) = (i64::from(digits - 1), i64::from(bias), x.builder.module().int(32));
+    let mask = 2 * bias + 1;
+    let field = |x: Expr<'b>| bits(x).lshr(shift).convert(int) & mask;
+    let of_normal = |x: Expr<'b>, scaled_by: i64| {
+        let fraction = (bits(x) & !(mask << shift)) | ((bias - 1) << shift);
+        [fraction.bitcast(x.ty()), field(x) - (bias - 1 + scaled_by)]
+    };
+    let of_others =
+        || choose(is_finite(x) & x.ne(0.0), of_normal(x * two_to(digits), digits.into()), [x, x.builder.i32(0)]);
+    rarely(!(field(x) - 1).below(mask - 1), of_others, || of_normal(x, 0))
+}
+
+pub fn ldexp<'b>(x: Expr<'b>, n: Expr<'b>) -> Expr<'b> {
+    let Format { digits, bias, .. } = format(x);
+    let (highest, lowest) = (i64::from(bias), i64::from(1 - bias));
+    let scale = |x: Expr<'b>, n: Expr<'b>| {
+        x * ((n + highest).convert_unsigned(bits(x).ty()) << i64::from(digits - 1)).bitcast(x.ty())
+    };
+    // A step down stops short of the subnormals, so that only the last one rounds.
+    let in_steps = || {
+        let (x, n) = (0..2).fold((x, n), |(x, n), _| {
+            let step =
+                n.gt(highest).select(n.like(highest), n.lt(lowest).select(n.like(lowest + i64::from(digits)), 0));
+            (scale(x, step), n - step)
+        });
+        [scale(x, n.max(lowest).min(highest))]
+    };
+    rarely(n.gt(highest) | n.lt(lowest), in_steps, || [scale(x, n)])[0]
 }
 
 pub fn llogb(x: Expr) -> Expr {

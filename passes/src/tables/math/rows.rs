@@ -74,7 +74,7 @@ impl MathFunction {
     }
 
     const fn runtime(self) -> Self {
-        MathFunction { supplier: Supplier::Runtime, known_to_llvm: false, ..self }
+        MathFunction { supplier: Supplier::Runtime, ..self }
     }
 
     /// LLVM folds the C function but not the intrinsic.
@@ -184,7 +184,8 @@ pub static FUNCTIONS: &[MathFunction] = &[
     c99("ceil", UNARY).native("llvm.ceil"),
     c99("floor", UNARY).native("llvm.floor"),
     c99("trunc", UNARY).native("llvm.trunc"),
-    c99("round", UNARY).native("llvm.round"),
+    // The back end's expansion is exact too, but slower than libdevice's.
+    c99("round", UNARY).intrinsic("llvm.round"),
     own("roundeven", UNARY).native("llvm.roundeven"),
     c99("rint", UNARY).native("llvm.rint"),
     c99("nearbyint", UNARY).native("llvm.nearbyint"),
@@ -192,7 +193,7 @@ pub static FUNCTIONS: &[MathFunction] = &[
     c99("lrint", TO_LONG).intrinsic("llvm.lrint").libdevice("llrint"),
     c99("llround", TO_LONG).intrinsic("llvm.llround"),
     c99("lround", TO_LONG).intrinsic("llvm.lround").libdevice("llround"),
-    c99("modf", &[Real, Real, RealOut]).intrinsic("llvm.modf").runtime(),
+    c99("modf", &[Real, Real, RealOut]).intrinsic("llvm.modf").runtime().hidden_from_llvm(),
     opencl("fract", &[Real, Real, RealOut]).per_format().ulps(1, 1),
     c99("fmod", BINARY),
     c99("remainder", BINARY),
@@ -216,9 +217,9 @@ pub static FUNCTIONS: &[MathFunction] = &[
     own("fmaximum_mag_num", BINARY),
     own("fminimum_mag_num", BINARY),
     // The parts of a number, and its neighbours.
-    c99("frexp", &[Real, Real, IntOut]).intrinsic("llvm.frexp").runtime(),
-    c99("ldexp", WITH_INT).intrinsic("llvm.ldexp"),
-    c99("scalbn", WITH_INT),
+    c99("frexp", &[Real, Real, IntOut]).intrinsic("llvm.frexp").runtime().hidden_from_llvm(),
+    c99("ldexp", WITH_INT).intrinsic("llvm.ldexp").runtime(),
+    c99("scalbn", WITH_INT).runtime(),
     own("scalbln", WITH_LONG).origin(Origin::C99),
     c99("logb", UNARY),
     c99("ilogb", &[Int, Real]),
