@@ -3,7 +3,7 @@
 
 use super::shape::Shape;
 use crate::job::Job;
-use crate::llvm::{Builder, Expr, FastMath, Inst, Opcode, TypeKind, Value};
+use crate::llvm::{Builder, FastMath, Inst, Opcode, TypeKind, Value};
 use crate::math::{self, Spelling, Symbol, runtime};
 use crate::tables::math::{MathFunction, Precision, Supplier};
 
@@ -65,7 +65,7 @@ pub fn write_out(job: &mut Job, inst: Inst, shape: &Shape, arguments: &[Value]) 
     }
     let builder = Builder::before(inst);
     builder.set_fast_math(flags);
-    shape.rewrite(&builder, inst, arguments, |values| match (function.name, &widen(shape, values)[..]) {
+    shape.rewrite(&builder, inst, arguments, |values| match (function.name, values) {
         ("fma", &[x, y, z]) if rounds_twice => vec![runtime::narrow_fma([x, y, z])],
         ("nan", &[code]) if code.ty().int_width().is_some() => vec![builder.expr(shape.real.real(f64::NAN))],
         ("remquo", &[x, y]) if shape.spelling == Spelling::OpenCl => runtime::opencl_remquo(x, y).into(),
@@ -75,13 +75,4 @@ pub fn write_out(job: &mut Job, inst: Inst, shape: &Shape, arguments: &[Value]) 
             runtime::apply(function, real.unwrap_or(if narrow { builder.module().float() } else { shape.real }), values)
         }
     });
-}
-
-fn widen<'b>(shape: &Shape, values: &[Expr<'b>]) -> Vec<Expr<'b>> {
-    let as_is = shape.function.per_format || shape.function.supplier == Supplier::Native;
-    let is_narrow = |value: &Expr| !as_is && value.ty().is_real() && Precision::of(value.ty()).is_none();
-    values
-        .iter()
-        .map(|value| if is_narrow(value) { value.convert(value.builder.module().float()) } else { *value })
-        .collect()
 }

@@ -2,7 +2,7 @@
 
 use crate::llvm::{Builder, Expr, Inst, Type, TypeKind, Value};
 use crate::math::{Spelling, Symbol, runtime};
-use crate::tables::math::{MathFunction, Slot};
+use crate::tables::math::{MathFunction, Slot, Supplier};
 
 #[derive(Clone)]
 pub struct Shape {
@@ -66,7 +66,7 @@ impl Shape {
         well_typed.then_some(Shape { function, spelling, real, lanes, parameters, results })
     }
 
-    /// Replaces `inst` with what `scalar` makes of each lane's values.
+    /// Replaces `inst` with what `scalar` makes of each lane's values, with half and bfloat widened to float.
     pub fn rewrite<'b>(
         &self,
         builder: &'b Builder,
@@ -78,9 +78,11 @@ impl Shape {
             self.parameters.iter().zip(arguments).map(|(slot, &it)| (slot, builder.expr(it))).collect();
         let of_lane = |lane| {
             let inputs = arguments.iter().filter(|(slot, _)| !is_output(slot));
-            scalar(&inputs.flat_map(|&(slot, argument)| self.read(*slot, argument, lane)).collect::<Vec<_>>())
+            let values = inputs.flat_map(|&(slot, argument)| self.read(*slot, argument, lane));
+            values.map(|value| self.widen(value)).collect()
         };
-        let by_lane: Vec<_> = (0..self.lanes.unwrap_or(1)).map(of_lane).collect();
+        let inputs: Vec<Vec<_>> = (0..self.lanes.unwrap_or(1)).map(of_lane).collect();
+        let by_lane: Vec<_> = inputs.iter().map(|values| scalar(values)).collect();
         let gather = |at: usize, slot: Slot, ty: Type| {
             let values: Vec<_> = by_lane.iter().map(|values| self.convert(slot, values[at], ty.scalar())).collect();
             if self.lanes.is_some() { builder.aggregate(ty, &values) } else { values[0] }
@@ -115,6 +117,12 @@ impl Shape {
             Slot::Pointer => vec![scalar.convert(module.pointer(0))],
             _ => vec![scalar],
         }
+    }
+
+    fn widen<'b>(&self, value: Expr<'b>) -> Expr<'b> {
+        let as_is = self.function.per_format || self.function.supplier == Supplier::Native;
+        let is_narrow = matches!(value.ty().kind(), TypeKind::Half | TypeKind::BFloat);
+        if is_narrow && !as_is { value.convert(value.builder.module().float()) } else { value }
     }
 
     fn convert<'b>(&self, slot: Slot, value: Expr<'b>, to: Type) -> Expr<'b> {
