@@ -49,23 +49,13 @@ fn is_math(inst: Inst) -> bool {
 /// Roughly the machine instructions and registers that it takes.
 fn weight(inst: Inst) -> usize {
     let is_division = inst.opcode() == Opcode::FDiv || site::operation(inst) == Some("sqrt");
-    match inst.ty().kind() {
+    let words = match inst.ty().kind() {
+        // Debug information must not change the code.
         TypeKind::Void if inst.is_call() => 0,
-        TypeKind::Double => {
-            if is_division {
-                24
-            } else {
-                3
-            }
-        }
-        _ => {
-            if is_division {
-                8
-            } else {
-                1
-            }
-        }
-    }
+        TypeKind::Double => 2,
+        _ => 1,
+    };
+    words * if is_division { 8 } else { 1 }
 }
 
 /// Loops that are unrolled already, or that carry a pragma, are left as they are.
