@@ -23,7 +23,7 @@ pub fn help() -> String {
 }
 
 /// A path that the user names is the answer even if nothing is there, so that a mistake in it is reported.
-pub fn find(options: &Options) -> Result<PathBuf, Diagnostic> {
+pub fn find(options: &Options) -> Result<PathBuf, Box<Diagnostic>> {
     if let Some(named) = options.libdevice.clone().or_else(|| variable(VARIABLE)) {
         let in_folder = || under(&named).unwrap_or_else(|| named.join(FILE));
         return Ok(if named.is_dir() { in_folder() } else { named });
@@ -36,7 +36,7 @@ pub fn find(options: &Options) -> Result<PathBuf, Diagnostic> {
             FOLDERS.join(", "),
             roots.join(", ")
         );
-        Diagnostic::error(message, help())
+        Box::new(Diagnostic::error(message, help()))
     })
 }
 

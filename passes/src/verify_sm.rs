@@ -161,11 +161,14 @@ fn check_sizes(job: &mut Job, judge: &Judge) {
 
     let excess = |sizes: &[(u64, Requirement)], bytes: u64| {
         let limit = documented::limit_on(sizes, judge.target);
+        if bytes <= limit {
+            return None;
+        }
         let place = judge.target.map_or("on any target".to_owned(), |target| format!("on {target}"));
         let elsewhere =
             Some(documented::requirement_of(sizes, bytes)).filter(|&requirement| requirement != Requirement::NEVER);
         let elsewhere = elsewhere.map_or(String::new(), |requirement| format!("; this size needs {requirement}"));
-        (bytes > limit).then(|| (format!("exceed the limit of {limit} {place}"), elsewhere))
+        Some((format!("exceed the limit of {limit} {place}"), elsewhere))
     };
     let all_shared = Footprint::shared(module);
     let shared_may_exceed = excess(&documented::SHARED_BYTES, all_shared.bytes).is_some();

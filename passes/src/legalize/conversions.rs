@@ -9,6 +9,7 @@
 
 use crate::job::Job;
 use crate::llvm::{Builder, Expr, Inst, Module, Opcode, Type, TypeKind};
+use std::cell::LazyCell;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Direction {
@@ -36,8 +37,9 @@ impl Format {
 }
 
 pub fn run(job: &mut Job) {
-    let rounds_once = job.target().is_some_and(|target| target.supports_instruction("cvt.rn.bf16.s64"));
-    let faulty = |inst| classify(inst).filter(|&(direction, _)| is_faulty(inst, direction, rounds_once));
+    let target = job.target();
+    let rounds_once = LazyCell::new(|| target.is_some_and(|target| target.supports_instruction("cvt.rn.bf16.s64")));
+    let faulty = |inst| classify(inst).filter(|&(direction, _)| is_faulty(inst, direction, *rounds_once));
     for (inst, (direction, signed)) in super::find(job.module, |inst| Some((inst, faulty(inst)?))) {
         job.rewrote(inst, || format!("the conversion from {} to {} is expanded", inst.operand(0).ty(), inst.ty()));
         let builder = Builder::before(inst);

@@ -17,8 +17,8 @@ const FEWEST_CALLS: usize = 64;
 const FEWEST_CALLS_OF_ONE_FUNCTION: usize = 3;
 
 const LONG_AS_DOUBLE: &[&str] = &[
-    "acos", "acosh", "asin", "asinh", "atan", "atanh", "cbrt", "cos", "cosh", "cospi", "erf", "exp", "exp10", "exp2", "expm1",
-    "hypot", "log", "log10", "log1p", "log2", "sin", "sinh", "sinpi", "tanh",
+    "acos", "acosh", "asin", "asinh", "atan", "atanh", "cbrt", "cos", "cosh", "cospi", "erf", "exp", "exp10", "exp2",
+    "expm1", "hypot", "log", "log10", "log1p", "log2", "sin", "sinh", "sinpi", "tanh",
 ];
 
 const ALWAYS_LONG: &[&str] = &[

@@ -52,24 +52,20 @@ pub fn operands(inst: Inst) -> Vec<Value> {
 pub fn operation(inst: Inst) -> Option<&'static str> {
     match inst.opcode() {
         Opcode::FDiv => Some("fdiv"),
-        Opcode::FMul => Some("fmul"),
+        // Products are many, and only those of two calls are of interest.
+        Opcode::FMul if [0, 1].iter().all(|&at| inst.operand(at).as_inst().is_some_and(Inst::is_call)) => Some("fmul"),
         Opcode::FRem => Some("fmod"),
         Opcode::Call => Call::of(*inst).filter(|call| !call.is_opaque()).map(|call| call.function.name),
         _ => None,
     }
 }
 
-/// Products are many, and only those of two calls are of interest.
-fn is_plain_product(inst: Inst) -> bool {
-    inst.opcode() == Opcode::FMul && !inst.operands().all(|factor| factor.as_inst().is_some_and(Inst::is_call))
-}
-
 /// The scalar float and double operations that `wanted` names, in order. Those on constants alone are left to folding.
 pub fn find(function: Function, wanted: impl Fn(&str) -> bool) -> Vec<Site> {
     let found: Vec<_> = function
         .instructions()
-        .filter_map(|inst| Some((inst, Precision::of(inst.ty())?, operation(inst)?)))
-        .filter(|&(inst, _, operation)| wanted(operation) && !is_plain_product(inst))
+        .filter_map(|inst| Some((inst, operation(inst).filter(|&operation| wanted(operation))?)))
+        .filter_map(|(inst, operation)| Some((inst, Precision::of(inst.ty())?, operation)))
         .filter(|&(inst, ..)| !operands(inst).iter().all(|operand| operand.is_constant()))
         .collect();
     if found.is_empty() {

@@ -14,8 +14,6 @@ use std::cell::LazyCell;
 
 pub fn run(job: &mut Job) {
     let module = job.module;
-    let supports = |instruction| job.target().is_some_and(|target| target.supports_instruction(instruction));
-    let (has_orderings, has_clusters) = (supports("atom.acquire"), supports("atom.cluster"));
     let stack_escapes = LazyCell::new(|| origin::stack_escapes(module));
     let classified = super::find(module, |inst| {
         let how = inst.synchronisation()?;
@@ -27,7 +25,12 @@ pub fn run(job: &mut Job) {
                 || origin.contains(Origin::UNKNOWN) && (!inst.function().is_kernel() || *stack_escapes));
         Some((inst, how, origin, may_be_local))
     });
+    if classified.is_empty() {
+        return;
+    }
 
+    let supports = |instruction| job.target().is_some_and(|target| target.supports_instruction(instruction));
+    let (has_orderings, has_clusters) = (supports("atom.acquire"), supports("atom.cluster"));
     for (mut inst, how, origin, may_be_local) in classified {
         let is_private = how.scope == "singlethread";
         let scope = known_scope(&how.scope, has_clusters);
