@@ -5,6 +5,10 @@
 
 target triple = "nvptx64-nvidia-cuda"
 
+; llc gives this one an empty list of values, which ptxas refuses.
+; CHECK: @empty = global [0 x i8] zeroinitializer
+@empty = global { [0 x half], {} } { [0 x half] [], {} {} }
+
 ; CHECK-LABEL: @bits(
 ; CHECK: [[LOW:%.*]] = and <2 x i32> %pair, splat (i32 1)
 ; CHECK: icmp ne <2 x i32> [[LOW]], zeroinitializer

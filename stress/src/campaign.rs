@@ -19,6 +19,7 @@ fn limited(program: impl AsRef<std::ffi::OsStr>) -> Command {
 /// Stops at the first module that fails.
 pub fn work(seeds: Range<u64>) -> Result<()> {
     for seed in seeds {
+        println!("stage generator");
         let is_accepted = Checker::new(generate::target(seed)).check(&generate::module(seed)?, seed % 4 == 0)?;
         println!("{}", if is_accepted { "accepted" } else { "refused" });
     }

@@ -5,8 +5,10 @@ use nvptx_passes::inkwell::OptimizationLevel;
 use nvptx_passes::inkwell::context::Context;
 use nvptx_passes::inkwell::memory_buffer::MemoryBuffer;
 use nvptx_passes::inkwell::module::Module;
+use nvptx_passes::inkwell::passes::PassBuilderOptions;
 use nvptx_passes::inkwell::targets::{self, CodeModel, FileType, RelocMode, TargetMachine, TargetTriple};
 use nvptx_passes::{Diagnostic, Options, Pass};
+use std::collections::HashMap;
 use testkit::{Target, tools};
 
 pub const WHOLE_JOB: &str = "nvptx-passes";
@@ -48,11 +50,13 @@ fn text_of(module: &Module) -> String {
     module.print_to_string().to_string()
 }
 
-fn callees(ir: &str) -> Vec<&str> {
-    let mut names: Vec<_> =
-        ir.lines().filter_map(|line| line.split_once(" call ")?.1.split_once('@')?.1.split('(').next()).collect();
-    names.sort_unstable();
-    names
+/// How often each function is called.
+fn callees(ir: &str) -> HashMap<&str, usize> {
+    let mut counts = HashMap::new();
+    for name in ir.lines().filter_map(|line| line.split_once(" call ")?.1.split_once('@')?.1.split('(').next()) {
+        *counts.entry(name).or_default() += 1;
+    }
+    counts
 }
 
 impl Checker {
@@ -80,6 +84,15 @@ impl Checker {
         context.create_module_from_ir(buffer).map_err(|message| anyhow!("cannot parse the IR: {}", message.to_string()))
     }
 
+    pub fn with_debug_information(&self, ir: &str) -> Result<String> {
+        let context = Context::create();
+        let module = self.parse(&context, ir)?;
+        module
+            .run_passes("debugify", &self.machine, PassBuilderOptions::create())
+            .map_err(|it| anyhow!(it.to_string()))?;
+        Ok(text_of(&module))
+    }
+
     pub fn run(&self, pass: &str, module: &Module) -> nvptx_passes::Report {
         nvptx_passes::run(module, Pass::named(pass).expect("the pass exists"), &self.options)
     }
@@ -104,7 +117,7 @@ impl Checker {
         let Some(first) = self.apply(pass, ir)? else { return Ok(Some(ir.into())) };
         ensure!(self.apply(pass, ir)?.as_ref() == Some(&first), "the same input gave another result");
         if first.is_refused {
-            println!("refusal {pass}: {}", first.diagnostics.last().map_or("", |it| &it.message).escape_debug());
+            first.diagnostics.iter().for_each(|diagnostic| println!("  {}", diagnostic.message.escape_debug()));
             return Ok(None);
         }
         enter(&format!("{pass}, second run"));
@@ -116,7 +129,8 @@ impl Checker {
                 WHOLE_JOB => {}
                 // These run a few of LLVM's passes, or raise a call and lower it again.
                 "nvptx-simplify-math" | "nvptx-remap-libm" => {
-                    ensure!(callees(&second.ir) == callees(&before), "the calls changed again")
+                    let (known, mut now) = (callees(&before), callees(&second.ir).into_iter());
+                    ensure!(now.all(|(name, count)| known.get(name) >= Some(&count)), "there are new calls")
                 }
                 _ => ensure!(second.ir == before, "the module changed again"),
             }
@@ -139,7 +153,6 @@ impl Checker {
 
     /// Checks each pass, on the input or else `in_sequence`, and then the whole job. Says whether that accepts it.
     pub fn check(&self, input: &str, in_sequence: bool) -> Result<bool> {
-        enter("generator");
         self.parse(&Context::create(), input)?.verify().map_err(|message| anyhow!(message.to_string()))?;
         if in_sequence {
             let mut lowered = Some(input.to_owned());

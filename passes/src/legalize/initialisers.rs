@@ -14,6 +14,7 @@ pub fn run(job: &mut Job) {
         let ty = variable.value_type();
         let contents = variable.initializer().filter(|contents| !is_blank(*contents));
         let is_faulty = match contents {
+            Some(_) if module.size_of(ty) == Some(0) => true,
             Some(contents) => matches!(ty.kind(), TypeKind::Half | TypeKind::BFloat) || is_misprinted(module, contents),
             None => ty.int_width().is_some_and(|width| width != 1) && !is_regular(module, ty),
         };

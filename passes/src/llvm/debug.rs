@@ -1,7 +1,7 @@
 //! Source locations and readable names.
 
 use super::sys::{core::*, debuginfo::*, prelude::*};
-use super::{Global, Inst, Value, copy_text, take_message, walk};
+use super::{Global, Inst, Module, Value, copy_text, take_message, walk};
 use std::ffi::c_char;
 use std::fmt;
 
@@ -38,6 +38,17 @@ impl fmt::Display for Location {
 /// Demangles a C++, Rust or D name; any other is returned as it is.
 pub fn demangle(name: &str) -> String {
     unsafe { take_message(np_demangle(name.as_ptr().cast(), name.len())) }
+}
+
+impl Module {
+    /// Whether its debug information asks for DWARF's tables of names. The C API tells this only in print.
+    pub fn has_debug_name_tables(self) -> bool {
+        let name = c"llvm.dbg.cu".as_ptr();
+        let mut units = vec![std::ptr::null_mut(); unsafe { LLVMGetNamedMetadataNumOperands(self.0, name) } as usize];
+        unsafe { LLVMGetNamedMetadataOperands(self.0, name, units.as_mut_ptr()) };
+        let mut texts = units.into_iter().map(|unit| Value(unit).to_string());
+        texts.any(|text| text.contains("emissionKind: FullDebug") && !text.contains("nameTableKind: None"))
+    }
 }
 
 impl Inst {

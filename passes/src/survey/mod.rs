@@ -15,7 +15,7 @@ pub use operations::INEXACT;
 use crate::guards::{self, Guards};
 use crate::llvm::{Block, Function, Global, Inst, Module, Opcode, Value};
 use crate::references::{self, References};
-use crate::tables::capabilities::Requirement;
+use crate::tables::capabilities::{Requirement, documented};
 use crate::target::{Ptx, Sm, Suffix, Target};
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
@@ -80,7 +80,7 @@ impl<'a> Survey<'a> {
             module,
             needs: Vec::new(),
             matters,
-            minds_first_generation: matters(crate::tables::capabilities::documented::FERMI),
+            minds_first_generation: matters(documented::FERMI),
             dropped: module.definitions().flat_map(dropped_blocks).collect(),
             references: OnceCell::new(),
             callees: HashMap::new(),
@@ -89,6 +89,7 @@ impl<'a> Survey<'a> {
         };
         survey.symbols();
         survey.top_level_assembly();
+        survey.debug_information();
         for function in module.definitions() {
             survey.function(function);
             for block in function.blocks() {
@@ -100,6 +101,14 @@ impl<'a> Survey<'a> {
         }
         survey.recursion();
         survey
+    }
+
+    fn debug_information(&mut self) {
+        let requirement = documented::DEBUG_NAME_TABLES;
+        if (self.matters)(requirement) && self.module.has_debug_name_tables() {
+            let what = "full debug information with name tables".into();
+            self.needs.push(Need { at: None, what, requirement, advice: UNSUPPORTED });
+        }
     }
 
     fn instruction(&mut self, inst: Inst) {

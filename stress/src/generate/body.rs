@@ -32,13 +32,20 @@ const ODDITIES: &[&str] = &[
     "%N = call i64 @llvm.readcyclecounter()\n  store volatile i64 %N, ptr %data",
     "%N = call ptr @llvm.stacksave()\n  call void @llvm.stackrestore(ptr %N)",
     "call void @llvm.nvvm.barrier0()",
+    "%N = load <2 x ptr>, ptr %data\n  %N.b = call <2 x float> @llvm.masked.gather(<2 x ptr> align 4 %N, <2 x i1> splat (i1 true), <2 x float> poison)\n  store <2 x float> %N.b, ptr %data",
+    "%N = load <3 x half>, ptr %data\n  %N.b = call half @llvm.vector.reduce.fmax(<3 x half> %N)\n  store half %N.b, ptr %data",
+    "%N = load <2 x double>, ptr %data\n  %N.b = call { <2 x double>, <2 x double> } @llvm.sincos(<2 x double> %N)\n  store { <2 x double>, <2 x double> } %N.b, ptr %data",
+    "%N = load half, ptr %data\n  %N.b = call { half, i32 } @llvm.frexp(half %N)\n  store { half, i32 } %N.b, ptr %data",
+    "%N = load i128, ptr %data\n  %N.b = call { i128, i1 } @llvm.smul.with.overflow(i128 %N, i128 %N)\n  store { i128, i1 } %N.b, ptr %data",
+    "call void @llvm.memmove(ptr %stack, ptr %data, i32 %n, i1 false)",
+    "switch i32 %n, label %N [i32 1, label %N i32 2, label %N.b]\nN.b:\n  unreachable\nN:",
 ];
 
 impl Writer {
     pub(super) fn statements(&mut self, most: usize) {
         let weighted: Vec<_> = STATEMENTS.iter().flat_map(|&(weight, statement)| vec![statement; weight]).collect();
         for _ in 0..self.rng.usize(1..=most) {
-            if self.depth == 0 && self.one_in(40) {
+            if self.depth == 0 && self.one_in(20) {
                 let oddity = self.pick(ODDITIES).replace('N', &self.fresh("odd"));
                 self.line(oddity);
                 let next = self.fresh("after");

@@ -56,6 +56,9 @@ impl Writer {
             "I" => Ty { scalar: "i32", ..ty },
             _ => scalar(part),
         };
+        if !name.starts_with("llvm.") && self.one_in(40) {
+            self.line(format!("store volatile ptr @{name}, ptr %data"));
+        }
         let (result, parameters) = shape.split_once(' ').unwrap_or((shape, ""));
         let argument = |(index, part)| match part {
             "p" => self.generic_pointer(),

@@ -7,6 +7,7 @@ mod printing;
 mod symbols;
 mod types;
 
+use crate::check::Checker;
 use anyhow::Result;
 use fastrand::Rng;
 use std::collections::BTreeMap;
@@ -32,8 +33,14 @@ pub fn target(seed: u64) -> Target {
     Target { sm: sm.into(), ptx }
 }
 
-/// One module in five comes from `llvm-stress`.
+/// One module in seven has debug information.
 pub fn module(seed: u64) -> Result<String> {
+    let text = bare_module(seed)?;
+    if seed % 7 == 6 { Checker::new(target(seed)).with_debug_information(&text) } else { Ok(text) }
+}
+
+/// One in five comes from `llvm-stress`.
+fn bare_module(seed: u64) -> Result<String> {
     if seed % 5 == 4 {
         return Ok(tools::run(tools::tool("llvm-stress").arg(format!("-seed={seed}")).arg("-size=30"), "")?.stdout);
     }
@@ -100,9 +107,19 @@ impl Writer {
         self.body += &format!("  {}\n", text.as_ref());
     }
 
-    /// An instruction whose result later ones do not draw on.
+    /// An instruction whose result later ones do not draw on. Now and then a call becomes an invoke.
     fn temporary(&mut self, text: impl AsRef<str>) -> String {
         let name = self.fresh("%v");
+        if let Some(call) =
+            text.as_ref().strip_prefix("call  ").filter(|call| !call.contains("@llvm.") && self.one_in(30))
+        {
+            let (next, handler) = (self.fresh("next"), self.fresh("handler"));
+            self.line(format!("{name} = invoke {call} to label %{next} unwind label %{handler}"));
+            self.start_block(&handler);
+            self.line("landingpad { ptr, i32 } cleanup\n  unreachable");
+            self.start_block(&next);
+            return name;
+        }
         self.line(format!("{name} = {}", text.as_ref()));
         name
     }
@@ -140,7 +157,11 @@ impl Writer {
         let types: Vec<_> = arguments.iter().map(|argument| types::type_of(argument)).collect();
         let declaration = format!("declare {result} @{name}({})\n", types.join(", "));
         self.declarations.entry(name.into()).or_insert(declaration);
-        format!("call {flags} {result} @{name}({})", arguments.join(", "))
+        format!(
+            "call {flags} {result} @{name}({}) {}",
+            arguments.join(", "),
+            if self.one_in(25) { "nobuiltin" } else { "" }
+        )
     }
 
     fn start_block(&mut self, name: &str) {

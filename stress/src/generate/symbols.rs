@@ -96,6 +96,11 @@ impl Writer {
         self.statements(most);
         let returned = returned(self);
         let (attributes, body) = (self.word(ATTRIBUTES), std::mem::take(&mut self.body).replace("SELF", name));
+        let mut attributes = attributes.to_owned();
+        if body.contains("landingpad") {
+            attributes += " personality ptr @__gxx_personality_v0";
+            self.declarations.insert("personality".into(), "declare i32 @__gxx_personality_v0(...)\n".into());
+        }
         self.definitions += &format!(
             "define {head} @{name}(ptr %data, i32 %n{parameters}) {attributes} {{\n{body}  ret {returned}\n}}\n"
         );

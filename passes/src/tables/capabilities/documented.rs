@@ -7,6 +7,8 @@ use crate::target::Target;
 pub const DOUBLE: Requirement = Requirement("13+");
 /// Generic addressing, recursion, function pointers, and the driver's functions such as `vprintf`.
 pub const FERMI: Requirement = Requirement("20+");
+/// DWARF's tables of names state their length as a difference of labels.
+pub const DEBUG_NAME_TABLES: Requirement = Requirement("10+:7.5+");
 pub const FIRST_GENERATION_THREADS: u64 = 512;
 pub const FIRST_GENERATION_LOCAL_BYTES: u64 = 16 << 10;
 pub const BARRIERS: i64 = 16;

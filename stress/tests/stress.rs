@@ -1,0 +1,24 @@
+use std::process::Command;
+use testkit::tools;
+
+fn stress(arguments: &[&str]) -> String {
+    let output = tools::capture(Command::new(env!("CARGO_BIN_EXE_stress")).args(arguments), "").unwrap();
+    assert_eq!(output.code, Some(0), "{}{}", output.stdout, output.stderr);
+    output.stdout
+}
+
+#[test]
+fn random_modules_are_compiled_or_refused() {
+    let counts = stress(&["random", "0", "200"]);
+    let accepted: u32 = counts.split_once("200 modules: ").unwrap().1.split(' ').next().unwrap().parse().unwrap();
+    assert!(accepted >= 140, "too few reach the back end: {counts}");
+}
+
+#[test]
+fn depth_does_not_overflow_a_small_stack() {
+    for shape in
+        ["call-depth", "errors-in-depth", "real-depth", "sum-depth", "guard-depth", "variables", "constant-depth"]
+    {
+        stress(&["measure", shape, "5000"]);
+    }
+}
