@@ -5,6 +5,41 @@ pub type Shape = fn(usize) -> String;
 pub const SHAPES: &[(&str, Shape)] = &[
     ("functions", |n| each(n, |i| kernel(&format!("k{i}"), &(math(i) + &print(i))))),
     ("call-depth", |n| chain(n, &(math(0) + &print(0) + &atomic(0)))),
+    ("kernels-on-a-chain", |n| {
+        let shared = "@shared = addrspace(3) global i32 undef\n";
+        let call = "call void @f0(ptr %p, double %x, i32 %n)\n";
+        chain(n, "store i32 %n, ptr addrspace(3) @shared\n") + shared + &each(n, |i| kernel(&format!("k{i}"), call))
+    }),
+    ("alias-depth", |n| {
+        let alias = |i| format!("@f{} = alias void (ptr, double, i32), ptr @f{i}\n", i + 1);
+        chain(0, "") + &each(n / 20, alias)
+    }),
+    ("branch-depth", |n| {
+        let step = |i| {
+            format!(
+                "%test{i} = fcmp ogt double %x, {i}.0\nbr i1 %test{i}, label %in{i}, label %out\nin{i}:\n\
+                 %sum{i} = fadd double %x, {i}.5\n%r{i} = call double @log(double %sum{i})\n{}",
+                keep(&format!("double %r{i}"))
+            )
+        };
+        kernel("k", &(each(n, step) + "br label %out\nout:\n"))
+    }),
+    ("vprintf-calls", |n| {
+        let call =
+            "store i32 %n, ptr %buffer\nstore double %x, ptr %second\ncall i32 @vprintf(ptr @format, ptr %buffer)\n";
+        let start = "%buffer = alloca { i32, double }\n%second = getelementptr i8, ptr %buffer, i64 8\n";
+        kernel("k", &(start.to_owned() + &call.repeat(n))) + "declare i32 @vprintf(ptr, ptr)\n"
+    }),
+    ("sines-and-cosines", |n| {
+        let pair = |i| {
+            format!(
+                "%a{i} = load volatile double, ptr %p\n%s{i} = call double @llvm.sin(double %a{i}) nobuiltin\n\
+                 %c{i} = call double @llvm.cos(double %a{i})\n%r{i} = fadd double %s{i}, %c{i}\n{}",
+                keep(&format!("double %r{i}"))
+            )
+        };
+        kernel("k", &each(n, pair))
+    }),
     ("math-calls", |n| kernel("k", &each(n, math))),
     ("math-in-a-loop", |n| kernel("k", &in_loop(&each(n, math)))),
     ("loops", |n| kernel("k", &each(n, |i| in_loop(&math(i)).replace("loop", &format!("loop{i}"))))),
@@ -70,9 +105,9 @@ pub const SHAPES: &[(&str, Shape)] = &[
     }),
     // LLVM's own parser recurses on these, so they are kept shallower.
     ("constant-depth", |n| {
-        let types = each(n / 10, |i| format!("%t{} = type {{ i24, %t{i} }}\n", i + 1));
-        let open: String = (1..=n / 10).rev().map(|i| format!("%t{i} {{ i24 1, ")).collect();
-        format!("%t0 = type {{ i24 }}\n{types}@deep = global {open} %t0 {{ i24 1 }} {}\n", "}".repeat(n / 10))
+        let types = each(n / 20, |i| format!("%t{} = type {{ i24, %t{i} }}\n", i + 1));
+        let open: String = (1..=n / 20).rev().map(|i| format!("%t{i} {{ i24 1, ")).collect();
+        format!("%t0 = type {{ i24 }}\n{types}@deep = global {open} %t0 {{ i24 1 }} {}\n", "}".repeat(n / 20))
     }),
 ];
 

@@ -99,6 +99,13 @@ impl Survey<'_> {
         }
     }
 
+    pub(super) fn access_to_code(&mut self, inst: Inst) {
+        let pointer = inst.accessed_pointer().filter(|pointer| pointer.is_constant());
+        if let Some(function) = pointer.and_then(|it| self.module.symbol_and_offset(it)?.0.as_function()) {
+            self.refuse(inst, UNSUPPORTED, format!("an access to the code of {}", function.demangled_name()));
+        }
+    }
+
     pub(super) fn label(&mut self, block: Block) {
         for at in block.address().map_or(Vec::new(), |address| self.mentions(address)) {
             self.refuse(at, COMPUTED_GOTO, "the address of a label");
