@@ -21,6 +21,8 @@ llvm = int(version.split(".")[0])
 embed = ["clang", "-Wall", "-Werror", "-Qunused-arguments", f"-I{tests.parent}/include", f"-isystem{llvm_headers}"]
 for folder in (Path(library).parent, llvm_libraries):
     embed += [f"-L{folder}", f"-Wl,-rpath,{folder}"]
+# Older versions read -mllvm before they load a pass plugin.
+load = f"-fpass-plugin={plugin}" + (f" -fplugin={plugin}" if llvm < 22 else "")
 
 config.name = "nvptx-passes"
 config.test_format = lit.formats.ShTest()
@@ -34,11 +36,11 @@ config.environment["NVPTX_PASSES_LIBDEVICE"] = os.environ["NVPTX_PASSES_LIBDEVIC
 config.environment["LLVM_DISABLE_SYMBOLIZATION"] = "1"
 config.substitutions += [
     ("%opt", f"opt -load-pass-plugin={plugin}"),
-    ("%clang", f"clang --target=nvptx64-nvidia-cuda -march=sm_90 --cuda-feature=+ptx80 -fpass-plugin={plugin}"),
+    ("%clang", f"clang --target=nvptx64-nvidia-cuda -march=sm_90 --cuda-feature=+ptx80 {load}"),
     (
         "%cuda",
         f"clang++ --cuda-path={cuda} -Wno-unknown-cuda-version --cuda-device-only --cuda-gpu-arch=sm_90"
-        f" -fpass-plugin={plugin}",
+        f" -idirafter {shlex.quote(str(tests.parent))}/testkit/include {load}",
     ),
     ("%embed", shlex.join([*embed, "-lnvptxpasses", f"-lLLVM-{llvm}"])),
     ("%plugin", plugin),

@@ -51,7 +51,7 @@ int main(int argc, char **argv) {
   // CHECK-NEXT: first status=1
   // CHECK-NEXT: again status=0
   run("first", module, "nvptx-remap-libm, nvptx-link-libdevice<sm=90>");
-  run("again", module, "nvptx-remap-libm");
+  run("again", module, "nvptx-link-libdevice");
 
   // CHECK-NEXT: warned kind=1
   // CHECK-NEXT: message={{.*}}elsewhere

@@ -1,12 +1,12 @@
 // RUN: %clang -O2 -S -emit-llvm %s -o - | FileCheck %s
-// RUN: %clang -O2 -march=sm_60 -S -emit-llvm %s -o - | not grep idp4a
+// RUN: %clang -O2 -march=sm_60 -S -emit-llvm %s -o - | not grep "dp4a\."
 
 typedef struct __attribute__((aligned(4))) { signed char x, y, z, w; } Signed;
 typedef struct __attribute__((aligned(4))) { unsigned char x, y, z, w; } Unsigned;
 
 // CHECK-LABEL: @aligned(
 // CHECK-NOT: {{load i8|br }}
-// CHECK: call i32 @llvm.nvvm.idp4a.{{s.u|u.s}}(
+// CHECK: call i32 {{.*dp4a\.(s(32)?\.u|u(32)?\.s)}}
 // CHECK-NEXT: ret
 int aligned(Signed *p, Unsigned *q, int sum) {
   Signed a = *p;

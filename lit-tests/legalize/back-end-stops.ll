@@ -10,7 +10,7 @@ target triple = "nvptx64-nvidia-cuda"
 @empty = global { [0 x half], {} } { [0 x half] [], {} {} }
 
 ; CHECK-LABEL: @bits(
-; CHECK: [[LOW:%.*]] = and <2 x i32> %pair, splat (i32 1)
+; CHECK: [[LOW:%.*]] = and <2 x i32> %pair, {{splat \(i32 1\)|<i32 1, i32 1>}}
 ; CHECK: icmp ne <2 x i32> [[LOW]], zeroinitializer
 define void @bits(ptr %p) {
   %pair = load <2 x i32>, ptr %p

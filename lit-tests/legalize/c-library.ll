@@ -1,5 +1,5 @@
 ; RUN: %opt -passes=nvptx-legalize -S %s | FileCheck %s
-; RUN: %opt -passes='lto-pre-link<O2>' -S %s | FileCheck --check-prefix=LINK %s
+; RUN: %if since-llvm20 %{ %opt -passes='lto-pre-link<O2>' -S %s | FileCheck --check-prefix=LINK %s %}
 
 target triple = "nvptx64-nvidia-cuda"
 

@@ -1,3 +1,4 @@
+; REQUIRES: since-llvm22
 ; RUN: %opt -passes='nvptx-legalize<sm=80;ptx=78>,nvptx-verify-sm<sm=80;ptx=78>' -S < %s > %t
 ; RUN: llc -mcpu=sm_80 -mattr=+ptx78 %t -o - | FileCheck --check-prefixes=CHECK,NEW %s
 ; RUN: %opt -passes='nvptx-legalize<sm=80;ptx=78>' -S < %t | diff %t -

@@ -1,3 +1,4 @@
+; REQUIRES: since-llvm20
 ; An intrinsic stays where the target has it, and where no fallback can run.
 
 ; RUN: %opt -passes='nvptx-lower-builtins<sm=90;ptx=80>' -S %s | FileCheck %s --check-prefix=NEW

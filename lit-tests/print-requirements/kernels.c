@@ -26,7 +26,7 @@ static int sum(int x) { return __nvvm_redux_sync_add(__nvvm_shfl_sync_up_i32(-1,
 __attribute__((nvptx_kernel)) void ampere(int *data) { *data = sum(*data); }
 
 // CHECK-NEXT: kernel guarded
-// CHECK-NEXT:   runs on: sm_10 to sm_89, sm_90a, sm_100 and later
+// CHECK-NEXT:   runs on: sm_10 to sm_89, sm_90a{{(, sm_100 and later)?$}}
 // CHECK:        wgmma.fence.sync.aligned in inline assembly needs sm_90a and PTX 8.0, at {{.*}} in guarded
 __attribute__((nvptx_kernel)) void guarded(void) {
   if (__nvvm_reflect("__CUDA_ARCH") == 900)

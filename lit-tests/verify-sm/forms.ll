@@ -1,3 +1,4 @@
+; REQUIRES: since-llvm22
 ; Overloads and immediates change the answer, and some calls work nowhere.
 ; RUN: not %opt -passes='nvptx-verify-sm<sm=100f>' -disable-output %s 2>&1 | FileCheck %s --check-prefixes=CHECK,FAMILY --implicit-check-not=error:
 ; RUN: not %opt -passes=nvptx-verify-sm -disable-output %s 2>&1 | FileCheck %s --implicit-check-not=error:

@@ -1,3 +1,4 @@
+; REQUIRES: since-llvm20
 ; RUN: not %opt -passes='nvptx-verify-sm<sm=50;ptx=63>' -disable-output %s 2>&1 | FileCheck %s --check-prefix=MAXWELL --implicit-check-not=error:
 ; RUN: not %opt -passes='nvptx-verify-sm<sm=90;ptx=80>' -disable-output %s 2>&1 | FileCheck %s --check-prefix=HOPPER --implicit-check-not=error:
 ; RUN: not %opt -passes='nvptx-verify-sm<sm=90a;ptx=80>' -disable-output %s 2>&1 | FileCheck %s --check-prefix=REMOVED --implicit-check-not=error:

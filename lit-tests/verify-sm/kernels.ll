@@ -1,3 +1,4 @@
+; REQUIRES: since-llvm21
 ; RUN: not %opt -passes='nvptx-verify-sm<sm=80;ptx=78>' -disable-output %s 2>&1 | FileCheck %s --check-prefixes=CHECK,AMPERE --implicit-check-not=error:
 ; RUN: not %opt -passes='nvptx-verify-sm<sm=90a;ptx=81>' -disable-output %s 2>&1 | FileCheck %s --implicit-check-not=error:
 

@@ -22,7 +22,7 @@ define void @f(ptr %p, ptr addrspace(3) %shared, ptr addrspace(4) %constant, flo
   %square = fmul fp128 %quad, %quad
 ; CHECK: error: x86_fp80 is not supported
   %extended = load x86_fp80, ptr %p
-; CHECK: error: sitofp from i1 to bfloat is compiled to code that gives wrong results on sm_90
+; CHECK: error: sitofp from i1 to bfloat is compiled to code that gives wrong results{{( on sm_90)?$}}
   %sign = sitofp i1 %bit to bfloat
 ; CHECK: error: fptosi from float to i128 is not supported by the back end
   %wide = fptosi float %x to i128

@@ -94,6 +94,9 @@ impl Builder {
 
     /// Calls an intrinsic by its base name and overloaded types.
     pub fn intrinsic(&self, name: &str, overloads: &[Type], arguments: &[Expr]) -> Expr<'_> {
+        if let Some(stand_in) = super::StandIn::of(name) {
+            return stand_in.build(self, name, arguments);
+        }
         self.call(self.module().intrinsic(name, overloads).unwrap_or_else(|| panic!("LLVM lacks {name}")), arguments)
     }
 

@@ -1,14 +1,16 @@
 //! Atomics: the orderings and scopes that llc drops or refuses, and addresses on the stack.
 
 mod cuda;
+mod fences;
 mod origin;
 mod scoped;
 
 pub use cuda::relax_cuda_wrappers;
 
 use crate::job::Job;
-use crate::llvm::{Builder, Expr, Inst, Opcode, Type, TypeKind};
+use crate::llvm::{Builder, EXCHANGES_KEEP_SCOPE, Expr, Inst, Opcode, Type, TypeKind};
 use crate::tables::address_spaces::{GENERIC, LOCAL};
+use crate::tables::capabilities::{Requirement, construct};
 use origin::Origin;
 use std::cell::LazyCell;
 
@@ -53,7 +55,7 @@ pub fn run(job: &mut Job) {
             continue;
         }
         let is_ordered = !matches!(how.ordering, "unordered" | "monotonic");
-        if is_ordered && (is_private || !has_orderings || inst.opcode() == Opcode::AtomicRMW) {
+        if is_ordered && (is_private || !has_orderings || !back_end_keeps_ordering(inst)) {
             job.rewrote(inst, || format!("fences keep the {} ordering of an atomic", how.ordering));
             if !is_private {
                 surround_with_fences(inst, how.ordering, scope);
@@ -71,8 +73,18 @@ pub fn run(job: &mut Job) {
             Opcode::AtomicRMW => scoped::keep_scope(job, inst, scope, origin),
             Opcode::Load => access_vector_as_integer(job, inst, inst.ty()),
             Opcode::Store => access_vector_as_integer(job, inst, inst.operand(0).ty()),
+            Opcode::AtomicCmpXchg => scoped::keep_exchange_scope(job, inst, scope, origin),
             _ => {}
         }
+    }
+    fences::write_out(job);
+}
+
+fn back_end_keeps_ordering(inst: Inst) -> bool {
+    match inst.opcode() {
+        Opcode::AtomicRMW => false,
+        Opcode::AtomicCmpXchg => EXCHANGES_KEEP_SCOPE,
+        _ => construct("load.i32.seq_cst.system") != Requirement::NEVER,
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a lowering or a fallback works with.
 
 use super::{CType, fallbacks};
-use crate::llvm::{Builder, Expr, Module, Type};
+use crate::llvm::{Builder, Expr, Module, StandIn, Type};
 use crate::reflect;
 use crate::target::Target;
 
@@ -80,13 +80,17 @@ impl<'b> Call<'b> {
     pub(super) fn nvvm(&self, name: impl AsRef<str>, arguments: &[Expr<'b>]) -> Expr<'b> {
         let name = format!("llvm.nvvm.{}", name.as_ref());
         let overloads: Vec<_> = arguments.iter().take(1).map(|first| first.ty()).collect();
-        let intrinsic = self.module().intrinsic(&name, &overloads).unwrap_or_else(|| panic!("LLVM lacks {name}"));
-        let name = intrinsic.name();
-        let Some(expand) = self.target.and_then(|target| fallbacks::find(&name, target)) else {
-            return self.builder.call(intrinsic, arguments);
+        let (full_name, result) = match self.module().intrinsic(&name, &overloads) {
+            Some(intrinsic) => (intrinsic.name(), intrinsic.value_type().result()),
+            None if StandIn::of(&name).is_some_and(|it| it.returns_nothing) => (name.clone(), self.module().void()),
+            // Those that have both a stand-in and a fallback work on words.
+            None => (format!("{name}.i32"), self.module().int(32)),
         };
-        let result = intrinsic.value_type().result();
-        Call { name, arguments: arguments.to_vec(), parameters: Vec::new(), result, ..*self }.lowered_by(expand)
+        let Some(expand) = self.target.and_then(|target| fallbacks::find(&full_name, target)) else {
+            return self.builder.intrinsic(&name, &overloads, arguments);
+        };
+        Call { name: full_name, arguments: arguments.to_vec(), parameters: Vec::new(), result, ..*self }
+            .lowered_by(expand)
     }
 
     /// `llvm.nvvm.NAME` on this call's own arguments.

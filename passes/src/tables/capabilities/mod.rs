@@ -9,6 +9,7 @@ mod table;
 
 pub use requirement::Requirement;
 
+use crate::llvm::StandIn;
 use crate::target::{Ptx, Sm, Target};
 use instruction_form::Form;
 use std::ops::RangeInclusive;
@@ -18,6 +19,8 @@ use table::Table;
 /// Keys are names without `llvm.nvvm.`. A name takes the row of its longest dotted prefix, and `NAME#2=1` adds to it
 /// when argument 2 is 1.
 const INTRINSICS: Table = Table(include_str!(concat!("intrinsics-llvm", env!("LLVM_MAJOR"), ".txt")));
+/// For intrinsics that this LLVM lacks: what stands in for one compiles to the same instruction.
+const NEWEST_INTRINSICS: Table = Table(include_str!("intrinsics-llvm22.txt"));
 /// Keys are such as `fence.seq_cst.cluster` and `llvm.sin.f32`. What works everywhere has no row.
 const CONSTRUCTS: Table = Table(include_str!(concat!("constructs-llvm", env!("LLVM_MAJOR"), ".txt")));
 /// Keys are [`Form`]s and special registers. What works everywhere, or is unknown, has no row.
@@ -47,11 +50,12 @@ pub fn ptx_versions(sm: Sm) -> RangeInclusive<Ptx> {
 /// What a call to an `llvm.nvvm.*` intrinsic needs, whatever its immediate arguments. `name` may end in an overload's
 /// types. Whether this LLVM has the intrinsic at all is for `Module::intrinsic` to say.
 pub fn intrinsic(name: &str) -> Requirement {
+    let table = if StandIn::of(name).is_some() { NEWEST_INTRINSICS } else { INTRINSICS };
     let Some(name) = name.strip_prefix("llvm.nvvm.") else { return construct(name) };
     let documented =
         documented::OLDER_GPUS.iter().find(|(known, _)| *known == name).map(|&(_, requirement)| requirement);
     let mut prefixes = std::iter::successors(Some(name), |name| Some(name.rsplit_once('.')?.0));
-    documented.or_else(|| prefixes.find_map(|prefix| INTRINSICS.get(prefix))).unwrap_or(Requirement::ANY)
+    documented.or_else(|| prefixes.find_map(|prefix| table.get(prefix))).unwrap_or(Requirement::ANY)
 }
 
 /// What one value of an intrinsic's immediate argument needs.

@@ -41,13 +41,14 @@ const PROGRAMS: [(&str, &str, &str); 10] = [
     ("initialiser.kernel-address", "@probe_address = addrspace(1) global ptr @probe", ""),
 ];
 
-/// An attribute, its value, and the directive that must come of it.
-const KERNEL_ATTRIBUTES: [(&str, &str, &str); 3] = [
-    ("cluster_dim", "\"nvvm.cluster_dim\"=\"2,1,1\"", ".reqnctapercluster"),
-    ("maxclusterrank", "\"nvvm.maxclusterrank\"=\"2\"", ".maxclusterrank"),
+/// An attribute, its value, the annotation that says the same until LLVM 20, and the directive that must come of it.
+const KERNEL_ATTRIBUTES: [(&str, &str, &str, &str); 3] = [
+    ("cluster_dim", "\"nvvm.cluster_dim\"=\"2,1,1\"", ", !\"cluster_dim_x\", i32 2", ".reqnctapercluster"),
+    ("maxclusterrank", "\"nvvm.maxclusterrank\"=\"2\"", ", !\"maxclusterrank\", i32 2", ".maxclusterrank"),
     (
         "blocksareclusters",
         "\"nvvm.blocksareclusters\" \"nvvm.cluster_dim\"=\"2,1,1\" \"nvvm.reqntid\"=\"32\"",
+        "",
         ".blocksareclusters",
     ),
 ];
@@ -61,8 +62,9 @@ pub fn all() -> Vec<Probe> {
         Probe::of_ir(key, format!("{helper}{definitions}\n{}", kernel("", body)))
     };
     let mut probes = PROGRAMS.map(program).to_vec();
-    for (name, attributes, directive) in KERNEL_ATTRIBUTES {
+    for (name, attributes, annotation, directive) in KERNEL_ATTRIBUTES {
         let ir = kernel("", "").replacen(") {", &format!(") {attributes} {{"), 1);
+        let ir = format!("{ir}\n!nvvm.annotations = !{{!0}}\n!0 = !{{ptr @probe{annotation}}}\n");
         probes.push(Probe::of_ir(format!("attribute.{name}"), ir).showing(&[Sign::Has(directive)]));
     }
     probes.push(Probe::of_ir("parameters.large", kernel(", ptr byval([32756 x i8]) %large", "")));

@@ -38,7 +38,7 @@ const FALLBACKS: &[Fallback] = &[
     row(&["fabs", "neg"], &[], float::change_sign),
     row(&["f2f16", "f2bf16", "ff2f16x2.rn", "ff2f16x2.rz", "ff2bf16x2.rn", "ff2bf16x2.rz"], &[], float::narrow),
     row(
-        &["ex2.approx.f16", "ex2.approx.v2f16", "ex2.approx.ftz.bf16", "ex2.approx.ftz.v2bf16"],
+        &["ex2.approx.f16", "ex2.approx.v2f16", "ex2.approx.f16x2", "ex2.approx.ftz.bf16", "ex2.approx.ftz.v2bf16"],
         &[],
         float::power_of_two,
     ),
@@ -63,8 +63,8 @@ const FALLBACKS: &[Fallback] = &[
     ),
     // Targets without these run a warp in lockstep.
     row(&["bar.warp.sync"], &[], |c| c.nvvm("membar.cta", &[])),
-    row(&["barrier.cta.sync.all"], &[], |c| c.forward("barrier.cta.sync.aligned.all")),
-    row(&["barrier.cta.sync.count"], &[], |c| c.forward("barrier.cta.sync.aligned.count")),
+    row(&["barrier.cta.sync.count", "barrier.sync.cnt"], &[], |c| c.forward("barrier.cta.sync.aligned.count")),
+    row(&["barrier.cta.sync.all", "barrier.sync"], &[], |c| c.forward("barrier.cta.sync.aligned.all")),
     // A sleep may be as short as nothing.
     row(&["nanosleep"], &[], |c| c[0]),
 ];
