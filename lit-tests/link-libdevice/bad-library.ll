@@ -8,6 +8,10 @@
 ; RUN: head -c 100000 %libdevice > %t/truncated.bc
 ; RUN: env NVPTX_PASSES_LIBDEVICE=%t/truncated.bc not %{link} %t/needs.ll 2>&1 | FileCheck --check-prefix=DAMAGED %s
 ; RUN: env NVPTX_PASSES_LIBDEVICE=%s not %{link} %t/needs.ll 2>&1 | FileCheck --check-prefix=DAMAGED %s
+; RUN: llvm-as -disable-verify %t/invalid.ll -o %t/invalid.bc
+; RUN: env NVPTX_PASSES_LIBDEVICE=%t/invalid.bc not %{link} %t/needs.ll 2>&1 | FileCheck --check-prefix=DAMAGED %s
+; RUN: env NVPTX_PASSES_LIBDEVICE=/dev/null not %{link} %t/needs.ll 2>&1 | FileCheck --check-prefix=DAMAGED %s
+; RUN: env NVPTX_PASSES_LIBDEVICE=%S not %{link} %t/needs.ll 2>&1 | FileCheck --check-prefix=DAMAGED %s
 ; DAMAGED: error: cannot read libdevice at
 
 ; RUN: llvm-as %t/needs-nothing.ll -o %t/foreign.bc
@@ -37,6 +41,14 @@ target triple = "nvptx64-nvidia-cuda"
 declare float @__nv_sinf(float)
 define void @f() {
   ret void
+}
+
+;--- invalid.ll
+target triple = "nvptx64-nvidia-cuda"
+define float @__nv_sinf(float %x) {
+  %early = fadd float %late, %x
+  %late = fadd float %x, %x
+  ret float %early
 }
 
 ;--- odd.ll

@@ -84,10 +84,11 @@ fn prepare(job: &mut Job, path: &Path, mut needs: Vec<Need>) -> Result<Prepared,
     for need in &needs {
         extract.add_function(&need.declaration.name(), need.declaration.value_type());
     }
-    if !extract.link_needed(library) {
+    let is_linked = extract.link_needed(library);
+    extract.erase_named_metadata();
+    if !is_linked || !extract.is_valid() {
         return Err(unreadable("its bitcode is damaged"));
     }
-    extract.erase_named_metadata();
     specialise(job, &extract, flush_to_zero);
     for need in &needs {
         extract.function(&need.declaration.name()).expect("it was linked").set_name(&need.linked_name());

@@ -1,5 +1,6 @@
 //! Modules: their symbols, types and data layout, and loading and linking them.
 
+use super::sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
 use super::sys::{LLVMUnnamedAddr, core::*, prelude::*, target::*};
 use super::{Function, Global, Linkage, Type, UNNAMED, Value, c_string, take_error, walk};
 use std::ffi::{CStr, CString, c_char};
@@ -29,6 +30,13 @@ impl From<&inkwell::module::Module<'_>> for Module {
 }
 
 impl Module {
+    /// Whether LLVM's verifier accepts it.
+    pub fn is_valid(self) -> bool {
+        unsafe {
+            LLVMVerifyModule(self.0, LLVMVerifierFailureAction::LLVMReturnStatusAction, std::ptr::null_mut()) == 0
+        }
+    }
+
     pub(super) fn context(self) -> LLVMContextRef {
         unsafe { LLVMGetModuleContext(self.0) }
     }

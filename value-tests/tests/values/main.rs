@@ -4,6 +4,7 @@ mod builtins;
 mod form_dp4a;
 mod hello;
 mod legalize;
+mod libdevice;
 mod math_intrinsics;
 mod math_spellings;
 mod model;
