@@ -172,7 +172,7 @@ value_test! {
             cases.push(Case::new(format, format!("fmod{}(x, y)", suffix(format)), |[x, y]| x % y));
         }
         check(on, "fmod from one quotient", [0.0, 0.0], &cases);
-        let cases = BOTH.map(|format| [unary(format, "fmodF(x, 1)", |x| x % 1), unary(format, "fmodF(x, 8)", |x| x % 8)]);
+        let cases = BOTH.map(|format| [unary(format, "fmodF(x, 1)", |x| x % 1.0), unary(format, "fmodF(x, 8)", |x| x % 8.0)]);
         check(on, "fmod by a power of two", [0.0, 0.0], cases.as_flattened());
     }
 
