@@ -46,6 +46,8 @@ impl Compiler {
             command.args(self.is_fast_math().then_some("--use_fast_math"));
         } else {
             command = tools::clang_cuda(target);
+            // The one that nvcc and stock clang link.
+            command.env("NVPTX_PASSES_LIBDEVICE", tools::cuda_toolkit());
             command.args(["-O3", "-S"]).args(self.is_fast_math().then_some("-ffast-math"));
             command.args((self != Self::Clang).then(|| tools::path_flag("-fpass-plugin=", &tools::plugin())));
         }

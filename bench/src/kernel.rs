@@ -7,7 +7,7 @@
 //!
 //! | key         | meaning                                                                | default               |
 //! |-------------|------------------------------------------------------------------------|-----------------------|
-//! | `kind`      | `idiom`, `math`, `no-idiom`, `memory`, `integer` or `printf`           |                       |
+//! | `kind`      | a key of `KINDS`                                                       |                       |
 //! | `type`      | of `in`: f64, f32, i32 or i8; `f64,f32` means NAME_f64 and NAME_f32    |                       |
 //! | `out`       | the type of `out`, which starts as zeros                               | `type`                |
 //! | `range`     | `in` is drawn evenly from it, with a fixed seed                        | `0..1`                |
@@ -40,6 +40,8 @@ pub const KINDS: &[Kind] = &[
     Kind { key: "math", title: "Math-bound applications" },
     Kind { key: "no-idiom", title: "Applications with no idiom" },
     Kind { key: "memory", title: "Memory-bound applications" },
+    Kind { key: "function", title: "Single functions" },
+    Kind { key: "awkward", title: "Awkward data" },
     Kind { key: "integer", title: "Integer kernels" },
     Kind { key: "printf", title: "Printing" },
 ];

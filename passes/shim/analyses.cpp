@@ -29,6 +29,11 @@ void np_dispose_analyses(Analyses *Of) { delete Of; }
 
 bool np_is_in_loop(Analyses *Of, LLVMBasicBlockRef Block) { return Of->Loops.getLoopFor(unwrap(Block)); }
 
+LLVMBasicBlockRef np_innermost_header(Analyses *Of, LLVMBasicBlockRef Block) {
+  Loop *Around = Of->Loops.getLoopFor(unwrap(Block));
+  return Around && Around->isInnermost() ? wrap(Around->getHeader()) : nullptr;
+}
+
 bool np_request_unrolling(Analyses *Of, LLVMBasicBlockRef Block, unsigned Count) {
   Loop *Innermost = Of->Loops.getLoopFor(unwrap(Block));
   if (!Innermost || hasUnrollTransformation(Innermost) != TM_Unspecified)

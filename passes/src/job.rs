@@ -2,7 +2,7 @@
 
 use crate::call_graph::CallChains;
 use crate::diagnostic::{Diagnostic, Report, Severity};
-use crate::llvm::{Frame, Function, Inst, Module, Value};
+use crate::llvm::{Frame, Function, Hook, Inst, Module, Value};
 use crate::options::Options;
 use crate::target::Target;
 use std::cell::OnceCell;
@@ -13,6 +13,8 @@ pub struct Job<'a> {
     pub options: &'a Options,
     /// False at `-O0`.
     pub optimize: bool,
+    /// Whether the pass was named by itself, so that what runs around it is the user's choice.
+    pub is_alone: bool,
     pass: &'static CStr,
     report: &'a mut Report,
     target: OnceCell<Option<Target>>,
@@ -23,11 +25,12 @@ impl<'a> Job<'a> {
     pub fn new(
         module: Module,
         options: &'a Options,
-        optimize: bool,
+        hook: Option<Hook>,
         pass: &'static CStr,
         report: &'a mut Report,
     ) -> Self {
-        Job { module, options, optimize, pass, report, target: OnceCell::new(), call_chains: OnceCell::new() }
+        let (optimize, is_alone) = (hook.is_none_or(|hook| hook.optimize), hook.is_none());
+        Job { module, options, optimize, is_alone, pass, report, target: OnceCell::new(), call_chains: OnceCell::new() }
     }
 
     /// `None` when neither the options nor the module name an architecture.
@@ -59,7 +62,6 @@ impl<'a> Job<'a> {
     }
 
     /// A remark for `-Rpass-missed=nvptx`.
-    #[allow(dead_code)] // TEMPORARY
     pub fn missed(&self, at: Inst, remark: impl FnOnce() -> String) {
         if self.module.wants_remarks(self.pass) {
             at.remark(self.pass, true, &remark());

@@ -66,13 +66,14 @@ const STEPS: &[Step] = &[
     (Pass::FormDp4a, &[Middle], form_dp4a::run),
     (Pass::LowerPrintf, &[Middle], lower_printf::lower),
     (Pass::Legalize, &[Last], legalize::repair),
-    (Pass::SimplifyMath, &[], simplify_math::prepare),
     (Pass::RemapLibm, &[Middle], remap_libm::tidy),
+    (Pass::SimplifyMath, &[], remap_libm::tidy),
+    (Pass::SimplifyMath, &[Middle], simplify_math::hoist_calls),
     (Pass::SimplifyMath, &[Middle], simplify_math::share_long_functions),
     (Pass::SimplifyMath, &[Middle], simplify_math::simplify_calls),
     (Pass::RemapLibm, &[Middle, Last], remap_libm::lower),
     (Pass::LinkLibdevice, &[Middle, Last], link_libdevice::run),
-    (Pass::SimplifyMath, &[Last], simplify_math::unroll_math_loops),
+    (Pass::SimplifyMath, &[Middle], simplify_math::unroll_math_loops),
     (Pass::SimplifyMath, &[Last], simplify_math::simplify_divisions),
     (Pass::SimplifyMath, &[Last], simplify_math::branch_on_guards),
     (Pass::SimplifyMath, &[Last], simplify_math::pool_constants),
@@ -141,7 +142,7 @@ pub fn run(module: &inkwell::module::Module, pass: Pass, options: &Options) -> R
         run_whole_job(module, options, &mut report);
     } else {
         let chosen = |(step, points, _): &&Step| *step == pass && (!options.raise || points.contains(&Start));
-        run_steps(module, options, true, STEPS.iter().filter(chosen), &mut report);
+        run_steps(module, options, None, STEPS.iter().filter(chosen), &mut report);
     }
     without_repeats(report)
 }
@@ -196,18 +197,18 @@ fn run_point(module: Module, options: &Options, hook: Hook, report: &mut Report)
         points.iter().take(if refused { 1 } else { points.len() }).any(|&point| point == hook.point)
             && !options.disabled.contains(pass)
     };
-    run_steps(module, options, hook.optimize, STEPS.iter().filter(chosen), report);
+    run_steps(module, options, Some(hook), STEPS.iter().filter(chosen), report);
 }
 
 fn run_steps<'a>(
     module: Module,
     options: &Options,
-    optimize: bool,
+    hook: Option<Hook>,
     steps: impl Iterator<Item = &'a Step>,
     report: &mut Report,
 ) {
     for &(pass, _, step) in steps {
-        let mut job = Job::new(module, options, optimize, pass.c_name(), report);
+        let mut job = Job::new(module, options, hook, pass.c_name(), report);
         if catch_unwind(AssertUnwindSafe(|| step(&mut job))).is_err() {
             let help = format!("please report it with this input; `{}` turns the pass off", pass.off_switch());
             job.report(Diagnostic::error(format!("internal error in {}", pass.name()), help));

@@ -8,6 +8,7 @@ unsafe extern "C" {
     fn np_analyse(function: LLVMValueRef) -> *mut c_void;
     fn np_dispose_analyses(analyses: *mut c_void);
     fn np_is_in_loop(analyses: *mut c_void, block: LLVMBasicBlockRef) -> bool;
+    fn np_innermost_header(analyses: *mut c_void, block: LLVMBasicBlockRef) -> LLVMBasicBlockRef;
     fn np_request_unrolling(analyses: *mut c_void, block: LLVMBasicBlockRef, count: u32) -> bool;
     fn np_is_harmless(inst: LLVMValueRef) -> bool;
     fn np_is_loop_invariant(analyses: *mut c_void, value: LLVMValueRef, at: LLVMValueRef) -> bool;
@@ -33,6 +34,11 @@ impl Analyses {
 
     pub fn is_in_loop(&self, block: Block) -> bool {
         unsafe { np_is_in_loop(self.0, block.0) }
+    }
+
+    /// The header of the block's loop, if that loop holds no other.
+    pub fn innermost_header(&self, block: Block) -> Option<Block> {
+        Some(Block(unsafe { np_innermost_header(self.0, block.0) })).filter(|header| !header.0.is_null())
     }
 
     /// Marks the block's loop for LLVM's unroller, unless it is marked already, and says whether it did.

@@ -10,7 +10,7 @@ pub use fold::fold;
 pub use spelling::{Spelling, Symbol};
 
 use crate::llvm::{Function, Inst, Module, Type, TypeKind, Value};
-use crate::tables::math::{MathFunction, Precision};
+use crate::tables::math::{MathFunction, Precision, Supplier};
 
 /// A function in the module that stands for a row of the table on scalar floats or doubles.
 #[derive(Clone, Copy)]
@@ -56,6 +56,12 @@ impl Symbol {
 }
 
 impl Callee {
+    /// Whether it is a declaration that only computes a value, in more than an instruction or two.
+    pub fn is_costly_and_pure(self) -> bool {
+        let takes_pointer = self.symbol.value_type().parameters().iter().any(|ty| ty.address_space().is_some());
+        self.symbol.is_declaration() && self.function.supplier != Supplier::Native && !takes_pointer
+    }
+
     pub fn of(symbol: Function) -> Option<Callee> {
         Symbol::of(symbol)?.as_callee()
     }

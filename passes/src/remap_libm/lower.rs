@@ -36,6 +36,7 @@ pub fn lower(job: &mut Job) {
             job.changed();
         }
     }
+    super::keep_behind_conditions(job);
 }
 
 fn refuse_what_is_left(job: &mut Job, symbol: Symbol) {

@@ -21,7 +21,7 @@ pub use raise::{raise, tidy};
 
 use crate::job::Job;
 use crate::llvm::{Builder, Function, Inst};
-use crate::math::Call;
+use crate::math::{self, Call};
 
 /// Sends a call to another function of the same type. The call is made anew, to shed attributes such as `convergent`.
 fn redirect(job: &mut Job, call: Call, to: Function) {
@@ -40,4 +40,16 @@ fn redirect(job: &mut Job, call: Call, to: Function) {
 fn refuse_long_double(job: &mut Job, at: Inst, name: &str, shape: &shape::Shape) {
     let message = format!("{name} needs {} arithmetic, which the device lacks", shape.real);
     job.error(at, message, "use the double version; the device has no wider long double");
+}
+
+/// LLVM takes a call for cheap, and would compute `x > 5 ? tgamma(x) : x` for every `x`. `nvptx-simplify-math` gives
+/// the attribute back when it hoists. Among the user's own passes it stays, for theirs to hoist.
+fn keep_behind_conditions(job: &mut Job) {
+    if job.is_alone {
+        return;
+    }
+    for callee in math::callees(job.module).into_iter().filter(|callee| callee.is_costly_and_pure()) {
+        callee.symbol.remove_attribute("speculatable");
+        job.changed();
+    }
 }

@@ -30,6 +30,7 @@ pub fn raise(job: &mut Job) {
             job.changed();
         }
     }
+    super::keep_behind_conditions(job);
 }
 
 /// Gives the passes in the middle of the pipeline plain calls again, with those on constants folded.

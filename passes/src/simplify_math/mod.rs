@@ -42,22 +42,18 @@ use rules::{Bound, Rule};
 use site::Site;
 use std::collections::HashSet;
 
-const SHARE_AND_HOIST: &str = "early-cse,simplifycfg,loop-mssa(licm)";
+const SHARE_AND_HOIST: &str = "early-cse,loop-mssa(licm)";
 
-/// Does for the pass alone what the default pipelines have done by the time it runs.
-pub fn prepare(job: &mut Job) {
+/// Merges repeated calls, and hoists those that a loop does not change, from behind its conditions too.
+pub fn hoist_calls(job: &mut Job) {
     let mut callers = HashSet::new();
-    for callee in math::callees(job.module) {
-        for call in callee.calls().into_iter().filter(|call| !call.is_opaque()) {
-            callers.insert(call.inst.function());
-            math::declare(job.module, &callee.symbol.name(), call.function, call.precision);
-        }
+    for callee in math::callees(job.module).into_iter().filter(|callee| callee.is_costly_and_pure()) {
+        callers.extend(callee.calls().into_iter().filter(|call| !call.is_opaque()).map(|call| call.inst.function()));
+        callee.symbol.mark_pure();
+        job.changed();
     }
     let callers: Vec<_> = candidates(job).filter(|function| callers.contains(function)).collect();
-    if !callers.is_empty() {
-        job.changed();
-        job.module.run_function_passes(&callers, &job.cpu(), "early-cse,loop-mssa(licm)");
-    }
+    job.module.run_function_passes(&callers, &job.cpu(), SHARE_AND_HOIST);
 }
 
 /// Rewrites calls, before libdevice hides what they are.

@@ -57,6 +57,7 @@ pub fn run(job: &mut Job) {
         }
         let shared = job.module.add_function(&format!("__nvptx_shared_{name}_{ty}"), signature(calls[0]));
         super::guard::define_helper(shared, flushes, |_, arguments| math::call(name, arguments));
+        shared.remove_attribute("speculatable");
         for call in calls {
             job.rewrote(call.inst, || format!("{name} stays a call, to a copy that the module's kernels share"));
             let builder = Builder::before(call.inst);

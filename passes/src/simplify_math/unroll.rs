@@ -3,47 +3,56 @@
 
 use super::{guard, site};
 use crate::job::Job;
-use crate::llvm::{Analyses, Block, Function, Inst, Opcode, TypeKind};
+use crate::llvm::{Analyses, Function, Inst, Opcode, TypeKind};
+use std::collections::HashMap;
 
 /// The most weight that a loop grows to.
 const BUDGET: usize = 320;
 
 pub fn run(job: &mut Job) {
-    let mut changed = Vec::new();
-    for function in super::candidates(job) {
-        let loops: Vec<_> = function.blocks().filter_map(|block| Some((block, count(block)?))).collect();
-        if !loops.is_empty() && request(function, &loops) {
-            changed.push(function);
-        }
-    }
+    let has_math = |function: &Function| function.blocks().nth(1).is_some() && function.instructions().any(is_math);
+    let changed: Vec<_> = super::candidates(job).filter(has_math).filter(|&function| request(function)).collect();
     if !changed.is_empty() {
         job.changed();
-        job.module.run_function_passes(
-            &changed,
-            &job.cpu(),
-            "loop-unroll<O3>,instcombine<no-verify-fixpoint>,simplifycfg",
-        );
+        job.module.run_function_passes(&changed, &job.cpu(), "loop-unroll<O3>");
     }
 }
 
-/// How many copies to make of a loop of one block.
-fn count(block: Block) -> Option<u32> {
-    if !block.successors().any(|next| next == block) || block.function().has_attribute("optsize") {
-        return None;
+/// Marks the function's loops for unrolling, except those that are unrolled already or carry a pragma.
+fn request(function: Function) -> bool {
+    let analyses = Analyses::of(function);
+    let mut bodies = HashMap::<_, Vec<_>>::new();
+    for block in function.blocks().filter(|_| !function.has_attribute("optsize")) {
+        if let Some(header) = analyses.innermost_header(block) {
+            bodies.entry(header).or_default().extend(block.instructions());
+        }
     }
-    if !block.instructions().any(is_math) {
-        return None;
-    }
-    let size: usize = block.instructions().map(weight).sum();
-    [4, 2].into_iter().find(|&count| count as usize * size <= BUDGET)
+    let wanted = function.blocks().filter_map(|header| Some((header, count(bodies.get(&header)?)?)));
+    wanted.filter(|&(header, count)| analyses.request_unrolling(header, count)).count() > 0
 }
 
+/// How many copies to make of a loop's body.
+fn count(body: &[Inst]) -> Option<u32> {
+    let size: usize = body.iter().copied().map(weight).sum();
+    let is_wanted = body.iter().copied().any(is_math) && !body.iter().copied().any(resists_copying);
+    [4, 2].into_iter().find(|&count| is_wanted && count as usize * size <= BUDGET)
+}
+
+/// Front ends write `fmuladd` or plain products, so `fma` is a sign of a library's code.
 fn is_math(inst: Inst) -> bool {
+    let is_of_math = |name: String| ["llvm.fma", "llvm.sqrt"].contains(&&*name) || name.starts_with("llvm.nvvm.");
     match inst.callee() {
-        Some(callee) if guard::is_guard(callee) => true,
-        Some(callee) => callee.intrinsic_name().is_some_and(|name| name == "llvm.sqrt" || name.contains(".approx")),
+        Some(callee) => {
+            inst.ty().is_real() && (guard::is_guard(callee) || callee.intrinsic_name().is_some_and(is_of_math))
+        }
         None => inst.opcode() == Opcode::FDiv,
     }
+}
+
+/// LLVM warns the user of a request that it cannot meet.
+fn resists_copying(inst: Inst) -> bool {
+    let has = |name| inst.has_call_attribute(name) || inst.callee().is_some_and(|callee| callee.has_attribute(name));
+    matches!(inst.opcode(), Opcode::IndirectBr | Opcode::CallBr) || has("convergent") || has("noduplicate")
 }
 
 /// Roughly the machine instructions and registers that it takes.
@@ -56,10 +65,4 @@ fn weight(inst: Inst) -> usize {
         _ => 1,
     };
     words * if is_division { 8 } else { 1 }
-}
-
-/// Loops that are unrolled already, or that carry a pragma, are left as they are.
-fn request(function: Function, loops: &[(Block, u32)]) -> bool {
-    let analyses = Analyses::of(function);
-    loops.iter().filter(|&&(block, count)| analyses.request_unrolling(block, count)).count() > 0
 }
