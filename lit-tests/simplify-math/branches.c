@@ -1,6 +1,6 @@
 // RUN: %clang -O2 -S -emit-llvm %s -o - | FileCheck %s --implicit-check-not=__nvptx_guard
 
-// After the loop for the odd iterations come four, then one test.
+// After the loop for the odd iterations come several, then one test.
 // CHECK-LABEL: @unrolled(
 // CHECK: @__nvptx_cold_pow
 // CHECK: @llvm.nvvm.rsqrt.approx

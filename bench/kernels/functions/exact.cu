@@ -16,7 +16,7 @@ IDIOM(only_fabs, fabs(x))
 IDIOM(only_fdim, fdim(x, a + T(k & 3) * T(0.01)))
 
 // bench: only_floor
-IDIOM(only_floor, floor(x))
+IDIOM(only_floor, floor(x * 9))
 
 // bench: only_fma
 IDIOM(only_fma, fma(x, a, x))
@@ -73,4 +73,4 @@ IDIOM(only_round, round(x))
 IDIOM(only_scalbn, scalbn(x, k & 7))
 
 // bench: only_trunc
-IDIOM(only_trunc, trunc(x))
+IDIOM(only_trunc, trunc(x * 9))

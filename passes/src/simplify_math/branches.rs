@@ -5,11 +5,11 @@
 
 use super::guard::{self, Guard};
 use crate::job::Job;
-use crate::llvm::{Analyses, Block, Builder, Expr, Inst, Value};
+use crate::llvm::{Analyses, Block, Builder, Expr, Inst, TypeKind, Value};
 use std::collections::{HashMap, HashSet};
 
 /// The operands of a group stay in registers until its branch, so groups are kept small.
-const MOST_GUARDS: usize = 4;
+const MOST_RESULT_BYTES: u64 = 32;
 const MOST_INSTRUCTIONS: usize = 400;
 
 pub fn run(job: &mut Job) {
@@ -17,7 +17,7 @@ pub fn run(job: &mut Job) {
     let callers: HashSet<_> = guards.iter().flat_map(|guard| guard.calls()).map(Inst::function).collect();
     for function in job.module.definitions().filter(|function| callers.contains(function)) {
         let analyses = Analyses::of(function);
-        let most = |block: Block| if analyses.is_in_loop(block) { MOST_GUARDS } else { 1 };
+        let most = |block: Block| if analyses.is_in_loop(block) { MOST_RESULT_BYTES } else { 0 };
         let groups: Vec<_> = function.blocks().flat_map(|block| groups(block, most(block))).collect();
         // A branch splits its block, which costs least from the end.
         groups.iter().rev().for_each(|group| expand(group));
@@ -30,18 +30,19 @@ pub fn run(job: &mut Job) {
 }
 
 /// Each group is some guards and what depends on them in between, in order. It starts and ends with a guard.
-fn groups(block: Block, most_guards: usize) -> Vec<Vec<Inst>> {
+fn groups(block: Block, most_bytes: u64) -> Vec<Vec<Inst>> {
     let mut groups: Vec<Vec<Inst>> = Vec::new();
-    let (mut unchecked, mut between, mut guards, mut start) = (HashSet::<Value>::new(), Vec::new(), 0, 0);
+    let (mut unchecked, mut between, mut bytes, mut start) = (HashSet::<Value>::new(), Vec::new(), 0, 0);
     for (position, inst) in block.instructions().enumerate() {
         if inst.callee().is_some_and(guard::is_guard) {
-            if unchecked.is_empty() || guards == most_guards || position - start > MOST_INSTRUCTIONS {
-                (unchecked, between, guards, start) = (HashSet::new(), Vec::new(), 0, position);
+            let size = if inst.ty().kind() == TypeKind::Double { 8 } else { 4 };
+            if unchecked.is_empty() || bytes + size > most_bytes || position - start > MOST_INSTRUCTIONS {
+                (unchecked, between, bytes, start) = (HashSet::new(), Vec::new(), 0, position);
                 groups.push(Vec::new());
             }
             groups.last_mut().expect("one is open").extend(between.drain(..).chain([inst]));
             unchecked.insert(*inst);
-            guards += 1;
+            bytes += size;
         } else if inst.operands().any(|operand| unchecked.contains(&operand)) {
             if inst.is_harmless() {
                 between.push(inst);

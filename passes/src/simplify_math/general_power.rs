@@ -80,7 +80,9 @@ pub fn constant_exponent<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
     let logarithm = if site.is_float() && size <= ROUGH_LOGARITHM_LIMIT {
         let (m, exponent) = x.split(FRAC_1_SQRT_2);
         Logarithm { high: exponent, low: m.approximate("lg2") }
-    } else if site.is_float() || size <= UNNORMALISED_LIMIT {
+    } else if site.is_float() {
+        Logarithm::of(x)
+    } else if size <= UNNORMALISED_LIMIT {
         Logarithm::of(magnitude(site, x))
     } else {
         Logarithm::of(magnitude(site, x)).normalised()

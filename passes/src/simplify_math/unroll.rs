@@ -6,8 +6,8 @@ use crate::job::Job;
 use crate::llvm::{Analyses, Function, Inst, Opcode, TypeKind};
 use std::collections::HashMap;
 
-/// The most weight that a loop grows to.
-const BUDGET: usize = 320;
+/// A number of copies, and the greatest weight of a body that gets it.
+const SIZES: [(u32, usize); 3] = [(8, 30), (4, 100), (2, 200)];
 
 pub fn run(job: &mut Job) {
     let has_math = |function: &Function| function.blocks().nth(1).is_some() && function.instructions().any(is_math);
@@ -35,7 +35,7 @@ fn request(function: Function) -> bool {
 fn count(body: &[Inst]) -> Option<u32> {
     let size: usize = body.iter().copied().map(weight).sum();
     let is_wanted = body.iter().copied().any(is_math) && !body.iter().copied().any(resists_copying);
-    [4, 2].into_iter().find(|&count| is_wanted && count as usize * size <= BUDGET)
+    SIZES.iter().find(|&&(_, largest)| is_wanted && size <= largest).map(|&(count, _)| count)
 }
 
 /// Front ends write `fmuladd` or plain products, so `fma` is a sign of a library's code.
