@@ -32,6 +32,13 @@ struct InModule : DiagnosticInfo {
   InModule(DiagnosticSeverity S, const char *Text) : DiagnosticInfo(kind(), S), Text(Text) {}
   void print(DiagnosticPrinter &Out) const override { Out << Text; }
 };
+
+bool isFromRustc(const Module &M) {
+  const NamedMDNode *Producers = M.getNamedMetadata("llvm.ident");
+  return Producers && any_of(Producers->operands(), [](const MDNode *Producer) {
+           return cast<MDString>(Producer->getOperand(0))->getString().starts_with("rustc ");
+         });
+}
 } // namespace
 
 extern "C" {
@@ -46,6 +53,9 @@ void np_diagnose(LLVMModuleRef M, const Message *What, bool MoreFollow) {
       errs() << "error: " << What->WithLocation << "\n";
   };
   DiagnosticSeverity Severity = What->IsError ? DS_Error : DS_Warning;
+  // rustc drops kinds that it does not know, and takes every DiagnosticInfoUnsupported for an error.
+  if (isFromRustc(*unwrap(M)))
+    return Send(DiagnosticInfoInlineAsm(0, What->WithLocation, Severity));
   if (!What->Function)
     return Send(InModule(Severity, What->WithLocation));
   Function &F = *unwrap<Function>(What->Function);

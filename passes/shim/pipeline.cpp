@@ -21,8 +21,9 @@ static TargetLibraryInfoImpl &libm() {
 namespace {
 // The analysis cannot be registered again, but its cached result can be replaced.
 struct FeedLibm : PassInfoMixin<FeedLibm> {
+  std::function<bool()> IsWanted = [] { return true; };
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM) {
-    if (Triple(F.getParent()->getTargetTriple()).isNVPTX())
+    if (IsWanted() && Triple(F.getParent()->getTargetTriple()).isNVPTX())
       FAM.getResult<TargetLibraryAnalysis>(F) = TargetLibraryInfo(libm(), &F);
     return PreservedAnalyses::all();
   }
@@ -74,24 +75,40 @@ void nvptx_passes::addLibmFeed(ModulePassManager &MPM) { MPM.addPass(createModul
 
 void nvptx_passes::hookPipelines(PassBuilder &PB, std::function<bool(LLVMModuleRef, Hook)> Run,
                                  std::function<bool()> FeedsLibm) {
-  auto At = [Run](Point P) {
-    return [Run, P](ModulePassManager &MPM, OptimizationLevel Level,
-                    ThinOrFullLTOPhase Phase = ThinOrFullLTOPhase::None) {
-      Hook H{P, Level != OptimizationLevel::O0,
-             Phase == ThinOrFullLTOPhase::ThinLTOPreLink || Phase == ThinOrFullLTOPhase::FullLTOPreLink};
-      MPM.addPass(CallbackPass([Run, H](LLVMModuleRef M) { return Run(M, H); }));
-    };
+  using Phase = ThinOrFullLTOPhase;
+  // The start of a pipeline is not told its phase, but the rest is built before any of it runs. So the passes of the
+  // pipeline being built share one phase, which the middle sets.
+  auto Building = std::make_shared<std::shared_ptr<Phase>>(std::make_shared<Phase>());
+  auto BeforeLink = [](Phase P) { return P == Phase::ThinLTOPreLink || P == Phase::FullLTOPreLink; };
+  auto Add = [=](ModulePassManager &MPM, OptimizationLevel Level, Point At) {
+    MPM.addPass(CallbackPass([=, P = *Building](LLVMModuleRef M) {
+      bool Thin = *P == Phase::ThinLTOPreLink || *P == Phase::ThinLTOPostLink;
+      return Run(M, {At, Level != OptimizationLevel::O0, BeforeLink(*P), Thin});
+    }));
   };
-  PB.registerPipelineStartEPCallback(At(Point::Start));
-  PB.registerOptimizerEarlyEPCallback(At(Point::Middle));
-  PB.registerOptimizerLastEPCallback(At(Point::Last));
-  PB.registerFullLinkTimeOptimizationEarlyEPCallback(At(Point::Start));
-  PB.registerFullLinkTimeOptimizationLastEPCallback(At(Point::Middle));
-  PB.registerFullLinkTimeOptimizationLastEPCallback(At(Point::Last));
+  auto Start = [=](ModulePassManager &MPM, OptimizationLevel Level) {
+    *Building = std::make_shared<Phase>(Phase::None);
+    Add(MPM, Level, Point::Start);
+  };
+  auto Middle = [=](ModulePassManager &MPM, OptimizationLevel Level, Phase P = Phase::None) {
+    **Building = P;
+    Add(MPM, Level, Point::Middle);
+  };
+  auto Last = [=](ModulePassManager &MPM, OptimizationLevel Level, Phase = {}) { Add(MPM, Level, Point::Last); };
+  PB.registerPipelineStartEPCallback(Start);
+  PB.registerPipelineEarlySimplificationEPCallback([=](ModulePassManager &MPM, OptimizationLevel Level, Phase P = {}) {
+    if (P == Phase::ThinLTOPostLink)
+      Start(MPM, Level);
+  });
+  PB.registerOptimizerEarlyEPCallback(Middle);
+  PB.registerOptimizerLastEPCallback(Last);
+  PB.registerFullLinkTimeOptimizationEarlyEPCallback(Start);
+  PB.registerFullLinkTimeOptimizationLastEPCallback(Middle);
+  PB.registerFullLinkTimeOptimizationLastEPCallback(Last);
   // Module passes drop cached function analyses, so the feed follows every run of InstCombine.
-  PB.registerPeepholeEPCallback([FeedsLibm](FunctionPassManager &FPM, OptimizationLevel) {
+  PB.registerPeepholeEPCallback([=](FunctionPassManager &FPM, OptimizationLevel) {
     if (FeedsLibm())
-      FPM.addPass(FeedLibm());
+      FPM.addPass(FeedLibm{{}, [=, P = *Building] { return !BeforeLink(*P); }});
   });
 }
 

@@ -18,6 +18,7 @@ struct Hook {
   Point point;
   bool optimize;
   bool before_link;
+  bool thin;
 };
 
 // Runs a function that returns whether it changed the module.

@@ -61,6 +61,11 @@ void np_remove_aliases_from_used_lists(LLVMModuleRef M) {
   removeFromUsedLists(*unwrap(M), [](Constant *C) { return isa<GlobalAlias>(C); });
 }
 
+void np_keep_through_link(LLVMValueRef Symbol) {
+  GlobalValue *Kept = unwrap<GlobalValue>(Symbol);
+  appendToCompilerUsed(*Kept->getParent(), Kept);
+}
+
 void np_erase_symbol(LLVMValueRef Symbol) {
   unwrap<GlobalValue>(Symbol)->removeDeadConstantUsers();
   unwrap<GlobalValue>(Symbol)->eraseFromParent();

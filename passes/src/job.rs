@@ -15,6 +15,10 @@ pub struct Job<'a> {
     pub optimize: bool,
     /// Whether the pass was named by itself, so that what runs around it is the user's choice.
     pub is_alone: bool,
+    /// Whether an LTO link may still define what the module declares.
+    pub before_link: bool,
+    /// Whether the module is one of several in ThinLTO.
+    pub thin: bool,
     pass: &'static CStr,
     report: &'a mut Report,
     target: OnceCell<Option<Target>>,
@@ -30,7 +34,9 @@ impl<'a> Job<'a> {
         report: &'a mut Report,
     ) -> Self {
         let (optimize, is_alone) = (hook.is_none_or(|hook| hook.optimize), hook.is_none());
-        Job { module, options, optimize, is_alone, pass, report, target: OnceCell::new(), call_chains: OnceCell::new() }
+        let (before_link, thin) = hook.map_or((false, false), |hook| (hook.before_link, hook.thin));
+        let (target, call_chains) = (OnceCell::new(), OnceCell::new());
+        Job { module, options, optimize, is_alone, before_link, thin, pass, report, target, call_chains }
     }
 
     /// `None` when neither the options nor the module name an architecture.

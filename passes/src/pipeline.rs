@@ -8,7 +8,7 @@ use crate::options::Options;
 use crate::target::Target;
 use crate::{
     form_dp4a, legalize, link_libdevice, lower_builtins, lower_printf, print_requirements, remap_libm, resolve_arch,
-    simplify_math, tables, verify_sm,
+    simplify_math, tables, thin_link, verify_sm,
 };
 use std::collections::HashSet;
 use std::ffi::CStr;
@@ -55,6 +55,7 @@ type Step = (Pass, &'static [Point], fn(&mut Job));
 /// Math is lowered in the middle so that LLVM's last clean-up sees libdevice's code, and again last for any call that
 /// the clean-up invents.
 const STEPS: &[Step] = &[
+    (Pass::All, &[Start], thin_link::hide_defined),
     (Pass::ResolveArch, &[Start], resolve_arch::run),
     (Pass::LowerBuiltins, &[Start], lower_builtins::lower_names),
     (Pass::LowerBuiltins, &[Start, Last], lower_builtins::add_fallbacks),
@@ -79,7 +80,20 @@ const STEPS: &[Step] = &[
     (Pass::SimplifyMath, &[Last], simplify_math::pool_constants),
     (Pass::VerifySm, &[Last], verify_sm::run),
     (Pass::PrintRequirements, &[], print_requirements::run),
+    (Pass::All, &[Last], thin_link::reveal_defined),
 ];
+
+/// What runs in place of those before an LTO link, which may still define what they would lower or refuse.
+const STEPS_BEFORE_LINK: &[Step] = &[
+    (Pass::ResolveArch, &[Start], resolve_arch::run),
+    (Pass::RemapLibm, &[Start], remap_libm::defer_to_link),
+    (Pass::LowerPrintf, &[Start], lower_printf::raise),
+    (Pass::Legalize, &[Start], legalize::prepare),
+    (Pass::All, &[Last], thin_link::announce),
+];
+
+/// The start of an optimising pipeline with no LTO.
+const PLAIN_START: Hook = Hook { point: Start, optimize: true, before_link: false, thin: false };
 
 impl Pass {
     pub fn named(name: &str) -> Option<Pass> {
@@ -111,7 +125,7 @@ impl Pass {
     /// The passes that make up the whole job.
     pub(crate) fn switchable() -> impl Iterator<Item = Pass> {
         let runs_by_default = |pass: &Pass| STEPS.iter().any(|(step, points, _)| step == pass && !points.is_empty());
-        Pass::all().filter(runs_by_default)
+        Pass::all().filter(|&pass| pass != Pass::All).filter(runs_by_default)
     }
 
     pub(crate) fn off_switch(self) -> String {
@@ -165,6 +179,18 @@ pub fn run_hook(module: &inkwell::module::Module, hook: Hook, options: &Options)
     report.changed || refused
 }
 
+/// The whole job for a host that only generates code, such as llc. At `-O0` LLVM's optimiser is left out.
+pub fn run_before_code_generation(module: &inkwell::module::Module, optimize: bool, options: &Options) -> Report {
+    if optimize {
+        return run(module, Pass::All, options);
+    }
+    let (module, mut report) = (Module::from(module), Report::default());
+    for point in [Start, Middle, Last].into_iter().filter(|_| is_nvptx(module)) {
+        run_point(module, options, Hook { point, optimize, ..PLAIN_START }, &mut report);
+    }
+    without_repeats(report)
+}
+
 fn is_nvptx(module: Module) -> bool {
     module.triple().starts_with("nvptx")
 }
@@ -174,7 +200,7 @@ fn run_whole_job(module: Module, options: &Options, report: &mut Report) {
     let target = Target::of(module, options.sm, options.ptx);
     let options = &Options { sm: target.map(|it| it.sm), ptx: target.map(|it| it.ptx), ..options.clone() };
     // Run ahead of the pipeline, whose first pass would otherwise answer reflect queries its own way.
-    run_point(module, options, Hook { point: Start, optimize: true, before_link: false }, report);
+    run_point(module, options, PLAIN_START, report);
     let cpu = target.map_or(String::new(), |target| target.sm.to_string());
     module.optimize(&cpu, options.feeds_libm(), |hook| {
         report.changed = false;
@@ -187,17 +213,14 @@ fn run_whole_job(module: Module, options: &Options, report: &mut Report) {
 }
 
 fn run_point(module: Module, options: &Options, hook: Hook, report: &mut Report) {
-    // The link may still define what would be lowered or refused.
-    if hook.before_link {
-        return;
-    }
+    let steps = if hook.before_link { STEPS_BEFORE_LINK } else { STEPS };
     // A step that has run before would only repeat its errors.
     let refused = report.has_errors() || module.host_has_errors();
     let chosen = |(pass, points, _): &&Step| {
         points.iter().take(if refused { 1 } else { points.len() }).any(|&point| point == hook.point)
             && !options.disabled.contains(pass)
     };
-    run_steps(module, options, Some(hook), STEPS.iter().filter(chosen), report);
+    run_steps(module, options, Some(hook), steps.iter().filter(chosen), report);
 }
 
 fn run_steps<'a>(

@@ -126,7 +126,7 @@ fn check_undefined_symbols(job: &mut Job, survey: &Survey, judges: &[Judge]) {
         if let Some(host) = symbols::host_only(&name) {
             let message = format!("{title} is host-only: the GPU has no access to the host's {}", host.topic);
             uses.for_each(|at| job.error(at, &message, host.help));
-        } else if let Some(at) = uses.next() {
+        } else if let Some(at) = uses.next().filter(|_| !job.thin) {
             if job.options.whole_program {
                 job.error(
                     at,

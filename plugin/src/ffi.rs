@@ -4,7 +4,7 @@
 use nvptx_passes::inkwell::{llvm_sys::prelude::LLVMModuleRef, module::Module};
 use nvptx_passes::{Hook, LLVM_VERSION, Pass};
 use std::borrow::Cow;
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, c_char, c_int, c_void};
 use std::mem::ManuallyDrop;
 use std::sync::LazyLock;
 
@@ -16,7 +16,10 @@ struct Callbacks {
     feeds_libm: unsafe extern "C" fn(Text, Text) -> bool,
     run_element: unsafe extern "C" fn(LLVMModuleRef, Text, Text) -> bool,
     run_hook: unsafe extern "C" fn(LLVMModuleRef, Text, Hook) -> bool,
+    run_for_machine: unsafe extern "C" fn(LLVMModuleRef, Text, Text, Text, bool) -> bool,
 }
+
+static CALLBACKS: Callbacks = Callbacks { is_ours, feeds_libm, run_element, run_hook, run_for_machine };
 
 /// `llvm::PassPluginLibraryInfo`.
 #[repr(C)]
@@ -26,11 +29,12 @@ struct PluginInfo {
     version: Text,
     register: unsafe extern "C" fn(*mut c_void),
     #[cfg(feature = "llvm22")]
-    before_code_generation: *const c_void,
+    before_code_generation: unsafe extern "C" fn(LLVMModuleRef, *mut c_void, c_int, *mut c_void) -> bool,
 }
 
 unsafe extern "C" {
     fn np_register(pass_builder: *mut c_void, callbacks: &'static Callbacks);
+    fn np_before_code_generation(module: LLVMModuleRef, machine: *mut c_void, callbacks: &'static Callbacks) -> bool;
 }
 
 // In Rust because a cdylib exports only Rust's symbols.
@@ -46,7 +50,7 @@ extern "C" fn llvmGetPassPluginInfo() -> PluginInfo {
         version: concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast(),
         register,
         #[cfg(feature = "llvm22")]
-        before_code_generation: std::ptr::null(),
+        before_code_generation,
     }
 }
 
@@ -59,7 +63,17 @@ extern "C" fn np_check_llvm_version() -> bool {
 }
 
 unsafe extern "C" fn register(pass_builder: *mut c_void) {
-    unsafe { np_register(pass_builder, &Callbacks { is_ours, feeds_libm, run_element, run_hook }) }
+    unsafe { np_register(pass_builder, &CALLBACKS) }
+}
+
+#[cfg_attr(not(feature = "llvm22"), expect(dead_code, reason = "older hosts have no such callback"))]
+unsafe extern "C" fn before_code_generation(
+    module: LLVMModuleRef,
+    machine: *mut c_void,
+    _: c_int,
+    _: *mut c_void,
+) -> bool {
+    unsafe { np_before_code_generation(module, machine, &CALLBACKS) }
 }
 
 unsafe fn text<'a>(text: Text) -> Cow<'a, str> {
@@ -85,4 +99,14 @@ unsafe extern "C" fn run_element(module: LLVMModuleRef, flags: Text, element: Te
 
 unsafe extern "C" fn run_hook(module: LLVMModuleRef, flags: Text, hook: Hook) -> bool {
     unsafe { crate::run_hook(&borrow(module), &text(flags), hook) }
+}
+
+unsafe extern "C" fn run_for_machine(
+    module: LLVMModuleRef,
+    flags: Text,
+    cpu: Text,
+    features: Text,
+    optimize: bool,
+) -> bool {
+    unsafe { crate::run_for_machine(&borrow(module), &text(flags), &text(cpu), &text(features), optimize) }
 }

@@ -43,3 +43,19 @@ fn run_hook(module: &Module, flags: &str, hook: Hook) -> bool {
     });
     nvptx_passes::run_hook(module, hook, &options)
 }
+
+/// The whole job inside llc, whose own target is the one that counts. Returns whether the module is refused.
+fn run_for_machine(module: &Module, flags: &str, cpu: &str, features: &str, optimize: bool) -> bool {
+    const LLC_DEFAULT: &str = "sm_30";
+    let sm = if cpu.is_empty() { LLC_DEFAULT } else { cpu };
+    let report = options(flags, &format!("sm={sm}")).map_or_else(
+        |bad| bad,
+        |mut options| {
+            let stated = features.split(',').filter(|it| it.starts_with("+ptx")).filter_map(|it| it.parse().ok()).max();
+            options.ptx = stated.or_else(|| options.sm?.first_ptx());
+            nvptx_passes::run_before_code_generation(module, optimize, &options)
+        },
+    );
+    report.emit(module);
+    report.has_errors()
+}

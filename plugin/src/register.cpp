@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace nvptx_passes;
@@ -14,6 +15,7 @@ struct Callbacks {
   bool (*FeedsLibm)(const char *Flags, const char *Element);
   bool (*RunElement)(LLVMModuleRef, const char *Flags, const char *Element);
   bool (*RunHook)(LLVMModuleRef, const char *Flags, Hook);
+  bool (*RunForMachine)(LLVMModuleRef, const char *Flags, const char *CPU, const char *Features, bool Optimize);
 };
 
 extern "C" __attribute__((visibility("hidden"))) bool np_check_llvm_version();
@@ -26,7 +28,18 @@ static auto *const FlagList =
 
 static std::string flags() { return join(*FlagList, ";"); }
 
+// clang announces code generation too, but its optimiser has done the job by then. llc has no optimiser.
+static std::atomic<bool> HostOptimizes;
+
+// Returns whether the module is refused, which stops code generation.
+extern "C" bool np_before_code_generation(LLVMModuleRef M, TargetMachine &TM, const Callbacks *Rust) {
+  return !HostOptimizes && TM.getTargetTriple().isNVPTX() &&
+         Rust->RunForMachine(M, flags().c_str(), TM.getTargetCPU().str().c_str(),
+                             TM.getTargetFeatureString().str().c_str(), TM.getOptLevel() != CodeGenOptLevel::None);
+}
+
 extern "C" void np_register(PassBuilder &PB, const Callbacks *Rust) {
+  HostOptimizes = true;
   PB.registerPipelineParsingCallback([Rust](StringRef Name, ModulePassManager &MPM, auto Inner) {
     std::string Element = Name.str();
     if (!Inner.empty() || !Rust->IsOurs(Element.c_str()))

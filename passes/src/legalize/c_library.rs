@@ -64,7 +64,7 @@ const FUNCTIONS: &[Row] = &[
 
 /// Lends the optimiser bodies to inline. The symbols stay undefined, so a link may still define them.
 pub fn offer(job: &mut Job) {
-    if !job.optimize {
+    if !job.optimize || job.before_link {
         return;
     }
     for (function, row) in wanted(job).into_iter().filter(|(function, _)| function.is_declaration()) {

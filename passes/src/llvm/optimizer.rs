@@ -27,6 +27,8 @@ pub struct Hook {
     pub optimize: bool,
     /// Whether an LTO link is still to come.
     pub before_link: bool,
+    /// Whether this is ThinLTO, before the link or after it, when the module is still one of several.
+    pub thin: bool,
 }
 
 type RawCallback = unsafe extern "C" fn(*mut c_void, Hook) -> bool;

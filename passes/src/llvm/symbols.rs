@@ -10,6 +10,7 @@ unsafe extern "C" {
     fn np_argument_by_value_type(call: LLVMValueRef, index: u32) -> LLVMTypeRef;
     fn np_strip_aliases(pointer: LLVMValueRef) -> LLVMValueRef;
     fn np_remove_aliases_from_used_lists(module: LLVMModuleRef);
+    fn np_keep_through_link(symbol: LLVMValueRef);
     fn np_erase_symbol(symbol: LLVMValueRef);
     fn np_upgrade_annotations(module: LLVMModuleRef) -> bool;
     fn np_replace_contents(variable: LLVMValueRef, contents: LLVMValueRef);
@@ -111,6 +112,11 @@ impl Global {
     pub fn export_like(self, other: Global) {
         self.set_linkage(other.linkage());
         unsafe { LLVMSetVisibility(self.raw(), LLVMVisibility::LLVMDefaultVisibility) }
+    }
+
+    /// Keeps an LTO link from dropping or internalising a definition that nothing seems to use.
+    pub fn keep_through_link(self) {
+        unsafe { np_keep_through_link(self.raw()) }
     }
 
     /// Erases a symbol that only dead constants use.

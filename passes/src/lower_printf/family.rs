@@ -1,8 +1,8 @@
 //! Finds the stdio functions that the module leaves to the C library, and tidies up after them.
 
-use super::packed::STAND_IN;
 use crate::job::Job;
 use crate::llvm::{Builder, Function, Linkage, Module, Opcode, Value};
+use crate::printf_stand_in::STAND_IN;
 use crate::tables::stdio::{Action, FUNCTIONS, PRINTF, Role, STREAMS, StdioFunction};
 use std::collections::HashSet;
 

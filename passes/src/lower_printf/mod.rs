@@ -26,6 +26,7 @@ mod spell;
 use crate::call_graph::reachable;
 use crate::job::Job;
 use crate::llvm::{Function, Inst, Type, Value};
+use crate::printf_stand_in::{self, STAND_IN};
 use crate::tables::stdio::Role;
 use check::Complaint;
 use family::Member;
@@ -35,7 +36,7 @@ use std::collections::{HashMap, HashSet};
 /// Unpacks the front end's `vprintf` calls before the optimiser reshapes their buffers.
 pub fn raise(job: &mut Job) {
     let module = job.module;
-    if let Some(stand_in) = module.function(packed::STAND_IN).filter(|stand_in| stand_in.is_local()) {
+    if let Some(stand_in) = module.function(STAND_IN).filter(|stand_in| stand_in.is_local()) {
         packed::keep_opaque(stand_in);
         job.changed();
     }
@@ -45,7 +46,17 @@ pub fn raise(job: &mut Job) {
     family::drop_borrowed_bodies(job);
     let is_devices =
         |vprintf: &Function| vprintf.is_declaration() && vprintf.value_type() == device::vprintf_type(module);
-    if module.function("vprintf").filter(is_devices).is_some_and(packed::unpack) {
+    let own = module.function("printf").filter(|printf| !printf.is_declaration() && !printf.is_local());
+    let unpack = |vprintf| packed::unpack(vprintf, own.is_none() && !job.before_link);
+    if module.function("vprintf").filter(is_devices).is_some_and(unpack) {
+        job.changed();
+    }
+    if let Some(own) = own {
+        printf_stand_in::hand_calls_to(own);
+        if job.before_link {
+            // Other units' calls do not name it yet.
+            own.keep_through_link();
+        }
         job.changed();
     }
 }
@@ -60,7 +71,7 @@ pub fn lower(job: &mut Job) {
     if !plans.is_empty() {
         rewrite(job, plans, &members);
     }
-    let stand_in = job.module.function(packed::STAND_IN);
+    let stand_in = job.module.function(STAND_IN);
     if stand_in.is_some_and(|stand_in| stand_in.erase_if_unused()) {
         job.changed();
     }

@@ -6,9 +6,8 @@
 use super::device::LOWERED;
 use super::origins::Tracer;
 use crate::llvm::{Builder, Function, Inst, Linkage, Module, Opcode, Type, TypeKind, Value};
+use crate::printf_stand_in::{self, STAND_IN};
 use std::collections::{HashMap, HashSet};
-
-pub const STAND_IN: &str = "__nvptx_passes_printf";
 
 /// clang's prefixes for the types of the source. Who packs one by hand may mean its bytes to be read another way.
 const SOURCE_TYPES: [&str; 3] = ["struct.", "class.", "union."];
@@ -19,8 +18,8 @@ const STORE_WINDOW: usize = 256;
 /// The offset and the type of each argument.
 type Layout = Vec<(i64, Type)>;
 
-/// Returns whether it changed the module.
-pub fn unpack(vprintf: Function) -> bool {
+/// Returns whether it changed the module. `is_devices` says that no `printf` of the user's can take these calls.
+pub fn unpack(vprintf: Function, is_devices: bool) -> bool {
     let (module, mut tracer) = (vprintf.module(), Tracer::default());
     let is_plain = |call: &Inst| call.call_type() == vprintf.value_type() && !call.has_tag(LOWERED);
     let calls = vprintf.calls().into_iter().filter(is_plain);
@@ -39,8 +38,10 @@ pub fn unpack(vprintf: Function) -> bool {
             None => builder.expr(buffer).offset(builder.i64(offset)).load(ty),
         }));
         let unpacked = builder.call(stand_in, &arguments).value.as_inst().expect("a call is an instruction");
-        // A run-time format may take an integer for the address of a string.
-        unpacked.mark_as_output(format.is_constant());
+        if is_devices {
+            // A run-time format may take an integer for the address of a string.
+            unpacked.mark_as_output(format.is_constant());
+        }
         // Calls that LLVM joins lose their source lines.
         unpacked.add_call_attribute("nomerge");
         call.replace(unpacked);
@@ -53,7 +54,7 @@ pub fn unpack(vprintf: Function) -> bool {
 
 fn stand_in(vprintf: Function) -> Option<Function> {
     let module = vprintf.module();
-    let stand_in = module.declare(STAND_IN, module.int(32).variadic_function(&[module.pointer(0)]))?;
+    let stand_in = module.declare(STAND_IN, printf_stand_in::ty(module))?;
     if stand_in.is_declaration() {
         stand_in.define(|builder, parameters| {
             let pointer = module.pointer(0);

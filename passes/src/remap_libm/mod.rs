@@ -17,7 +17,7 @@ mod reshape;
 mod shape;
 
 pub use lower::lower;
-pub use raise::{raise, tidy};
+pub use raise::{defer_to_link, raise, tidy};
 
 use crate::job::Job;
 use crate::llvm::{Builder, Function, Inst};

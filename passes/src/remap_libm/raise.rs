@@ -49,6 +49,20 @@ fn redefined_by(definition: Function) -> Option<Callee> {
     (same_type && definition.name() == callee.function.c_name(callee.precision)).then_some(callee)
 }
 
+/// Before an LTO link: calls that the front end has turned into intrinsics get their C names back, so that the link
+/// can resolve them.
+pub fn defer_to_link(job: &mut Job) {
+    honour_definitions(job);
+    let intrinsics = math::callees(job.module).into_iter().filter(|callee| callee.spelling == Spelling::Intrinsic);
+    for callee in intrinsics.filter(|callee| callee.function.supplier != Supplier::Native) {
+        let (name, ty) = (callee.function.c_name(callee.precision), callee.symbol.value_type());
+        let is_same_function = math::function_type(job.module, callee.function, callee.precision) == ty;
+        let named = is_same_function.then(|| job.module.declare(&name, ty)).flatten();
+        let Some(named) = named.filter(|named| named.is_declaration()) else { continue };
+        callee.calls().into_iter().for_each(|call| redirect(job, call, named));
+    }
+}
+
 /// Keeps LLVM from taking a user's `sinf` for the library's, and gives it back the calls that the front end has
 /// turned into `llvm.sin`, as a linker would on any other target.
 fn honour_definitions(job: &mut Job) {
