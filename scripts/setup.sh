@@ -35,8 +35,29 @@ for_build() {
     wheels cuda12 nvidia-cuda-nvcc-cu12==12.9.86
 }
 
+# rustup's prebuilt `core` for the GPU is the usual way. This builds one, for machines that cannot fetch it.
+rust_core() {
+    local version sysroot
+    version=$(rustc --version | cut -d' ' -f2)
+    sysroot=.tools/rust-$version
+    [[ -d $sysroot ]] && return
+    rm -rf "$sysroot.partial"
+    if ! micromamba create -qy --no-deps -p "$PWD/$sysroot.partial" -c conda-forge "rust-src=$version"; then
+        echo "Without micromamba and conda-forge's rust-src $version, the Rust recipe's test is skipped."
+        return
+    fi
+    local rustlib=$sysroot.partial/lib/rustlib target=nvptx64-nvidia-cuda
+    local compile=(env RUSTC_BOOTSTRAP=1 rustc --sysroot "$sysroot.partial" --target "$target" --edition 2024 -O
+        --crate-type rlib --cap-lints allow --out-dir "$rustlib/$target/lib")
+    "${compile[@]}" --crate-name core "$rustlib/src/rust/library/core/src/lib.rs"
+    "${compile[@]}" --crate-name compiler_builtins - <<<'#![feature(compiler_builtins)] #![compiler_builtins] #![no_std]'
+    mv "$sysroot.partial" "$sysroot"
+}
+
 for_test() {
     for_build
+    debian_packages clang-tools-22 flang-22 mlir-22-tools
+    rust_core
     debian_packages llvm-22-tools libclang-rt-22-dev libc++-22-dev libmpc-dev libmpfr-dev
     debian_packages cmake git make pkgconf
     wheels cuda11 nvidia-cuda-nvcc-cu11==11.8.89

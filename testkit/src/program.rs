@@ -65,6 +65,18 @@ impl Program {
         or_fail(compile())
     }
 
+    /// A finished cubin, for the GPU.
+    #[track_caller]
+    pub fn from_cubin(cubin: &[u8]) -> Self {
+        let store = || {
+            let folder = tempfile::tempdir()?;
+            let (module, [ir, ptx, diagnostics]) = (folder.path().join("module"), Default::default());
+            fs::write(&module, cubin)?;
+            Ok(Self { ir, ptx, diagnostics, backend: Backend::Gpu, module, folder })
+        };
+        or_fail(store())
+    }
+
     /// Runs a kernel on a number of threads or a [`Grid`], fills the `&mut` arguments, and returns what it printed.
     #[track_caller]
     pub fn run(&self, kernel: &str, grid: impl Into<Grid>, args: &mut [Arg]) -> String {

@@ -10,3 +10,4 @@ mod math_spellings;
 mod model;
 mod printf;
 mod random_math;
+mod recipes;

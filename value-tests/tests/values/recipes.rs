@@ -1,0 +1,174 @@
+//! Runs the commands of docs/recipes.md, as they are and as debug builds, and checks what each kernel computes.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use testkit::tools::{self, tool};
+use testkit::{Backend, Lowered, Program, Target, args, ulp_distance, value_test};
+
+const PAGE: &str = include_str!("../../../docs/recipes.md");
+
+/// Has each code generator print the IR that it is given, for the host to run. `$DEBUG` asks for debug information.
+const PRELUDE: &str = r#"set -euo pipefail
+show=-print-before=nvptx-assign-valid-global-names
+llc() { command llc $show "$@"; }
+flang() { command flang $DEBUG "$@"; }
+rustc() { command rustc --sysroot "$RUST_SYSROOT" -Cllvm-args=$show $DEBUG "$@"; }
+clang() { case "$*" in
+    *plugin-opt*) command clang -Xlinker --plugin-opt=$show -Xlinker --plugin-opt=jobs=1 $DEBUG "$@" ;;
+    *) command clang -mllvm $show -fverify-intermediate-code $DEBUG "$@" ;;
+esac; }
+clang++() { case "$*" in
+    *cudart*) command clang++ $DEBUG "$@" ;;
+    *) command clang++ -mllvm $show -fverify-intermediate-code $DEBUG "$@" ;;
+esac; }
+"#;
+const IR_FOLLOWS: &str = "*** IR Dump Before";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Build {
+    AsShown,
+    Debug,
+    DebugUnoptimised,
+}
+
+/// The first block of a language under a heading.
+fn block(heading: &str, language: &str) -> &'static str {
+    let (_, section) = PAGE.split_once(&format!("# {heading}\n")).expect("the page has the heading");
+    let (_, rest) = section.split_once(&format!("```{language}\n")).expect("a block follows");
+    rest.split_once("```").expect("the block ends").0
+}
+
+fn rust_sysroot() -> PathBuf {
+    let version = tools::run(tool("rustc").arg("--version"), "").unwrap().stdout;
+    tools::root().join(format!(".tools/rust-{}", version.split(' ').nth(1).unwrap()))
+}
+
+/// Runs a recipe in a copy of examples/, and returns the IR that became the cubin.
+fn follow(heading: &str, build: Build, folder: &Path) -> String {
+    for example in fs::read_dir(tools::root().join("examples")).unwrap().map(Result::unwrap) {
+        if example.path().is_file() {
+            fs::copy(example.path(), folder.join(example.file_name())).unwrap();
+        }
+    }
+    let mut commands = block(heading, "sh").to_owned();
+    if build == Build::DebugUnoptimised {
+        commands = commands.replace("-O2", "-O0").replace("opt-level=2", "opt-level=0 -Cdebug-assertions=no");
+    }
+    let mut shell = tool("bash");
+    shell.current_dir(folder).env("PLUGIN", tools::plugin()).env("CUDA", tools::cuda_toolkit());
+    shell.env("RUST_SYSROOT", rust_sysroot()).env("DEBUG", if build == Build::AsShown { "" } else { "-g" });
+    let said = tools::run(shell.arg("-c").arg(format!("{PRELUDE}{commands}")), "").unwrap().stderr;
+    assert!(said.starts_with(IR_FOLLOWS) && !said.contains("warning:"), "{build:?} is not silent:\n{said}");
+
+    let mut link = tool("llvm-link");
+    for (index, dump) in said.split(IR_FOLLOWS).skip(1).enumerate() {
+        let module = folder.join(format!("dump{index}.ll"));
+        fs::write(&module, dump.split_once("***").unwrap().1).unwrap();
+        link.arg(module);
+    }
+    // It verifies each module, and warns of bad debug information.
+    let linked = tools::run(link.arg("-S"), "").unwrap();
+    assert_eq!(linked.stderr, "");
+    // The back end is about to do this, and the host's own `va_list` is not the device's.
+    let expand = ["-passes=expand-variadics", "-expand-variadics-override=lowering", "-S"];
+    tools::run(tool("opt").args(expand), &linked.stdout).unwrap().stdout
+}
+
+/// Which lines and values a recipe's kernel gives.
+struct Expected {
+    under: &'static str,
+    sine: fn(f64) -> f64,
+}
+
+const LIBRARY: Expected = Expected { under: "Before you start", sine: f64::sin };
+const OWN: Expected = Expected { under: "Separate compilation", sine: |x| x - x * x * x / 6.0 };
+
+impl Expected {
+    fn printed(&self) -> String {
+        block(self.under, "console").split_inclusive('\n').filter(|line| !line.starts_with('$')).collect()
+    }
+}
+
+/// `source` is the file whose lines a debug build must keep, if the front end writes any.
+fn check(heading: &str, source: Option<&str>, expected: Expected, on: Backend) {
+    let builds = [Build::AsShown, Build::Debug, Build::DebugUnoptimised];
+    for build in builds.into_iter().take(if source.is_some() { 3 } else { 1 }) {
+        let folder = tempfile::tempdir().unwrap();
+        let ir = follow(heading, build, folder.path());
+        let cubin = fs::read(folder.path().join("hello.cubin")).unwrap();
+        assert!(cubin.starts_with(b"\x7fELF"));
+        let program = match on {
+            Backend::Host => Lowered { ir, diagnostics: String::new(), target: Target::default() }.build(on),
+            Backend::Gpu => Program::from_cubin(&cubin),
+        };
+        if let Some(source) = source.filter(|_| build != Build::AsShown) {
+            let holds = |text: &str| cubin.windows(text.len()).any(|bytes| bytes == text.as_bytes());
+            assert!(holds(".debug_line") && holds(source), "{build:?} has no lines of {source}");
+        }
+
+        let mut wave = [0.0f64; 4];
+        assert_eq!(program.run("hello", wave.len(), args![&mut wave]), expected.printed(), "{build:?}");
+        for (sample, t) in wave.into_iter().zip([0.5f64, 1.0, 1.5, 2.0]) {
+            let right = (-t * t / 4.0).exp() * (expected.sine)(3.0 * t);
+            assert!(ulp_distance(sample, right) <= 4, "{build:?}: wave({t}) is {sample}, not {right}");
+        }
+        if heading == "CUDA" && on == Backend::Gpu {
+            let whole = tools::run(&mut Command::new(folder.path().join("hello")), "").unwrap();
+            assert_eq!(whole.stdout, expected.printed());
+        }
+    }
+}
+
+value_test! {
+    fn c(on) { check("C", Some("hello.c"), LIBRARY, on) }
+    fn cpp(on) { check("C++", Some("hello.cpp"), LIBRARY, on) }
+    fn opencl(on) { check("OpenCL", Some("hello.cl"), LIBRARY, on) }
+    fn cuda(on) { check("CUDA", Some("hello.cu"), LIBRARY, on) }
+    fn fortran(on) { check("Fortran", Some("hello.f90"), LIBRARY, on) }
+    fn mlir(on) { check("MLIR", None, LIBRARY, on) }
+    fn llc(on) { check("llc", None, LIBRARY, on) }
+    fn llvm_link(on) { check("llvm-link", Some("own_library.c"), OWN, on) }
+    fn full_lto(on) { check("Full LTO", Some("own_library.c"), OWN, on) }
+    fn thin_lto(on) { check("ThinLTO", Some("own_library.c"), OWN, on) }
+
+    fn rust(on) {
+        if usable_rust().is_some() {
+            check("Rust", Some("hello.rs"), LIBRARY, on);
+        }
+    }
+}
+
+/// rustc shows only some kinds of LLVM diagnostic, and makes errors of others.
+#[test]
+fn rustc_tells_warnings_from_errors() {
+    let Some(sysroot) = usable_rust() else { return };
+    let compile = |callee: &str, libdevice: &str| {
+        let mut rustc = tool("rustc");
+        rustc.env("RUSTC_BOOTSTRAP", "1").arg("--sysroot").arg(&sysroot);
+        rustc.args("--target nvptx64-nvidia-cuda -Ctarget-cpu=sm_90 --crate-type lib --emit asm -o - -".split(' '));
+        rustc.arg(tools::path_flag("-Zllvm-plugins=", &tools::plugin())).env("NVPTX_PASSES_LIBDEVICE", libdevice);
+        let source = format!(
+            "#![no_std] extern \"C\" {{ fn {callee}(x: f64) -> f64; }}
+             #[no_mangle] pub unsafe fn f(x: f64) -> f64 {{ {callee}(x) }}"
+        );
+        tools::capture(&mut rustc, &source).unwrap()
+    };
+    let warned = compile("elsewhere", "");
+    assert!(warned.code == Some(0) && warned.stderr.contains("warning: elsewhere is undefined"), "{warned:?}");
+    let refused = compile("erf", "/no/such/libdevice");
+    assert!(refused.code == Some(1) && refused.stderr.contains("/no/such/libdevice"), "{refused:?}");
+}
+
+/// The sysroot with `core` for the GPU. Without one, it says past the test harness that the test is skipped.
+fn usable_rust() -> Option<PathBuf> {
+    let version = tools::run(tool("rustc").arg("-vV"), "").unwrap().stdout;
+    let usable = Some(rust_sysroot()).filter(|sysroot| sysroot.exists() && version.contains("LLVM version: 22."));
+    if usable.is_none() {
+        let why = b"a Rust recipe test is skipped: it needs a rustc with LLVM 22, and `core` from scripts/setup.sh\n";
+        std::io::stderr().write_all(why).unwrap();
+    }
+    usable
+}
