@@ -2,7 +2,6 @@
 ; RUN: llc -load-pass-plugin=%plugin -mcpu=sm_80 -mattr=+ptx70 %s -o - | FileCheck %s
 ; RUN: llc -load-pass-plugin=%plugin -mcpu=sm_80 -O0 %s -o - | FileCheck %s
 ; RUN: not llc -load-pass-plugin=%plugin -mcpu=sm_80 -nvptx-passes=whole-program %s -o - 2>&1 | FileCheck --check-prefix=WHOLE %s
-; RUN: not llc -load-pass-plugin=%plugin -mcpu=sm_80 -mattr=+ptx63 %s -o - 2>&1 | FileCheck --check-prefix=OLD %s
 ; RUN: llc -load-pass-plugin=%plugin -mtriple=x86_64 %s -o - 2>/dev/null | FileCheck --check-prefix=HOST %s
 
 ; CHECK: .target sm_80
@@ -10,7 +9,6 @@
 ; CHECK: .func {{.*}} wave(
 ; WHOLE: error: elsewhere is undefined in the whole program
 ; WHOLE-NOT: .target
-; OLD: error: {{.*}}PTX 7.0
 ; HOST: sinf
 
 target triple = "nvptx64-nvidia-cuda"

@@ -6,26 +6,28 @@
 // RUN: not %opt -passes='lto<O2>' %t.bc -disable-output 2>&1 | FileCheck --check-prefix=REFUSED %s
 // RUN: not %opt -passes='thinlto<O2>' %t.bc -disable-output 2>&1 | FileCheck --check-prefix=REFUSED %s
 // RUN: %clang -O2 -flto=thin -c %s -DCLEAN -o %t.bc
-// RUN: %opt -passes='lto<O0>' %t.bc -S | FileCheck --check-prefix=AFTER --implicit-check-not=__nvptx_passes %s
+// RUN: %opt -passes='lto<O0>' %t.bc | llc -mcpu=sm_90 -mattr=+ptx80 -o %t.ptx
+// RUN: ptxas -arch=sm_90 %t.ptx -o %t.cubin
+// RUN: %opt -passes='lto<O2>' %t.bc -S | FileCheck --check-prefix=AFTER --implicit-check-not=__nvptx_passes %s
 // RUN: %opt -passes='thinlto<O2>' %t.bc -S | FileCheck --check-prefix=AFTER --implicit-check-not=__nvptx_passes %s
 
 float sinf(float);
 unsigned long strlen(const char *);
 int __dp4a(int, int, int);
-void *fopen(const char *, const char *);
+int system(const char *);
 
 // BEFORE-NOT: warning
 // BEFORE: call {{.*}}@sinf(float {{.*}}1.0
 // BEFORE: call {{.*}}@strlen(
 // BEFORE: call {{.*}}@__dp4a(
-// BEFORE: call {{.*}}@fopen(
-// REFUSED: error: fopen is host-only
+// BEFORE: call {{.*}}@system(
+// REFUSED: error: system is host-only
 // AFTER: store float 0x3FEAED5480000000
 // AFTER: llvm.nvvm.idp4a
 __attribute__((nvptx_kernel)) void k(float *out, int *count, const char *text) {
     *out = sinf(1);
     *count = __dp4a(strlen(text), *count, 0);
 #ifndef CLEAN
-    fopen(text, "r");
+    system(text);
 #endif
 }

@@ -59,12 +59,17 @@ fn follow(heading: &str, build: Build, folder: &Path) -> String {
     }
     let mut shell = tool("bash");
     shell.current_dir(folder).env("PLUGIN", tools::plugin()).env("CUDA", tools::cuda_toolkit());
-    shell.env("RUST_SYSROOT", rust_sysroot()).env("DEBUG", if build == Build::AsShown { "" } else { "-g" });
+    let debug = match build {
+        Build::AsShown => "",
+        Build::DebugUnoptimised if heading == "ThinLTO" => "-gline-directives-only",
+        _ => "-g",
+    };
+    shell.env("RUST_SYSROOT", rust_sysroot()).env("DEBUG", debug);
     let said = tools::run(shell.arg("-c").arg(format!("{PRELUDE}{commands}")), "").unwrap().stderr;
     assert!(said.starts_with(IR_FOLLOWS) && !said.contains("warning:"), "{build:?} is not silent:\n{said}");
 
     let mut link = tool("llvm-link");
-    for (index, dump) in said.split(IR_FOLLOWS).skip(1).enumerate() {
+    for (index, dump) in said.split(IR_FOLLOWS).filter(|dump| dump.contains("\ndefine ")).enumerate() {
         let module = folder.join(format!("dump{index}.ll"));
         fs::write(&module, dump.split_once("***").unwrap().1).unwrap();
         link.arg(module);
