@@ -15,7 +15,7 @@ usage: stress COMMAND
   random START END            check the modules from the seed START up to END
   work START END              the same in one process, which names each stage and stops at the first failure
   show SEED                   print a seed's module
-  scaling SIZE                time the passes on each shape of module, at SIZE and ten times that
+  scaling SIZE                time the whole job on each shape of module, at SIZE and ten times that
   measure SHAPE SIZE [PASS]   time each pass in turn, or only PASS, on one module";
 
 fn main() -> Result<()> {

@@ -1,6 +1,6 @@
 //! Measures how time and memory grow with a module.
 
-use crate::check::{Checker, PASSES};
+use crate::check::{Checker, WHOLE_JOB};
 use crate::shapes::{self, SHAPES};
 use anyhow::{Context as _, Result, anyhow};
 use nvptx_passes::inkwell::context::Context;
@@ -45,24 +45,20 @@ pub fn measure(name: &str, size: usize, passes: &[&str]) -> Result<()> {
     })
 }
 
-/// Each pass's time, and the memory, from a process of its own.
-fn in_process(name: &str, size: usize) -> Result<(Vec<f64>, f64)> {
-    let output = tools::run(Command::new(env::current_exe()?).args(["measure", name, &size.to_string()]), "")?;
-    let figures = output.stdout.lines().filter_map(|line| line.split(' ').next()?.parse().ok());
-    let mut times: Vec<f64> = figures.collect();
-    let memory = times.pop().context("no figures")?;
-    Ok((times, memory))
+/// The milliseconds and the MiB of the whole job, from a process of its own.
+fn whole_job(name: &str, size: usize) -> Result<Vec<String>> {
+    let output =
+        tools::run(Command::new(env::current_exe()?).args(["measure", name, &size.to_string(), WHOLE_JOB]), "")?;
+    Ok(output.stdout.lines().filter_map(|line| Some(line.split_once(' ')?.0.to_owned())).collect())
 }
 
 /// Prints a Markdown table for `size` and ten times that.
 pub fn table(size: usize) -> Result<()> {
-    println!("| shape | ms at {size} | ms at {0} | MiB at {size} | MiB at {0} | slowest pass |", 10 * size);
-    println!("|---|---:|---:|---:|---:|---|");
+    println!("| shape | ms at {size} | ms at {0} | MiB at {size} | MiB at {0} |", 10 * size);
+    println!("|---|---:|---:|---:|---:|");
     for (name, _) in SHAPES {
-        let ((small, small_memory), (large, large_memory)) = (in_process(name, size)?, in_process(name, 10 * size)?);
-        let (slowest, _) = PASSES.iter().zip(&large).max_by(|a, b| a.1.total_cmp(b.1)).context("no passes")?;
-        let [small, large] = [small, large].map(|times| times.iter().sum::<f64>());
-        println!("| {name} | {small} | {large} | {small_memory} | {large_memory} | `{slowest}` |");
+        let (small, large) = (whole_job(name, size)?, whole_job(name, 10 * size)?);
+        println!("| {name} | {} | {} | {} | {} |", small[0], large[0], small[1], large[1]);
     }
     Ok(())
 }

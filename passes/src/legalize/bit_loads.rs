@@ -9,7 +9,9 @@ fn is_bit(ty: Type) -> bool {
 }
 
 pub fn run(job: &mut Job) {
-    let loads_bit = |inst: &Inst| inst.opcode() == Opcode::Load && super::holds(inst.ty(), is_bit);
+    let loads_bit = |inst: &Inst| {
+        inst.opcode() == Opcode::Load && super::holds(inst.ty(), is_bit) && !inst.ty().has_too_many_parts()
+    };
     for load in super::find(job.module, |inst| Some(inst).filter(loads_bit)) {
         job.changed();
         load.replace(load_part(&Builder::before(load), load, load.ty(), 0));

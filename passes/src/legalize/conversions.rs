@@ -80,6 +80,7 @@ fn is_faulty(inst: Inst, direction: Direction, rounds_once: bool) -> bool {
     let (int, real) = if direction == Direction::ToReal { (from, to) } else { (to, from) };
     let Some(width) = int.int_width().filter(|_| real.kind() != TypeKind::LongDouble) else { return false };
     match direction {
+        _ if inst.ty().has_too_many_parts() => false,
         _ if width > 64 => true,
         Direction::ToReal => real.kind() == TypeKind::BFloat && (width == 1 || (width > 24 && !rounds_once)),
         _ => width == 1,

@@ -8,6 +8,9 @@ use crate::job::Job;
 use crate::llvm::{Global, Module, Opcode, Type, TypeKind, Value};
 use std::collections::HashSet;
 
+/// The bytes are held in memory, even where the module has only `zeroinitializer` for them.
+const MOST_BYTES: u64 = 256 << 20;
+
 pub fn run(job: &mut Job) {
     let module = job.module;
     for variable in module.variables().filter(|variable| !variable.name().starts_with("llvm.")) {
@@ -19,6 +22,12 @@ pub fn run(job: &mut Job) {
             None => ty.int_width().is_some_and(|width| width != 1) && !is_regular(module, ty),
         };
         if !is_faulty {
+            continue;
+        }
+        if let Some(size) = module.size_of(ty).filter(|&size| size > MOST_BYTES) {
+            let message =
+                format!("the initialiser of {} has {size} bytes, too many to rewrite", variable.demangled_name());
+            job.error(variable, message, "leave the variable zero, and fill it in a kernel or from the host");
             continue;
         }
         match contents.map_or(Some(blank_bytes(variable)), |it| Image::of(module, it).map(|image| image.to_constant()))

@@ -89,6 +89,25 @@ impl Type {
         subtypes
     }
 
+    /// Whether a value of this type has more scalars than the back end can split one into.
+    pub fn has_too_many_parts(self) -> bool {
+        const MOST_PARTS: u64 = 65_535;
+        if !matches!(self.kind(), TypeKind::Array { .. } | TypeKind::Struct) {
+            return self.lanes().is_some_and(|lanes| u64::from(lanes) > MOST_PARTS);
+        }
+        let (mut pending, mut parts) = (vec![(self, 1u64)], 0u64);
+        while let Some((ty, copies)) = pending.pop().filter(|_| parts <= MOST_PARTS) {
+            match (ty.kind(), &ty.subtypes()[..]) {
+                (TypeKind::Array { length: length @ 1.. }, &[element]) => {
+                    pending.push((element, copies.saturating_mul(length)))
+                }
+                (TypeKind::Struct, fields @ [_, ..]) => pending.extend(fields.iter().map(|&field| (field, copies))),
+                _ => parts = parts.saturating_add(copies.saturating_mul(ty.lanes().unwrap_or(1).into())),
+            }
+        }
+        parts > MOST_PARTS
+    }
+
     pub fn vector(self, lanes: u32) -> Type {
         Type(unsafe { LLVMVectorType(self.0, lanes) })
     }

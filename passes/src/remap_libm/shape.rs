@@ -48,7 +48,8 @@ impl Shape {
         let real = typed().find(|(slot, _)| **slot == Slot::Real)?.1.scalar();
         let lanes = typed().find_map(|(_, ty)| ty.lanes());
         let fits = |(slot, ty): (&Slot, &Type)| {
-            ty.lanes().is_none_or(|own| Some(own) == lanes)
+            !ty.has_too_many_parts()
+                && ty.lanes().is_none_or(|own| Some(own) == lanes)
                 && match slot {
                     Slot::Real => ty.scalar() == real,
                     Slot::Wide => ty.is_real(),

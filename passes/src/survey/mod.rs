@@ -113,6 +113,7 @@ impl<'a> Survey<'a> {
 
     fn instruction(&mut self, inst: Inst) {
         self.access_to_code(inst);
+        self.size_of_result(inst);
         match inst.opcode() {
             Opcode::Call | Opcode::Invoke => self.call(inst),
             Opcode::CallBr => _ = inst.operands().last().map(|assembly| self.inline_assembly(inst, assembly)),

@@ -28,6 +28,10 @@ const UNKNOWN_SPACE: Advice = Advice {
 };
 pub const READ_ONLY: Advice =
     Advice { problem: "is not possible on the GPU", help: "move the variable to global memory" };
+const TOO_MANY_PARTS: Advice = Advice {
+    problem: "has over 65,535 elements, which the back end cannot hold",
+    help: "keep it in memory, and loop over it",
+};
 const COMPUTED_GOTO: Advice =
     Advice { problem: UNSUPPORTED.problem, help: "use a switch in place of the computed goto" };
 
@@ -103,6 +107,17 @@ impl Survey<'_> {
         let pointer = inst.accessed_pointer().filter(|pointer| pointer.is_constant());
         if let Some(function) = pointer.and_then(|it| self.module.symbol_and_offset(it)?.0.as_function()) {
             self.refuse(inst, UNSUPPORTED, format!("an access to the code of {}", function.demangled_name()));
+        }
+    }
+
+    /// The back end makes a loop of an aggregate that is only copied.
+    pub(super) fn size_of_result(&mut self, inst: Inst) {
+        let is_copied = || {
+            let is_stored = inst.only_user().and_then(Value::as_inst).is_some_and(|it| it.opcode() == Opcode::Store);
+            inst.opcode() == Opcode::Load && inst.ty().lanes().is_none() && is_stored
+        };
+        if inst.ty().has_too_many_parts() && !is_copied() {
+            self.refuse(inst, TOO_MANY_PARTS, format!("a value of type {}", inst.ty()));
         }
     }
 

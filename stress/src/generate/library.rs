@@ -57,7 +57,9 @@ impl Writer {
             _ => scalar(part),
         };
         if !name.starts_with("llvm.") && self.one_in(40) {
-            self.line(format!("store volatile ptr @{name}, ptr %data"));
+            // Where no load finds it: reading through it is undefined, and only llc's own optimiser would see that.
+            let at = self.temporary("getelementptr i8, ptr %data, i64 -8");
+            self.line(format!("store volatile ptr @{name}, ptr {at}"));
         }
         let (result, parameters) = shape.split_once(' ').unwrap_or((shape, ""));
         let argument = |(index, part)| match part {
