@@ -9,8 +9,10 @@ target triple = "nvptx64-nvidia-cuda"
 @good.dotted.local = internal addrspace(1) global i32 0
 ; CHECK-DAG: error: the name 'WARP_SZ' is not valid in PTX
 @WARP_SZ = internal addrspace(1) global i32 0
-; CHECK-DAG: error: the shared variable zeroed has an initial value
+; CHECK-DAG: error: the shared variable zeroed is initialised to zero
 @zeroed = addrspace(3) global i32 0
+; CHECK-DAG: error: the shared variable seven has an initial value
+@seven = addrspace(3) global i32 7
 @good_shared = addrspace(3) global i32 undef
 @good_dynamic_shared = external addrspace(3) global [0 x i8]
 ; CHECK-DAG: error: the variable on_stack is in an address space that cannot hold variables

@@ -61,6 +61,16 @@ LLVMBasicBlockRef np_successor_for(LLVMValueRef Terminator, LLVMValueRef Conditi
   return wrap(unwrap<Instruction>(Terminator)->getSuccessor(Number->isZero()));
 }
 
+LLVMValueRef np_prefix_data(LLVMValueRef Value) {
+  Function &F = *unwrap<Function>(Value);
+  return F.hasPrefixData() ? wrap(F.getPrefixData()) : nullptr;
+}
+
+LLVMValueRef np_prologue_data(LLVMValueRef Value) {
+  Function &F = *unwrap<Function>(Value);
+  return F.hasPrologueData() ? wrap(F.getPrologueData()) : nullptr;
+}
+
 void np_remove_paths_not_taken(LLVMValueRef Value) {
   Function &F = *unwrap<Function>(Value);
   for (BasicBlock &Block : F)

@@ -4,6 +4,7 @@
 
 mod call_graph;
 mod diagnostic;
+mod faults;
 mod form_dp4a;
 mod guards;
 mod job;
@@ -16,6 +17,7 @@ mod lower_printf;
 mod math;
 mod options;
 mod pipeline;
+mod pointers;
 mod print_requirements;
 mod printf_stand_in;
 mod references;

@@ -1,20 +1,13 @@
 //! llc stores a constant array or struct one element at a time, and crashes past 65,535 of them.
 
+use crate::faults::large_constant_store;
 use crate::job::Job;
-use crate::llvm::{Builder, Inst, Opcode, TypeKind};
+use crate::llvm::Builder;
 use crate::tables::address_spaces::GLOBAL;
-
-/// From this many bytes, a store becomes a loop.
-const LARGE: u64 = 4096;
 
 pub fn run(job: &mut Job) {
     let module = job.module;
-    let size_if_large = |inst: Inst| {
-        let value = (inst.opcode() == Opcode::Store).then(|| inst.operand(0))?;
-        let is_aggregate = matches!(value.ty().kind(), TypeKind::Array { .. } | TypeKind::Struct);
-        (is_aggregate && value.is_constant()).then(|| module.size_of(value.ty()))?.filter(|&size| size >= LARGE)
-    };
-    for (store, size) in super::find(module, |inst| Some((inst, size_if_large(inst)?))) {
+    for (store, size) in super::find(module, |inst| Some((inst, large_constant_store(module, inst)?))) {
         job.rewrote(store, || format!("a store of {size} constant bytes becomes a loop"));
         let (builder, value) = (Builder::before(store), store.operand(0));
         let (to, size) = (builder.expr(store.operand(1)), builder.i64(size as i64));

@@ -23,11 +23,13 @@ mod interpreter;
 mod kernels;
 mod large_stores;
 mod names;
+mod shared_zeros;
 mod signatures;
 mod wide_arithmetic;
 
+use crate::faults::is_aggregate;
 use crate::job::Job;
-use crate::llvm::{Inst, Module, Type, TypeKind};
+use crate::llvm::{Inst, Module, Type};
 use std::collections::HashSet;
 
 /// What the optimiser would hide or break, and what it should get to work on.
@@ -56,6 +58,7 @@ pub fn repair(job: &mut Job) {
     bit_loads::run(job);
     bit_pairs::run(job);
     atomics::run(job);
+    shared_zeros::run(job);
     initialisers::run(job);
     names::run(job);
 }
@@ -70,7 +73,6 @@ fn find<T>(module: Module, pick: impl FnMut(Inst) -> Option<T>) -> Vec<T> {
 
 /// Whether a type passes a test, or has a member at any depth that does.
 fn holds(ty: Type, test: impl Fn(Type) -> bool) -> bool {
-    let is_aggregate = |ty: Type| matches!(ty.kind(), TypeKind::Struct | TypeKind::Array { .. });
     if !is_aggregate(ty) {
         return test(ty);
     }

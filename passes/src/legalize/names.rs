@@ -2,12 +2,7 @@
 
 use crate::job::Job;
 use crate::llvm::{Global, Module};
-
-/// ptxas keeps these for itself.
-const RESERVED: &[&str] = &["_", "$", "A7", "WARP_SZ", "function_name", "inlined_at"];
-
-/// With a number after them, llc's names for a function's own storage, which would hide a symbol.
-const NUMBERED: &[&str] = &["func_retval", "param", "retval", "__local_depot"];
+use crate::tables::symbols::is_reserved;
 
 pub fn run(job: &mut Job) {
     let module = job.module;
@@ -34,7 +29,8 @@ fn legal_name(module: Module, symbol: Global) -> Option<String> {
     }
     // A leading \01 only tells LLVM to add no prefix.
     let name = old.strip_prefix('\x01').unwrap_or(&old);
-    let needs_prefix = name.starts_with(|first: char| first.is_ascii_digit()) || is_reserved(module, name);
+    let needs_prefix = name.starts_with(|first: char| first.is_ascii_digit())
+        || is_reserved(name, |function| module.function(function).is_some());
     // llc itself replaces the odd characters of a local name.
     if symbol.is_local() && !needs_prefix {
         return None;
@@ -46,10 +42,4 @@ fn legal_name(module: Module, symbol: Global) -> Option<String> {
     };
     let legal = if needs_prefix { "_$" } else { "" }.to_owned() + &name.bytes().map(spell).collect::<String>();
     (legal != old).then_some(legal)
-}
-
-fn is_reserved(module: Module, name: &str) -> bool {
-    let stem = name.trim_end_matches(|last: char| last.is_ascii_digit());
-    let is_parameter = || stem.strip_suffix("_param_").is_some_and(|function| module.function(function).is_some());
-    RESERVED.contains(&name) || (stem != name && (NUMBERED.contains(&stem) || is_parameter()))
 }

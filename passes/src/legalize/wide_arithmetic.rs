@@ -1,40 +1,23 @@
-//! Intrinsics that hide a division of more than 64 bits. llc expands one that it can see, but for these it wants a
-//! library call.
+//! Intrinsics that hide a division. llc expands one that it can see, but for these it wants a library call or an
+//! instruction that PTX lacks.
 
+use crate::faults::HiddenDivision;
 use crate::job::Job;
 use crate::llvm::{Builder, Expr, Inst, Opcode};
 
-type Fails = fn(u32) -> bool;
-type Expansion = for<'b> fn(&'b Builder, Inst, u32) -> Expr<'b>;
-
-/// A name, the widths at which it fails, and its expansion.
-const INTRINSICS: &[(&str, Fails, Expansion)] = &[
-    ("llvm.sdiv.fix", doubles_past_64, |b, call, width| divide(b, call, width, true, false)),
-    ("llvm.sdiv.fix.sat", doubles_past_64, |b, call, width| divide(b, call, width, true, true)),
-    ("llvm.udiv.fix", doubles_past_64, |b, call, width| divide(b, call, width, false, false)),
-    ("llvm.udiv.fix.sat", doubles_past_64, |b, call, width| divide(b, call, width, false, true)),
-    ("llvm.fshl", is_wide_and_odd, |b, call, width| funnel(b, call, width, true)),
-    ("llvm.fshr", is_wide_and_odd, |b, call, width| funnel(b, call, width, false)),
-];
-
-fn doubles_past_64(width: u32) -> bool {
-    width > 32
-}
-
-fn is_wide_and_odd(width: u32) -> bool {
-    width > 64 && !width.is_power_of_two()
-}
-
 pub fn run(job: &mut Job) {
     for function in job.module.functions() {
-        let Some(width) = function.value_type().result().scalar().int_width() else { continue };
-        let Some(name) = function.intrinsic_name() else { continue };
-        let Some((_, _, expand)) = INTRINSICS.iter().find(|(known, fails, _)| *known == name && fails(width)) else {
-            continue;
-        };
+        let Some((kind, width)) = HiddenDivision::of(function) else { continue };
+        let name = function.intrinsic_name().unwrap_or_default();
         for call in function.calls() {
             job.rewrote(call, || format!("{name} on {} is expanded", call.ty()));
-            call.replace(expand(&Builder::before(call), call, width));
+            let builder = Builder::before(call);
+            call.replace(match kind {
+                HiddenDivision::FixedPoint { is_signed, saturates } => {
+                    divide(&builder, call, width, is_signed, saturates)
+                }
+                HiddenDivision::FunnelShift { is_left } => funnel(&builder, call, width, is_left),
+            });
         }
     }
 }

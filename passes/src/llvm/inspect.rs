@@ -16,6 +16,8 @@ unsafe extern "C" {
     fn np_by_value_type(parameter: LLVMValueRef, alignment: *mut c_uint) -> LLVMTypeRef;
     fn np_fold_with_operands(inst: LLVMValueRef, operands: *const Value) -> LLVMValueRef;
     fn np_successor_for(terminator: LLVMValueRef, condition: LLVMValueRef) -> LLVMBasicBlockRef;
+    fn np_prefix_data(function: LLVMValueRef) -> LLVMValueRef;
+    fn np_prologue_data(function: LLVMValueRef) -> LLVMValueRef;
     fn np_remove_paths_not_taken(function: LLVMValueRef);
     fn np_erase_together(symbols: *const LLVMValueRef, count: usize);
 }
@@ -175,6 +177,14 @@ impl Global {
 }
 
 impl Function {
+    pub fn prefix_data(self) -> Option<Value> {
+        Value::present(unsafe { np_prefix_data(self.raw()) })
+    }
+
+    pub fn prologue_data(self) -> Option<Value> {
+        Value::present(unsafe { np_prologue_data(self.raw()) })
+    }
+
     /// Folds branches on constants and deletes the blocks that cannot be reached.
     pub fn remove_paths_not_taken(self) {
         unsafe { np_remove_paths_not_taken(self.raw()) }

@@ -1,9 +1,9 @@
 //! Atomics and fences.
 
-use super::operations::type_key;
-use super::pointers::{self, Space};
+use super::operations::{TENSOR_MEMORY, type_key};
 use super::{Advice, Survey, UNSUPPORTED};
 use crate::llvm::{Inst, Opcode, Synchronisation, Type, Value};
+use crate::pointers::{self, Space};
 use crate::tables::capabilities::{Requirement, construct};
 
 const WIDEST_BYTES: u64 = 16;
@@ -54,6 +54,9 @@ impl Survey<'_> {
         if bytes > WIDEST_BYTES || u64::from(inst.stated_alignment()) < bytes {
             return self.refuse(inst, NO_SUCH_ATOMIC, format!("{title} with alignment {}", inst.stated_alignment()));
         }
+        if self.is_tensor_address(pointer) {
+            return self.refuse(inst, TENSOR_MEMORY, format!("{title} in tensor memory (address space 6)"));
+        }
         let space = pointers::space_of(pointer);
         if !matches!(inst.opcode(), Opcode::Load | Opcode::Store) && self.may_be_on_the_stack_unseen(pointer) {
             return self.refuse(inst, ON_THE_STACK, format!("{title} at an address that may be on the stack"));
@@ -98,6 +101,6 @@ impl Survey<'_> {
         let origins = pointers::origins(pointer);
         origins != [Space::Local]
             && origins.iter().any(|space| [Space::Generic, Space::Local].contains(space))
-            && self.stack_addresses.get_or_init(|| pointers::stack_addresses(self.module)).contains(&pointer)
+            && self.stack_addresses.get_or_init(|| super::stack::stack_addresses(self.module)).contains(&pointer)
     }
 }

@@ -1,9 +1,10 @@
 //! Calls: to intrinsics, to kernels, through pointers and around in circles.
 
-use super::operations::READ_ONLY;
-use super::pointers::{self, Space};
+use super::operations::{NEEDS_LEGALIZE, READ_ONLY, TENSOR_MEMORY};
 use super::{Advice, Survey, UNSUPPORTED};
+use crate::faults::HiddenDivision;
 use crate::llvm::{Function, Inst, TypeKind};
+use crate::pointers::{self, Space};
 use crate::reflect;
 use crate::tables::capabilities::{self, Immediate, Requirement, documented};
 use crate::tables::symbols::{DRIVER_FUNCTIONS, OTHER_TARGETS};
@@ -20,6 +21,10 @@ const UNKNOWN: Advice = Advice {
 };
 const BAD_BARRIER: Advice =
     Advice { problem: "is refused by ptxas", help: "use the barriers 0 to 15, each for a multiple of 32 threads" };
+const COROUTINE: Advice = Advice {
+    problem: "is not supported by the back end: the coroutine has not been lowered",
+    help: "run the whole job, `nvptx-passes`, or one of LLVM's default pipelines first",
+};
 const NOT_CALLABLE: Advice = Advice {
     problem: "is not possible: a kernel can only be launched",
     help: "run nvptx-legalize, or move the kernel's body to a device function and call that",
@@ -39,6 +44,8 @@ pub enum Callee {
         immediates: Vec<Immediate>,
         is_barrier: bool,
     },
+    Coroutine,
+    Division(String, HiddenDivision, u32),
     /// One of LLVM's own intrinsics, by its name without types.
     Generic(String),
 }
@@ -60,7 +67,11 @@ impl Callee {
                 immediates: capabilities::immediates(&name),
                 is_barrier: name.starts_with("llvm.nvvm.barrier.cta."),
             },
-            (_, Some(base)) => Callee::Generic(base),
+            (Some("coro"), _) => Callee::Coroutine,
+            (_, Some(base)) => match HiddenDivision::of(function) {
+                Some((division, width)) => Callee::Division(base, division, width),
+                None => Callee::Generic(base),
+            },
         }
     }
 }
@@ -101,7 +112,14 @@ impl Survey<'_> {
                     self.barrier(call, &function.name());
                 }
             }
-            Callee::Generic(name) => self.generic_intrinsic(call, &name),
+            Callee::Coroutine if call.is_used() || call.ty().kind() == TypeKind::Void => {
+                self.refuse(call, COROUTINE, function.name())
+            }
+            Callee::Division(_, division, width) if division.is_sure_to_stop(call, width) => {
+                self.refuse(call, NEEDS_LEGALIZE, function.name())
+            }
+            Callee::Coroutine => {}
+            Callee::Generic(name) | Callee::Division(name, ..) => self.generic_intrinsic(call, &name),
         }
     }
 
@@ -131,6 +149,9 @@ impl Survey<'_> {
         }
         if name.starts_with("llvm.mem") && pointers::space_of(call.operand(0)) == Space::Constant {
             return self.refuse(call, READ_ONLY, format!("{name} into constant memory"));
+        }
+        if name.starts_with("llvm.mem") && call.arguments().into_iter().any(|it| self.is_tensor_address(it)) {
+            return self.refuse(call, TENSOR_MEMORY, format!("{name} on tensor memory (address space 6)"));
         }
         let types = || call.arguments().into_iter().map(|argument| argument.ty()).chain([call.ty()]);
         let real = types().find(|ty| ty.scalar().is_real());

@@ -15,6 +15,18 @@ const BAD_ATTRIBUTE: Advice =
 const CONFLICT: Advice = Advice { problem: "is refused by ptxas", help: "keep one of the two" };
 const INCOMPLETE: Advice = Advice { problem: "is refused by the back end", help: "add both attributes" };
 const NO_STACK_PROTECTOR: Advice = Advice { problem: UNSUPPORTED.problem, help: "build with -fno-stack-protector" };
+const NO_ROOM_IN_CODE: Advice =
+    Advice { problem: "is not supported: PTX has no data among its code", help: "keep the data in a variable" };
+
+type Asks = fn(&str) -> bool;
+
+/// String attributes that ask for code to be patched later: a name, the values that do, and the way out.
+const PATCHING: [(&str, Asks, &str); 4] = [
+    ("patchable-function-entry", |count| count != "0", "build without -fpatchable-function-entry"),
+    ("patchable-function-prefix", |count| count != "0", "build without -fpatchable-function-entry"),
+    ("fentry-call", |value| value == "true", "build without -mfentry"),
+    ("function-instrument", |value| value == "xray-always", "build without -fxray-instrument"),
+];
 
 const THREAD_COUNTS: [&str; 2] = ["maxntid", "reqntid"];
 /// Attributes whose numbers must not be zero.
@@ -42,6 +54,16 @@ impl Survey<'_> {
         }
         if self.gets_stack_protector(function) {
             self.refuse(function, NO_STACK_PROTECTOR, "a stack protector");
+        }
+        for (title, data) in [("prefix", function.prefix_data()), ("prologue", function.prologue_data())] {
+            if data.is_some_and(|data| self.module.size_of(data.ty()) != Some(0)) {
+                self.refuse(function, NO_ROOM_IN_CODE, format!("{title} data"));
+            }
+        }
+        for (name, asks, help) in PATCHING {
+            if let Some(value) = function.attribute(name).filter(|value| asks(value)) {
+                self.refuse(function, Advice { help, ..UNSUPPORTED }, format!("the attribute \"{name}\"=\"{value}\""));
+            }
         }
         if self.minds_first_generation {
             let bytes = memory::frame_bytes(function);

@@ -1,7 +1,7 @@
 //! How many bytes of each limited memory a kernel takes, counted as ptxas does.
 
-use super::pointers::Space;
 use crate::llvm::{Function, Global, Module, Type};
+use crate::pointers::Space;
 use std::collections::{HashMap, HashSet};
 
 /// Variables laid out one after another.

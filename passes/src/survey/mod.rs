@@ -6,8 +6,9 @@ mod calls;
 mod functions;
 pub mod memory;
 mod operations;
-mod pointers;
 mod ptx_text;
+mod run_time;
+mod stack;
 mod symbols;
 
 pub use operations::INEXACT;
@@ -51,7 +52,7 @@ pub struct Survey<'a> {
     dropped: HashSet<Block>,
     references: OnceCell<References>,
     callees: HashMap<Function, calls::Callee>,
-    assembly: HashMap<Value, Vec<(String, Requirement)>>,
+    assembly: HashMap<String, Vec<(String, Requirement)>>,
     stack_addresses: OnceCell<HashSet<Value>>,
 }
 

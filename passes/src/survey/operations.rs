@@ -1,8 +1,10 @@
 //! Instructions other than calls and atomics.
 
-use super::pointers::{self, Space};
 use super::{Advice, Survey, UNSUPPORTED};
+use crate::faults;
 use crate::llvm::{Block, FastMath, Inst, Opcode, Type, TypeKind, Value};
+use crate::pointers::{self, Space};
+use crate::tables::address_spaces::{GENERIC, TENSOR};
 use crate::tables::capabilities::{self, Requirement, documented};
 use std::collections::HashSet;
 
@@ -13,6 +15,12 @@ pub const NO_EXTENDED_PRECISION: Advice =
 const NEEDS_LOWERING: Advice = Advice {
     problem: "is not supported by the back end",
     help: "run the whole job, `nvptx-passes`, which rewrites it where it can; otherwise compute it another way",
+};
+pub const NEEDS_LEGALIZE: Advice =
+    Advice { problem: NEEDS_LOWERING.problem, help: "run nvptx-legalize, which rewrites it" };
+pub const TENSOR_MEMORY: Advice = Advice {
+    problem: "is not supported: only tcgen05 instructions reach that memory",
+    help: "use llvm.nvvm.tcgen05.ld and .st, or global (1), shared (3), constant (4) or local (5) memory",
 };
 pub const INEXACT: Advice = Advice {
     problem: "is compiled to code that gives wrong results",
@@ -177,6 +185,13 @@ impl Survey<'_> {
         let (value, pointer) =
             if opcode == Opcode::Load { (*inst, inst.operand(0)) } else { (inst.operand(0), inst.operand(1)) };
         self.types(inst, &[value.ty()]);
+        if self.is_tensor_address(pointer) {
+            let what = format!("a {} in tensor memory (address space 6)", inst.opcode_name());
+            return self.refuse(inst, TENSOR_MEMORY, what);
+        }
+        if let Some(count) = faults::crashing_store(self.module, inst) {
+            self.refuse(inst, NEEDS_LEGALIZE, format!("a store of a constant with {count} elements"));
+        }
         let needs_origin = opcode == Opcode::Store || self.minds_first_generation;
         match if needs_origin { pointers::space_of(pointer) } else { Space::of(pointer) } {
             Space::Generic if self.minds_first_generation => {
@@ -192,6 +207,12 @@ impl Survey<'_> {
             }
             _ => {}
         }
+    }
+
+    /// An LLVM that knows no tensor memory gives that space full-size pointers, and takes them for generic ones.
+    pub(super) fn is_tensor_address(&self, value: Value) -> bool {
+        value.ty().address_space() == Some(TENSOR)
+            && self.module.size_of(value.ty()) < self.module.size_of(self.module.pointer(GENERIC))
     }
 
     pub(super) fn address_cast(&mut self, at: Value, cast: Value) {

@@ -70,14 +70,72 @@ pub fn statements(text: &str) -> Vec<Statement> {
     plain(text).split(';').filter_map(statement).collect()
 }
 
+/// Splits at the commas that are outside all brackets.
+fn list(text: &str) -> Vec<&str> {
+    let mut depth = 0;
+    let items = text.split(|c| {
+        depth += i32::from("{[(".contains(c)) - i32::from("}])".contains(c));
+        c == ',' && depth == 0
+    });
+    items.map(str::trim).filter(|item| !item.is_empty()).collect()
+}
+
+fn integer(text: &str) -> Option<u64> {
+    let text = text.trim_end_matches('U').to_ascii_lowercase();
+    let prefixed = [("0x", 16), ("0b", 2), ("0", 8)]
+        .into_iter()
+        .find_map(|(prefix, radix)| Some((text.strip_prefix(prefix).filter(|digits| !digits.is_empty())?, radix)));
+    let (digits, radix) = prefixed.unwrap_or((&text, 10));
+    u64::from_str_radix(digits, radix).ok()
+}
+
+/// Writes the values of LLVM's operands, `$1` or `${1}`, in their places where `value_of` knows them.
+pub fn with_constants(text: &str, value_of: impl Fn(usize) -> Option<i64>) -> String {
+    let substitute = |piece: &str| {
+        let end = piece.find(|c: char| !c.is_ascii_digit()).unwrap_or(piece.len());
+        let (number, rest) = piece.strip_prefix('{').and_then(|it| it.split_once('}')).unwrap_or(piece.split_at(end));
+        Some(format!("{}{rest}", value_of(number.parse().ok()?)?))
+    };
+    let mut pieces = text.split('$');
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |done, piece| done + &substitute(piece).unwrap_or_else(|| format!("${piece}")))
+}
+
+/// A fact about a statement's operands that can change which targets have it.
+pub struct Shape {
+    /// Its word in the instruction table's keys.
+    pub key: String,
+    pub title: String,
+}
+
 impl Statement {
     pub fn operand_count(&self) -> usize {
-        let mut depth = 0;
-        let commas = self.operands.chars().filter(|&c| {
-            depth += i32::from("{[(".contains(c)) - i32::from("}])".contains(c));
-            c == ',' && depth == 0
-        });
-        commas.count() + usize::from(!self.operands.is_empty())
+        list(&self.operands).len()
+    }
+
+    pub fn shape(&self) -> Option<Shape> {
+        let operands = list(&self.operands);
+        let has = |modifier| self.mnemonic.split('.').any(|word| word == modifier);
+        let (key, title) = match self.mnemonic.split('.').next()? {
+            // A texture and a sampler that are both named, as in OpenCL, need nothing.
+            "tex" | "tld4" => match list(operands.get(1)?.strip_prefix('[')?.strip_suffix(']')?)[..] {
+                [texture, sampler, _] if [texture, sampler].iter().any(|it| it.starts_with(['$', '%'])) => {
+                    ("/sampler".into(), "a separate sampler".into())
+                }
+                _ => return None,
+            },
+            "tensormap" => {
+                let value = integer(operands.last()?)?;
+                (format!("/last={value}"), format!("the value {value}"))
+            }
+            // The scale follows the result, the two matrices, a sparse one's metadata, a descriptor and a predicate.
+            "tcgen05" if has("mma") && !has("ws") && !has("block_scale") => {
+                let scalars = operands.iter().filter(|operand| !operand.starts_with('{')).count();
+                (scalars > 5 + usize::from(has("sp"))).then(|| ("/scaled".into(), "a scale".into()))?
+            }
+            _ => return None,
+        };
+        Some(Shape { key, title })
     }
 
     /// The operands that start with `%`, among them the special registers.
@@ -104,6 +162,18 @@ mod tests {
     fn ignores_comments_and_strings() {
         let text = "// redux; é\n/* match; */ .pragma \"a;wgmma\";\n.loc 1 2 3\nadd.s32 $0, $0, 1; /* open";
         assert_eq!(mnemonics(text), [".pragma", "add.s32"]);
+    }
+
+    #[test]
+    fn writes_constant_operands_in() {
+        let value_of = |number| (number == 1).then_some(13);
+        assert_eq!(with_constants("a $0, $1, ${1}, $10, ${:uid};", value_of), "a $0, 13, 13, $10, ${:uid};");
+    }
+
+    #[test]
+    fn reads_integers_as_ptx_does() {
+        assert_eq!(["13", "0xD", "015", "0b1101U"].map(integer), [Some(13); 4]);
+        assert_eq!(["0", "%r1"].map(integer), [Some(0), None]);
     }
 
     #[test]

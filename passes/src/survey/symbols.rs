@@ -1,9 +1,9 @@
 //! Variables, their initialisers, aliases, constructors and the names of all symbols.
 
 use super::operations::{NO_EXTENDED_PRECISION, is_extended, type_key};
-use super::pointers::Space;
 use super::{Advice, Survey, UNSUPPORTED};
 use crate::llvm::{Global, Linkage, Opcode, Type, TypeKind, Value};
+use crate::pointers::Space;
 use crate::references::Reference;
 use crate::tables::capabilities::{Requirement, construct};
 use crate::tables::symbols::{BUILT_IN_VARIABLES, is_reserved};
@@ -23,7 +23,12 @@ const NO_WEAK_REFERENCE: Advice = Advice {
 };
 const SHARED_INITIALISER: Advice = Advice {
     problem: "has an initial value, which shared memory cannot have",
-    help: "leave it undef, and store the value at the start of the kernel",
+    help: "write undef in place of the value; store the value at the start of the kernel, and then wait at a barrier",
+};
+const SHARED_ZEROS: Advice = Advice {
+    problem: "is initialised to zero, which the back end drops",
+    help: "write undef in place of the zero if nothing relies on it; otherwise run nvptx-legalize, which stores the zeros \
+           if the variable is internal and kernels reach it only by direct calls to internal functions",
 };
 const BAD_SPACE: Advice = Advice {
     problem: "is in an address space that cannot hold variables",
@@ -138,7 +143,12 @@ impl Survey<'_> {
                 if variable.initializer().is_some_and(|value| !value.is_undefined())
                     && self.module.size_of(ty) != Some(0) =>
             {
-                self.refuse(variable, SHARED_INITIALISER, format!("the shared variable {}", name()));
+                let is_zero = variable.initializer().is_some_and(Value::is_all_zeros);
+                self.refuse(
+                    variable,
+                    if is_zero { SHARED_ZEROS } else { SHARED_INITIALISER },
+                    format!("the shared variable {}", name()),
+                );
             }
             Space::Local | Space::Cluster | Space::Parameter | Space::Other => {
                 self.refuse(variable, BAD_SPACE, format!("the variable {}", name()))

@@ -5,3 +5,4 @@ pub const GLOBAL: u32 = 1;
 pub const SHARED: u32 = 3;
 pub const CONSTANT: u32 = 4;
 pub const LOCAL: u32 = 5;
+pub const TENSOR: u32 = 6;

@@ -7,7 +7,7 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Form<'a> {
     pub opcode: &'a str,
-    /// May hold a count of operands, such as `/4`.
+    /// May hold shapes of the operands, such as `/4` for their count or `/sampler`.
     pub modifiers: BTreeSet<&'a str>,
     /// In a row, none stands for any.
     pub types: Vec<&'a str>,

@@ -29,8 +29,7 @@ const INSTRUCTIONS: Table = Table(include_str!("instructions.txt"));
 /// The measured architectures, each with the PTX versions that LLVM and ptxas both accept for it.
 pub static MEASURED: LazyLock<Vec<(Sm, RangeInclusive<Ptx>)>> = LazyLock::new(|| {
     let grid = CONSTRUCTS.get("#targets").unwrap_or(Requirement::NEVER);
-    let architectures = crate::tables::targets::ARCHITECTURES.iter();
-    architectures.filter_map(|&(sm, _)| Some((sm, grid.measured_versions_on(sm)?))).collect()
+    grid.versions_on_each(crate::tables::targets::ARCHITECTURES.iter().map(|&(sm, _)| sm))
 });
 
 fn is_measured(sm: Sm) -> bool {
@@ -87,9 +86,10 @@ pub fn approximate_construct(key: &str) -> Requirement {
 }
 
 /// Everything that a PTX instruction or special register needs. It is empty for one that the table does not know.
-pub fn instruction(mnemonic: &str, operands: usize) -> Vec<Requirement> {
-    let counted = format!("{mnemonic}./{operands}");
-    let form = Form::parse(&counted);
+/// `shapes` are what its operands add to the key, such as `/4` for their count.
+pub fn instruction(mnemonic: &str, shapes: &[String]) -> Vec<Requirement> {
+    let mut form = Form::parse(mnemonic);
+    form.modifiers.extend(shapes.iter().map(String::as_str));
     let rows: Vec<_> =
         INSTRUCTIONS.starting_with(form.opcode).map(|(key, requirement)| (Form::parse(key), requirement)).collect();
     form.applicable(&rows).iter().map(|(_, requirement)| *requirement).collect()
@@ -103,7 +103,7 @@ impl Target {
 
     /// Whether ptxas accepts an instruction such as `cvt.rn.bf16.f32`, as far as the table knows.
     pub fn supports_instruction(self, mnemonic: &str) -> bool {
-        instruction(mnemonic, 0).iter().all(|requirement| requirement.allows(self))
+        instruction(mnemonic, &[]).iter().all(|requirement| requirement.allows(self))
     }
 }
 

@@ -15,6 +15,7 @@ pub struct Requirement(pub(super) &'static str);
 const BASE_PTX: Ptx = Ptx(32);
 const OPEN: u16 = u16::MAX;
 
+#[derive(Clone)]
 struct Term {
     first: Sm,
     last: u16,
@@ -45,6 +46,11 @@ impl Term {
         (self.first.number..=self.last).contains(&sm.number) && [Suffix::None, sm.suffix].contains(&self.first.suffix)
     }
 
+    /// A variant's own term follows, and widens, that of its plain architecture.
+    fn deciding(terms: impl Iterator<Item = Term>, sm: Sm) -> Option<Term> {
+        terms.filter(|term| term.covers(sm)).last()
+    }
+
     fn architectures(&self) -> String {
         match self.last {
             last if last == OPEN || last == self.first.number => self.first.to_string(),
@@ -70,12 +76,13 @@ impl Requirement {
         if self != Self::NEVER && !super::is_measured(sm) {
             return Some(Ptx(0)..=Ptx(OPEN));
         }
-        self.measured_versions_on(sm)
+        Term::deciding(self.terms(), sm).map(|term| term.ptx)
     }
 
-    pub(super) fn measured_versions_on(self, sm: Sm) -> Option<RangeInclusive<Ptx>> {
-        // A variant's own term follows, and widens, that of its plain architecture.
-        self.terms().filter(|term| term.covers(sm)).last().map(|term| term.ptx)
+    /// Those of `architectures` that the terms name, each with its PTX versions.
+    pub(super) fn versions_on_each(self, architectures: impl Iterator<Item = Sm>) -> Vec<(Sm, RangeInclusive<Ptx>)> {
+        let terms: Vec<Term> = self.terms().collect();
+        architectures.filter_map(|sm| Some((sm, Term::deciding(terms.iter().cloned(), sm)?.ptx))).collect()
     }
 
     pub fn allows(self, target: Target) -> bool {

@@ -149,12 +149,16 @@ value_test! {
             kernel(name, "i96", "i96", &steps)
         };
         let divide = |name| kernel(name, "i64", "i64", &format!("%y = call i64 @llvm.{name}.fix.sat(i64 %x, i64 3, i32 9)"));
-        let program = &Source::ir([rotate("fshl"), rotate("fshr"), divide("sdiv"), divide("udiv")].concat()).build(on);
+        let narrow = kernel("narrow", "i32", "i32", "%y = call i32 @llvm.sdiv.fix.sat(i32 %x, i32 -3, i32 9)");
+        let program = &Source::ir([rotate("fshl"), rotate("fshr"), divide("sdiv"), divide("udiv"), narrow].concat()).build(on);
         let (all, low, mask) = (integers(), |x| [x, 0], u128::MAX >> 32);
         let (rotated, by) = (|x: u128, by: u128| (x << by | (x & mask) >> (96 - by)) & mask, |x: u128| ((x & mask) >> 3) % 96);
         check(program, "fshl", &all, low, |x| rotated(x, by(x)));
         check(program, "fshr", &all, low, |x| rotated(x, 96 - by(x)));
         check(program, "udiv", &all, low, |x| ((u128::from(x as u64) << 9) / 3).min(u64::MAX.into()));
+        check(program, "narrow", &all, low, |x| {
+            ((-i64::from(x as i32) << 9).div_euclid(3).clamp(i32::MIN.into(), i32::MAX.into()) as u32).into()
+        });
         check(program, "sdiv", &all, low, |x| {
             ((i128::from(x as i64) << 9).div_euclid(3).clamp(i64::MIN.into(), i64::MAX.into()) as u64).into()
         });

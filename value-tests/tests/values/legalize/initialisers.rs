@@ -83,6 +83,30 @@ value_test! {
         }
     }
 
+    fn every_block_finds_its_shared_zeros(on) {
+        // Each block reads the tile and then soils it for the next.
+        let source = "@tile = internal addrspace(3) global [100 x i32] zeroinitializer, align 8
+            define ptx_kernel void @count(ptr %out) {
+              %thread = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+              br label %loop
+            loop:
+              %i = phi i32 [%thread, %0], [%next, %loop]
+              %cell = getelementptr i32, ptr addrspace(3) @tile, i32 %i
+              %found = atomicrmw xchg ptr addrspace(3) %cell, i32 1000 monotonic
+              %counted = add i32 %found, 1
+              atomicrmw add ptr %out, i32 %counted monotonic
+              %next = add i32 %i, 7
+              %more = icmp ult i32 %next, 100
+              br i1 %more, label %loop, label %done
+            done:
+              ret void
+            }
+            declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()";
+        let mut out = [0u32];
+        Source::ir(source).build(on).run("count", testkit::Grid::new(300, 7), args![&mut out]);
+        assert_eq!(out, [300 * 100]);
+    }
+
     fn large_constants_are_stored(on) {
         let source = "define ptx_kernel void @clear(ptr %out) {
               store [70000 x i8] zeroinitializer, ptr %out
