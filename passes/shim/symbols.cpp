@@ -51,10 +51,6 @@ LLVMValueRef np_call_with_signature(LLVMValueRef Call, LLVMTypeRef Type, LLVMVal
   return wrap(New);
 }
 
-LLVMTypeRef np_argument_by_value_type(LLVMValueRef Call, unsigned At) {
-  return wrap(unwrap<CallBase>(Call)->getParamByValType(At));
-}
-
 LLVMValueRef np_strip_aliases(LLVMValueRef V) { return wrap(unwrap(V)->stripPointerCastsAndAliases()); }
 
 void np_remove_aliases_from_used_lists(LLVMModuleRef M) {

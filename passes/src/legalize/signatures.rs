@@ -75,7 +75,12 @@ fn for_call(module: Module, call: Inst) -> Option<Type> {
     if callee.as_function().is_some_and(Function::is_intrinsic) || callee.as_inline_assembly().is_some() {
         return None;
     }
-    legal_signature(module, call.call_type(), |at| call.argument_by_value(at), false)
+    legal_signature(
+        module,
+        call.call_type(),
+        |at| call.indirect_argument(at as u32).filter(|it| !it.is_result).map(|it| it.ty),
+        false,
+    )
 }
 
 /// Puts a value into its carrier, or takes it out.

@@ -1,7 +1,7 @@
 //! What LLVM can work out about one function.
 
 use super::sys::{core::*, prelude::*};
-use super::{Block, FloatPredicate, Function, Global, Inst, Opcode, Type, Value};
+use super::{Block, FloatPredicate, Function, Inst, Opcode, Value};
 use std::ffi::c_void;
 
 unsafe extern "C" {
@@ -78,21 +78,5 @@ impl Inst {
 
     pub fn float_predicate(self) -> Option<FloatPredicate> {
         (self.opcode() == Opcode::FCmp).then(|| unsafe { LLVMGetFCmpPredicate(self.raw()) }.into())
-    }
-}
-
-impl Type {
-    /// A constant array of this type's values.
-    pub fn array_of(self, elements: &[Value]) -> Value {
-        assert!(elements.iter().all(|element| element.is_constant() && element.ty() == self));
-        Value(unsafe { LLVMConstArray2(self.0, elements.as_ptr().cast_mut().cast(), elements.len() as u64) })
-    }
-}
-
-impl Global {
-    /// Keeps LLVM from folding loads of this variable.
-    pub fn hide_initializer(self) {
-        assert!(self.is(LLVMIsAGlobalVariable));
-        unsafe { LLVMSetExternallyInitialized(self.raw(), 1) }
     }
 }

@@ -84,14 +84,6 @@ impl Builder {
         self.call_as(callee.value_type(), callee.into(), arguments)
     }
 
-    /// The same instruction on other operands.
-    pub fn copy(&self, inst: Inst, operands: &[Expr]) -> Expr<'_> {
-        let copy = Inst::wrap(unsafe { LLVMInstructionClone(inst.raw()) });
-        unsafe { LLVMInsertIntoBuilder(self.raw, copy.raw()) };
-        operands.iter().zip(0..).for_each(|(&operand, index)| copy.set_operand(index, operand));
-        self.expr(copy)
-    }
-
     /// Calls an intrinsic by its base name and overloaded types.
     pub fn intrinsic(&self, name: &str, overloads: &[Type], arguments: &[Expr]) -> Expr<'_> {
         if let Some(stand_in) = super::StandIn::of(name) {

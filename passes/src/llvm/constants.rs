@@ -75,3 +75,19 @@ impl Type {
         Value(unsafe { LLVMGetUndef(self.0) })
     }
 }
+
+impl Type {
+    /// A constant array of this type's values.
+    pub fn array_of(self, elements: &[Value]) -> Value {
+        assert!(elements.iter().all(|element| element.is_constant() && element.ty() == self));
+        Value(unsafe { LLVMConstArray2(self.0, elements.as_ptr().cast_mut().cast(), elements.len() as u64) })
+    }
+}
+
+impl Global {
+    /// Keeps LLVM from folding loads of this variable.
+    pub fn hide_initializer(self) {
+        assert!(self.is(LLVMIsAGlobalVariable));
+        unsafe { LLVMSetExternallyInitialized(self.raw(), 1) }
+    }
+}

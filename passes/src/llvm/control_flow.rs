@@ -182,7 +182,6 @@ impl Builder {
     }
 }
 
-fn add_incoming(phi: Expr, mut value: Expr, mut from: Block) {
-    assert!(phi.ty() == value.ty(), "a {} cannot join a {}", value.ty(), phi.ty());
-    unsafe { LLVMAddIncoming(phi.value.0, &mut value.value.0, &mut from.0, 1) }
+fn add_incoming(phi: Expr, value: Expr, from: Block) {
+    Inst(phi.value).add_input(value.value, from);
 }

@@ -3,7 +3,6 @@
 //! inkwell's typed values panic on IR they do not model, and a pass meets any IR. These handles accept all of it and
 //! answer with `Option`. Like inkwell's, a handle must not be used after its object is erased.
 #![allow(unsafe_code)]
-#![allow(dead_code, unused_imports)] // TEMPORARY
 
 mod accesses;
 mod analyses;
@@ -40,7 +39,7 @@ pub use function::{Block, Function};
 pub use global::{Global, Linkage};
 pub use host::Message;
 pub use indirect::Indirect;
-pub use inspect::{InlineAssembly, Synchronisation};
+pub use inspect::Synchronisation;
 pub use inst::{FastMath, FloatPredicate, Inst, IntPredicate, Opcode};
 pub use loops::{Evolution, Measures};
 pub use memory::alignment_at;

@@ -7,7 +7,6 @@ unsafe extern "C" {
     fn np_copy_function(function: LLVMValueRef) -> LLVMValueRef;
     fn np_move_to_signature(function: LLVMValueRef, ty: LLVMTypeRef) -> LLVMValueRef;
     fn np_call_with_signature(call: LLVMValueRef, ty: LLVMTypeRef, arguments: *const Value) -> LLVMValueRef;
-    fn np_argument_by_value_type(call: LLVMValueRef, index: u32) -> LLVMTypeRef;
     fn np_strip_aliases(pointer: LLVMValueRef) -> LLVMValueRef;
     fn np_remove_aliases_from_used_lists(module: LLVMModuleRef);
     fn np_keep_through_link(symbol: LLVMValueRef);
@@ -65,13 +64,6 @@ impl Inst {
         assert!(self.is_call());
         self.set_operand(self.operands().count() as u32 - 1, callee);
         unsafe { LLVMSetInstructionCallConv(self.raw(), LLVMGetFunctionCallConv(callee.raw())) }
-    }
-
-    /// The type that a call's `byval` argument points to.
-    pub fn argument_by_value(self, index: usize) -> Option<Type> {
-        assert!(index < self.arguments().len());
-        let ty = unsafe { np_argument_by_value_type(self.raw(), index as u32) };
-        (!ty.is_null()).then_some(Type(ty))
     }
 }
 

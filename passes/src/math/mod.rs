@@ -2,11 +2,13 @@
 
 mod emit;
 mod fold;
+mod format;
 pub mod runtime;
 mod spelling;
 
 pub use emit::{call, canonical_callee, declare, function_type, libdevice_callee};
 pub use fold::fold;
+pub use format::{Format, two_to};
 pub use spelling::{Spelling, Symbol};
 
 use crate::llvm::{Function, Inst, Module, Type, TypeKind, Value};

@@ -104,7 +104,11 @@ fn recompute<'b>(builder: &'b Builder, group: &[Inst]) -> HashMap<Value, Expr<'b
                     false => builder.branch(current(guard.ordinary), || [current(guard.fast)], || [cold()])[0],
                 }
             }
-            None => builder.copy(inst, &inst.operands().map(current).collect::<Vec<_>>()),
+            None => {
+                let copy = builder.copy_of(inst);
+                inst.operands().zip(0..).for_each(|(operand, index)| copy.set_operand(index, current(operand)));
+                builder.expr(copy)
+            }
         };
         copies.insert(*inst, copy);
     }

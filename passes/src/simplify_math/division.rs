@@ -1,10 +1,10 @@
 //! Division and `fmod` from a reciprocal that is known or reused, with the same bits.
 
 use super::guard::guarded;
-use super::real::{Format, Real, two_to};
+use super::real::Real;
 use super::site::Site;
 use crate::llvm::{Expr, FastMath};
-use crate::tables::math::Precision;
+use crate::math::{Format, two_to};
 
 /// With either flag, LLVM has a cheaper way of its own.
 pub fn must_be_exact(site: &Site) -> bool {
@@ -23,9 +23,9 @@ fn reciprocal_pieces(site: &Site) -> Option<(f64, f64)> {
         high = if site.is_float() { (high as f32).next_down().into() } else { high.next_down() };
     }
     let low = format.round(-high.mul_add(size, -1.0) / size);
-    let is_right = |x: f64| match format.precision {
-        Precision::Float => (x as f32).mul_add(high as f32, (x * low) as f32) == (x / size) as f32,
-        Precision::Double => x.mul_add(high, x * low) == x / size,
+    let is_right = |x: f64| match format.is_float() {
+        true => (x as f32).mul_add(high as f32, (x * low) as f32) == (x / size) as f32,
+        false => x.mul_add(high, x * low) == x / size,
     };
     let signed = (high.copysign(divisor), low.copysign(divisor));
     (low != 0.0 && hardest_dividends(format, size).into_iter().all(is_right)).then_some(signed)

@@ -1,9 +1,10 @@
 //! `exp` and `log`, where they beat libdevice's.
 
 use super::guard::{self, guarded};
-use super::real::{Real, reciprocal, two_to};
+use super::real::{Real, reciprocal};
 use super::site::Site;
 use crate::llvm::Expr;
+use crate::math::two_to;
 use crate::tables::polynomials::{EXP, LN_2, LOG, LOG_DIRECT};
 use std::f64::consts::{FRAC_1_SQRT_2, LOG2_E};
 

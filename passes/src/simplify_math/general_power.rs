@@ -3,9 +3,10 @@
 //! The logarithm depends on `x` alone, so powers of one base share it, a loop hoists it, and a constant folds it.
 
 use super::guard::{self, guarded};
-use super::real::{Real, Whole, reciprocal, two_to};
+use super::real::{Real, Whole, reciprocal};
 use super::site::Site;
 use crate::llvm::Expr;
+use crate::math::two_to;
 use crate::tables::polynomials::{EXP2, LN_2, LOG2, TWO_OVER_LN_2};
 use std::f64::consts::FRAC_1_SQRT_2;
 

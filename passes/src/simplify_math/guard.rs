@@ -3,10 +3,10 @@
 //! A rule ends in a guard: a pure call that gives `if ordinary { fast } else { cold(operands) }`. To LLVM that is still
 //! straight-line code, to hoist and to unroll. `branches` makes it a branch once LLVM is done.
 
-use super::real::{Real, two_to};
+use super::real::Real;
 use super::site::Site;
 use crate::llvm::{Builder, Expr, Function, Inst, Module, Type, Value};
-use crate::math;
+use crate::math::{self, two_to};
 
 const GUARD: &str = "__nvptx_guard_";
 const COLD: &str = "__nvptx_cold_";

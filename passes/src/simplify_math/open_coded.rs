@@ -5,9 +5,10 @@
 
 use super::division::must_be_exact;
 use super::guard::{self, guarded};
-use super::real::{Real, nvvm, positive_square_root, refine_reciprocal, two_to};
+use super::real::{Real, nvvm, positive_square_root, refine_reciprocal};
 use super::site::Site;
 use crate::llvm::Expr;
+use crate::math::two_to;
 
 pub fn division_applies(site: &Site) -> bool {
     site.has_guarded_neighbour && must_be_exact(site) && site.operands[1].constant.is_none()

@@ -1,8 +1,7 @@
 //! What values a floating-point number can take.
 
-use super::real::{Format, two_to};
 use crate::llvm::{Analyses, FastMath, FloatPredicate, Function, Inst, Opcode, Value};
-use crate::math::Call;
+use crate::math::{Call, Format, two_to};
 use crate::tables::math::Precision;
 use std::collections::HashMap;
 
@@ -147,9 +146,9 @@ impl<'a> Ranges<'a> {
             return Range { least_magnitude, ..Range::new(constant, constant, false) };
         }
         let mut range = Range::ANY;
-        if let (Some(inst), Some(precision), 1..) = (value.as_inst(), Precision::of(value.ty()), *budget) {
+        if let (Some(inst), Some(_), 1..) = (value.as_inst(), Precision::of(value.ty()), *budget) {
             *budget -= 1;
-            range = self.derive(inst, Format::of(precision), at, budget);
+            range = self.derive(inst, Format::of(inst.ty().kind()), at, budget);
             range.may_be_nan &= !inst.fast_math().contains(FastMath::NNAN);
         }
         let assumed = self.assumed.get(&value).into_iter().flatten().take(MOST_ASSUMPTIONS);

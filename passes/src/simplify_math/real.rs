@@ -1,56 +1,36 @@
 //! Building blocks that read the same for float and double.
 
 use crate::llvm::{Expr, Operand, TypeKind};
-use crate::tables::math::Precision;
+use crate::math::{Format, two_to};
 use crate::tables::polynomials::Constants;
 
-#[derive(Clone, Copy)]
-pub struct Format {
-    pub precision: Precision,
-    /// Significant bits.
-    pub digits: i32,
-    pub max_exponent: i32,
-    /// Where the exponent starts in the top 32 bits.
-    pub exponent_shift: i64,
-}
-
+/// What only float and double need.
 impl Format {
-    pub fn of(precision: Precision) -> Format {
-        match precision {
-            Precision::Float => Format { precision, digits: 24, max_exponent: 127, exponent_shift: 23 },
-            Precision::Double => Format { precision, digits: 53, max_exponent: 1023, exponent_shift: 20 },
-        }
+    pub(super) fn is_float(self) -> bool {
+        self.width == 32
     }
 
-    pub fn round(self, value: f64) -> f64 {
-        if self.precision == Precision::Float { f64::from(value as f32) } else { value }
+    pub(super) fn round(self, value: f64) -> f64 {
+        if self.is_float() { f64::from(value as f32) } else { value }
     }
 
     /// The top 32 bits of a number.
-    pub fn word(self, value: f64) -> i64 {
-        if self.precision == Precision::Float { (value as f32).to_bits().into() } else { value.to_bits() as i64 >> 32 }
+    pub(super) fn word(self, value: f64) -> i64 {
+        if self.is_float() { (value as f32).to_bits().into() } else { value.to_bits() as i64 >> 32 }
+    }
+
+    /// Where the exponent starts in the top word.
+    fn exponent_shift(self) -> i64 {
+        i64::from(self.digits - 1) - i64::from(self.width - 32)
     }
 
     fn coarse(self, value: f64) -> f64 {
         f32::from_bits(self.word(value) as u32).into()
     }
 
-    pub fn least_normal(self) -> f64 {
-        two_to(1 - self.max_exponent)
+    pub(super) fn pick(self, constants: &Constants) -> &'static [f64] {
+        if self.is_float() { constants.float } else { constants.double }
     }
-
-    pub fn greatest(self) -> f64 {
-        (2.0 - two_to(1 - self.digits)) * two_to(self.max_exponent)
-    }
-
-    pub fn pick(self, constants: &Constants) -> &'static [f64] {
-        if self.precision == Precision::Float { constants.float } else { constants.double }
-    }
-}
-
-/// Exact for the exponents of normal doubles.
-pub fn two_to(exponent: i32) -> f64 {
-    f64::from_bits(((exponent.clamp(-1023, 1024) + 1023) as u64) << 52)
 }
 
 /// A whole number near a product, as a real number and as an `i32`.
@@ -98,7 +78,7 @@ pub fn nvvm<'b>(name: &str, arguments: &[Expr<'b>]) -> Expr<'b> {
 }
 
 fn is_float(x: Expr) -> bool {
-    x.format().precision == Precision::Float
+    x.format().is_float()
 }
 
 fn low_word(x: Expr) -> Expr {
@@ -111,7 +91,7 @@ fn low_word(x: Expr) -> Expr {
 
 impl<'b> Real<'b> for Expr<'b> {
     fn format(self) -> Format {
-        Format::of(Precision::of(self.ty()).expect("rules work on float and double"))
+        Format::of(self.ty().kind())
     }
 
     fn word(self) -> Expr<'b> {
@@ -147,13 +127,13 @@ impl<'b> Real<'b> for Expr<'b> {
     }
 
     fn scaled(self, count: Expr<'b>) -> Expr<'b> {
-        self.with_word(self.word() + (count << self.format().exponent_shift))
+        self.with_word(self.word() + (count << self.format().exponent_shift()))
     }
 
     fn split(self, start: f64) -> (Expr<'b>, Expr<'b>) {
         let (format, word) = (self.format(), self.word());
-        let exponent = (word - format.word(start)) >> format.exponent_shift;
-        (self.with_word(word - (exponent << format.exponent_shift)), exponent.convert(self.ty()))
+        let exponent = (word - format.word(start)) >> format.exponent_shift();
+        (self.with_word(word - (exponent << format.exponent_shift())), exponent.convert(self.ty()))
     }
 
     fn is_between(self, low: f64, high: f64) -> Expr<'b> {

@@ -6,9 +6,10 @@
 
 use super::guard::{self, guarded};
 use super::pair::{self, Pair};
-use super::real::{Real, positive_square_root, two_to};
+use super::real::{Real, positive_square_root};
 use super::site::Site;
 use crate::llvm::Expr;
+use crate::math::two_to;
 use std::f64::consts::LN_2;
 
 const GREATEST_EXPONENT: f64 = 16.0;

@@ -2,9 +2,8 @@
 
 use super::guard;
 use super::range::{Range, Ranges};
-use super::real::Format;
 use crate::llvm::{Analyses, FastMath, Function, Inst, Opcode, Value};
-use crate::math::Call;
+use crate::math::{Call, Format};
 use crate::reflect;
 use crate::tables::math::Precision;
 use std::collections::HashMap;
@@ -30,7 +29,7 @@ pub struct Operand {
 
 impl Site {
     pub fn is_float(&self) -> bool {
-        self.format.precision == Precision::Float
+        self.format.is_float()
     }
 
     /// False where the flags let lowering pick one of the GPU's approximate instructions, which nothing here beats.
@@ -95,7 +94,7 @@ pub fn find(function: Function, wanted: impl Fn(&str) -> bool) -> Vec<Site> {
         Site {
             inst,
             operation,
-            format: Format::of(precision),
+            format: Format::of(inst.ty().kind()),
             flags: inst.fast_math(),
             flushes_to_zero: precision == Precision::Float && reflect::flushes_to_zero(function),
             has_guarded_neighbour: analyses.is_in_loop(inst.block()) && branching[&inst.block()] > 1,

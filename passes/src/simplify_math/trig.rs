@@ -4,9 +4,10 @@
 //! cosine of one value are the same code up to their last steps, and LLVM merges it.
 
 use super::guard::guarded;
-use super::real::{Real, two_to};
+use super::real::Real;
 use super::site::Site;
 use crate::llvm::Expr;
+use crate::math::two_to;
 use crate::tables::polynomials::{COS, HALF_PI, SIN};
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_4};
 

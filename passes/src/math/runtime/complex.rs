@@ -47,7 +47,7 @@ fn quotient<'b>(z: Complex<'b>, w: Complex<'b>) -> Complex<'b> {
 }
 
 pub fn divide<'b>(z: Complex<'b>, w: Complex<'b>) -> Complex<'b> {
-    let reach = format(z[0]).bias / 3;
+    let reach = format(z[0]).max_exponent / 3;
     let is_moderate = |z| larger_part(z).lt(two_to(reach)) & larger_part(z).gt(two_to(-reach));
     branch(is_moderate(z) & is_moderate(w), || quotient(z, w), || divide_extremes(z, w))
 }
@@ -73,7 +73,7 @@ pub fn project([x, y]: Complex) -> Complex {
 
 /// A whole number whose exponential is still finite.
 fn exp_limit(x: Expr) -> f64 {
-    (f64::from(format(x).bias) * LN_2).floor()
+    (f64::from(format(x).max_exponent) * LN_2).floor()
 }
 
 /// `factor * e^x * z` where `e^x` alone may overflow.

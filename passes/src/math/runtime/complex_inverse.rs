@@ -7,9 +7,9 @@ use std::f64::consts::{FRAC_PI_2, LN_2};
 
 /// Scales a number by an even power of two so that its modulus is normal. Gives that power's exponent too.
 fn in_range<'b>(z: Complex<'b>) -> (Complex<'b>, impl Fn(&dyn Fn(i32) -> f64) -> Expr<'b>) {
-    let Format { digits, bias, .. } = format(z[0]);
+    let Format { digits, max_exponent, .. } = format(z[0]);
     let size = larger_part(z);
-    let (huge, tiny) = (size.gt(two_to(bias - 2)), size.lt(two_to(digits - bias)));
+    let (huge, tiny) = (size.gt(two_to(max_exponent - 2)), size.lt(two_to(digits - max_exponent)));
     let of_exponent =
         move |of: &dyn Fn(i32) -> f64| huge.select(size.like(of(-2)), tiny.select(size.like(of(2 * digits)), of(0)));
     let factor = of_exponent(&two_to);

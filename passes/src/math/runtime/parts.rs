@@ -19,13 +19,13 @@ pub fn fract(x: Expr) -> [Expr; 2] {
 }
 
 pub fn frexp<'b>(x: Expr<'b>) -> [Expr<'b>; 2] {
-    let Format { digits, bias, .. } = format(x);
-    let (shift, bias, int) = (i64::from(digits - 1), i64::from(bias), x.builder.module().int(32));
-    let mask = 2 * bias + 1;
+    let Format { digits, max_exponent, .. } = format(x);
+    let (shift, max_exponent, int) = (i64::from(digits - 1), i64::from(max_exponent), x.builder.module().int(32));
+    let mask = 2 * max_exponent + 1;
     let field = |x: Expr<'b>| bits(x).lshr(shift).convert(int) & mask;
     let of_normal = |x: Expr<'b>, scaled_by: i64| {
-        let fraction = (bits(x) & !(mask << shift)) | ((bias - 1) << shift);
-        [fraction.bitcast(x.ty()), field(x) - (bias - 1 + scaled_by)]
+        let fraction = (bits(x) & !(mask << shift)) | ((max_exponent - 1) << shift);
+        [fraction.bitcast(x.ty()), field(x) - (max_exponent - 1 + scaled_by)]
     };
     let of_others =
         || choose(is_finite(x) & x.ne(0.0), of_normal(x * two_to(digits), digits.into()), [x, x.builder.i32(0)]);
@@ -33,8 +33,8 @@ pub fn frexp<'b>(x: Expr<'b>) -> [Expr<'b>; 2] {
 }
 
 pub fn ldexp<'b>(x: Expr<'b>, n: Expr<'b>) -> Expr<'b> {
-    let Format { digits, bias, .. } = format(x);
-    let (highest, lowest) = (i64::from(bias), i64::from(1 - bias));
+    let Format { digits, max_exponent, .. } = format(x);
+    let (highest, lowest) = (i64::from(max_exponent), i64::from(1 - max_exponent));
     let scale = |x: Expr<'b>, n: Expr<'b>| {
         x * ((n + highest).convert_unsigned(bits(x).ty()) << i64::from(digits - 1)).bitcast(x.ty())
     };
@@ -78,7 +78,7 @@ pub fn next_toward<'b>(x: Expr<'b>, target: Expr<'b>) -> Expr<'b> {
 }
 
 pub fn classify(x: Expr) -> Expr {
-    let classes = [x.is_nan(), is_infinite(x), x.eq(0.0), x.abs().lt(two_to(1 - format(x).bias))];
+    let classes = [x.is_nan(), is_infinite(x), x.eq(0.0), x.abs().lt(two_to(1 - format(x).max_exponent))];
     let number = |class: usize| x.builder.i32(class as i64);
     classes.iter().enumerate().rfold(x.builder.i32(NORMAL), |later, (class, holds)| holds.select(number(class), later))
 }

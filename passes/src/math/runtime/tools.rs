@@ -1,6 +1,7 @@
 //! What the runtime's functions are built from.
 
-use crate::llvm::{Expr, Type, TypeKind};
+use crate::llvm::{Expr, Type};
+pub use crate::math::{Format, two_to};
 use crate::tables::math::MathFunction;
 use std::f64::consts;
 
@@ -13,26 +14,8 @@ pub const LOG2_E: Constant = (consts::LOG2_E, 2.0355273740931033e-17);
 pub const LOG10_E: Constant = (consts::LOG10_E, 1.098319650216765e-17);
 pub const ONE_OVER_PI: Constant = (consts::FRAC_1_PI, -1.9678676675182486e-17);
 
-pub struct Format {
-    pub width: u32,
-    /// The significand's bits, the hidden one included.
-    pub digits: i32,
-    /// The exponent of the largest power of two.
-    pub bias: i32,
-}
-
 pub fn format(x: Expr) -> Format {
-    let (width, digits, bias) = match x.ty().kind() {
-        TypeKind::Half => (16, 11, 15),
-        TypeKind::BFloat => (16, 8, 127),
-        TypeKind::Float => (32, 24, 127),
-        _ => (64, 53, 1023),
-    };
-    Format { width, digits, bias }
-}
-
-pub fn two_to(exponent: i32) -> f64 {
-    libm::scalbn(1.0, exponent)
+    Format::of(x.ty().kind())
 }
 
 /// Another function of the table.
