@@ -11,10 +11,23 @@ type Body = for<'b> fn(&'b Builder, &[Expr<'b>]) -> Expr<'b>;
 /// `v`oid), and its body.
 type Row = (&'static str, &'static str, Body);
 
+type HeapFunction = (&'static str, fn(Module) -> Type);
+
+const MALLOC: HeapFunction = ("malloc", |module| module.pointer(GENERIC).function(&[module.int(64)]));
+const FREE: HeapFunction = ("free", |module| module.void().function(&[module.pointer(GENERIC)]));
+const HEAP: [HeapFunction; 2] = [MALLOC, FREE];
+
 const FUNCTIONS: &[Row] = &[
     ("abort", "v", trap),
     ("__cxa_pure_virtual", "v", trap),
     ("__cxa_deleted_virtual", "v", trap),
+    // C++'s new and delete, for objects and arrays. Every virtual destructor refers to delete.
+    ("_Znwm", "pi", allocate),
+    ("_Znam", "pi", allocate),
+    ("_ZdlPv", "vp", release),
+    ("_ZdaPv", "vp", release),
+    ("_ZdlPvm", "vpi", release),
+    ("_ZdaPvm", "vpi", release),
     ("memcpy", "pppi", |_, x| transfer("llvm.memcpy", x[0], x[1], x[2])),
     ("memmove", "pppi", |_, x| transfer("llvm.memmove", x[0], x[1], x[2])),
     ("mempcpy", "pppi", |_, x| transfer("llvm.memcpy", x[0], x[1], x[2]).offset(size(x[2]))),
@@ -111,10 +124,21 @@ fn supply_unprototyped(job: &mut Job, row: Row) {
     }
 }
 
+/// Whether a function of this name is supplied where it is undefined.
+pub fn supplies(name: &str) -> bool {
+    FUNCTIONS.iter().any(|row| row.0 == name)
+}
+
 fn wanted(job: &Job) -> Vec<(Function, Row)> {
-    let is_wanted = |&(function, (_, shape, _)): &(Function, Row)| {
+    let is_wanted = |&(function, (name, shape, _)): &(Function, Row)| {
+        let has_heap = || {
+            HEAP.iter().all(|&(name, ty)| job.module.function(name).is_none_or(|it| it.value_type() == ty(job.module)))
+        };
         let is_undefined = function.is_declaration() || function.linkage() == Linkage::LLVMAvailableExternallyLinkage;
-        is_undefined && function.is_used() && fits(job.module, function.value_type(), shape)
+        is_undefined
+            && function.is_used()
+            && fits(job.module, function.value_type(), shape)
+            && (!name.starts_with("_Z") || has_heap())
     };
     FUNCTIONS.iter().filter_map(|&row| Some((job.module.function(row.0)?, row))).filter(is_wanted).collect()
 }
@@ -147,6 +171,32 @@ fn define(job: &mut Job, function: Function, (_, shape, body): Row) {
 
 fn trap<'b>(builder: &'b Builder, _: &[Expr<'b>]) -> Expr<'b> {
     builder.intrinsic("llvm.trap", &[], &[])
+}
+
+fn call_heap<'b>((name, ty): HeapFunction, argument: Expr<'b>) -> Expr<'b> {
+    let (builder, module) = (argument.builder, argument.builder.module());
+    match module.declare(name, ty(module)) {
+        Some(function) => builder.call(function, &[argument]),
+        // A variable has the name.
+        None => {
+            trap(builder, &[]);
+            builder.expr(module.pointer(GENERIC).zero())
+        }
+    }
+}
+
+/// Where the host would throw, this traps.
+fn allocate<'b>(builder: &'b Builder, x: &[Expr<'b>]) -> Expr<'b> {
+    let memory = call_heap(MALLOC, size(x[0]).eq(0).select(builder.i64(1), size(x[0])));
+    let stop = || {
+        trap(builder, &[]);
+        [memory]
+    };
+    builder.branch(memory.convert(builder.module().int(64)).eq(0), stop, || [memory])[0]
+}
+
+fn release<'b>(builder: &'b Builder, x: &[Expr<'b>]) -> Expr<'b> {
+    call_heap(FREE, x[0].convert(builder.module().pointer(GENERIC)))
 }
 
 fn size(count: Expr) -> Expr {

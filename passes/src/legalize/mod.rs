@@ -27,6 +27,8 @@ mod shared_zeros;
 mod signatures;
 mod wide_arithmetic;
 
+pub use c_library::supplies;
+
 use crate::faults::is_aggregate;
 use crate::job::Job;
 use crate::llvm::{Inst, Module, Type};

@@ -20,6 +20,11 @@ use crate::tables::builtins::{Call, fallbacks};
 use abi::Site;
 use name::Candidates;
 
+/// Whether this function would be lowered, were it undefined.
+pub fn supplies(symbol: Function) -> bool {
+    !symbol.is_intrinsic() && Candidates::of(symbol).is_some()
+}
+
 pub fn lower_names(job: &mut Job) {
     let declared = job.module.functions().filter(|symbol| symbol.is_declaration() && !symbol.is_intrinsic());
     let found: Vec<_> = declared.filter_map(|symbol| Some((symbol, Candidates::of(symbol)?))).collect();

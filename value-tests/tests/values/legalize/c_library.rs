@@ -43,6 +43,27 @@ value_test! {
         }
     }
 
+    fn new_and_delete_use_the_heap(on) {
+        let source = "struct Base { virtual ~Base() {} };
+            struct Counted : Base { int *count; Counted(int *count) : count(count) {} ~Counted() { ++*count; } };
+            KERNEL void k(int *out, unsigned long n) {
+                Base *volatile object = new Counted(out);
+                delete object;
+                int *volatile numbers = new int[n];
+                numbers[n - 1] = 7;
+                out[1] = numbers[n - 1];
+                delete[] numbers;
+            }";
+        for level in ["-O0", "-O2"] {
+            let program = Source::cpp(source).flags([level, "-fno-rtti", "-fno-exceptions"]).build(on);
+            assert_eq!(program.diagnostics, "");
+            let mut out = [0i32; 2];
+            program.run("k", 1, args![&mut out, 100usize]);
+            assert_eq!(out, [1, 7]);
+            assert!(program.try_run("k", 1, args![&mut out, 1usize << 50]).is_err());
+        }
+    }
+
     fn functions_may_lack_a_prototype(on) {
         let source = "unsigned long strlen(); void *memset();
             KERNEL void fill(char *text) { memset(text, 'x', strlen(text + 1)); memset(text, 'y', 1); }";
