@@ -64,7 +64,7 @@ fn follow(heading: &str, build: Build, folder: &Path) -> String {
         Build::DebugUnoptimised if heading == "ThinLTO" => "-gline-directives-only",
         _ => "-g",
     };
-    shell.env("RUST_SYSROOT", rust_sysroot()).env("DEBUG", debug);
+    shell.env("DEBUG", debug).envs((heading == "Rust").then(|| ("RUST_SYSROOT", rust_sysroot())));
     let said = tools::run(shell.arg("-c").arg(format!("{PRELUDE}{commands}")), "").unwrap().stderr;
     assert!(said.starts_with(IR_FOLLOWS) && !said.contains("warning:"), "{build:?} is not silent:\n{said}");
 
@@ -150,10 +150,11 @@ value_test! {
 #[test]
 fn rustc_tells_warnings_from_errors() {
     let Some(sysroot) = usable_rust() else { return };
+    let folder = tempfile::tempdir().unwrap();
     let compile = |callee: &str, libdevice: &str| {
         let mut rustc = tool("rustc");
-        rustc.env("RUSTC_BOOTSTRAP", "1").arg("--sysroot").arg(&sysroot);
-        rustc.args("--target nvptx64-nvidia-cuda -Ctarget-cpu=sm_90 --crate-type lib --emit asm -o - -".split(' '));
+        rustc.current_dir(&folder).env("RUSTC_BOOTSTRAP", "1").arg("--sysroot").arg(&sysroot);
+        rustc.args("--target nvptx64-nvidia-cuda -Ctarget-cpu=sm_90 --crate-type lib --emit asm -".split(' '));
         rustc.arg(tools::path_flag("-Zllvm-plugins=", &tools::plugin())).env("NVPTX_PASSES_LIBDEVICE", libdevice);
         let source = format!(
             "#![no_std] extern \"C\" {{ fn {callee}(x: f64) -> f64; }}
@@ -169,8 +170,9 @@ fn rustc_tells_warnings_from_errors() {
 
 /// The sysroot with `core` for the GPU. Without one, it says past the test harness that the test is skipped.
 fn usable_rust() -> Option<PathBuf> {
-    let version = tools::run(tool("rustc").arg("-vV"), "").unwrap().stdout;
-    let usable = Some(rust_sysroot()).filter(|sysroot| sysroot.exists() && version.contains("LLVM version: 22."));
+    let version = tools::run(Command::new("rustc").arg("-vV"), "");
+    let fits = version.is_ok_and(|version| version.stdout.contains("LLVM version: 22."));
+    let usable = fits.then(rust_sysroot).filter(|sysroot| sysroot.exists());
     if usable.is_none() {
         let why = b"a Rust recipe test is skipped: it needs a rustc with LLVM 22, and `core` from scripts/setup.sh\n";
         std::io::stderr().write_all(why).unwrap();
