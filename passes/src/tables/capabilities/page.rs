@@ -19,7 +19,8 @@ works everywhere, or [nowhere](#no-target).
 
 Intrinsics lack their `llvm.nvvm.`, and a name stands for all that begin with it unless they are listed themselves.
 `NAME#2=1` is `NAME` with 1 as its third argument. In inline assembly a form includes those with more modifiers, whose order
-does not matter. A family with `*` is listed wherever some of its many members are; the files in
+does not matter. A word after `/` is about operands: their count, a separate `sampler`, a scale, or the `last` one's value.
+A family with `*` is listed wherever some of its many members are; the files in
 `passes/src/tables/capabilities` have each one.
 
 **Documented, not confirmed:** LLVM generates no code for sm_10 to sm_13, and no ptxas at hand does for sm_10 to sm_32.
