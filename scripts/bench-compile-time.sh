@@ -6,4 +6,4 @@ scripts/setup.sh test
 source scripts/env.sh
 
 cargo build --release --workspace
-target/release/compile-time
+target/release/compile-time "$@"

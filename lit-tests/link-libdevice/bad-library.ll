@@ -2,6 +2,8 @@
 ; DEFINE: %{link} = %opt -passes=nvptx-link-libdevice -disable-output
 
 ; RUN: env NVPTX_PASSES_LIBDEVICE=%t/absent not %{link} %t/needs.ll 2>&1 | FileCheck --check-prefix=ABSENT %s
+; RUN: env NVPTX_PASSES_LIBDEVICE=%t/absent not %opt -passes='nvptx-passes<sm=90>' -disable-output %t/needs.ll 2>&1 \
+; RUN:   | FileCheck --check-prefix=ABSENT --implicit-check-not=warning %s
 ; ABSENT: error: cannot read libdevice at '{{.*}}absent': No such file or directory
 ; ABSENT-NEXT: help: install a CUDA toolkit or run `pip install nvidia-cuda-nvcc-cu12`
 

@@ -89,6 +89,10 @@ impl<'a> Job<'a> {
         self.report.printed += text;
     }
 
+    pub fn has_errors(&self) -> bool {
+        self.module.host_has_errors() || self.report.has_errors()
+    }
+
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.report.diagnostics.push(diagnostic);
     }

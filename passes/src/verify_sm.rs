@@ -133,7 +133,8 @@ fn check_undefined_symbols(job: &mut Job, survey: &Survey, judges: &[Judge]) {
                     format!("{title} is undefined in the whole program"),
                     "define it, or link its module in before this pass",
                 );
-            } else {
+            } else if !(name.starts_with("__nv_") && job.has_errors()) {
+                // A libdevice that could not be read has been reported already.
                 let help = "define it, or assemble with `ptxas -c` and link its definition; `whole-program` makes this an error";
                 job.warning(at, format!("{title} is undefined in this module"), help);
             }

@@ -1,4 +1,5 @@
 //! Measures CPU time and peak memory from IR to PTX, beside libNVVM and the stock LLVM chain. Needs no GPU.
+//! An argument keeps only the modules whose title holds it.
 
 mod routes;
 mod workloads;
@@ -11,13 +12,14 @@ use routes::{Cost, Route, Workspace};
 use workloads::WORKLOADS;
 
 /// Each figure is the least of this many runs, taken in turns.
-const RUNS: usize = 5;
+const RUNS: usize = 3;
 
 fn main() -> Result<()> {
     let workspace = Workspace::new()?;
     let mut table =
         String::from("| module | route | CPU ms | peak MiB | speed-up | ptxas ms |\n|---|---|---:|---:|---:|---:|\n");
-    for workload in WORKLOADS {
+    let filter = std::env::args().nth(1).unwrap_or_default();
+    for workload in WORKLOADS.iter().filter(|workload| workload.title.contains(&filter)) {
         fs::write(workspace.input(), workload.ir())?;
         let mut costs = [Cost::UNMEASURED; Route::ALL.len()];
         for _ in 0..RUNS {
