@@ -17,6 +17,7 @@ mod bit_pairs;
 mod c_library;
 mod constructors;
 mod conversions;
+mod driver_functions;
 mod image;
 mod initialisers;
 mod interpreter;
@@ -51,6 +52,7 @@ pub fn complete(job: &mut Job) {
 /// What the optimiser would undo.
 pub fn repair(job: &mut Job) {
     c_library::supply(job);
+    driver_functions::wrap(job);
     kernels::redirect_calls(job);
     drop_stack_protectors(job);
     signatures::run(job);

@@ -39,6 +39,12 @@ impl Function {
         self.users().into_iter().filter_map(Value::as_inst).filter(|inst| inst.callee() == Some(self)).collect()
     }
 
+    /// Whether anything uses it but as the callee of a call.
+    pub fn is_address_taken(self) -> bool {
+        let is_direct_call = |inst: Inst| inst.callee() == Some(self) && !inst.arguments().contains(&self);
+        !self.users().into_iter().all(|user| user.as_inst().is_some_and(is_direct_call))
+    }
+
     pub fn is_intrinsic(self) -> bool {
         unsafe { LLVMGetIntrinsicID(self.raw()) != 0 }
     }

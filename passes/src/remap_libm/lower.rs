@@ -3,7 +3,7 @@
 use super::shape::Shape;
 use super::{constants, constrained, pairs, redirect, refuse_long_double, reshape};
 use crate::job::Job;
-use crate::llvm::{FastMath, Function, TypeKind, Value};
+use crate::llvm::{FastMath, Function, TypeKind};
 use crate::math::{self, Call, Spelling, Symbol};
 use crate::tables::math::{Origin, Precision, Supplier};
 
@@ -63,10 +63,7 @@ fn refuse_what_is_left(job: &mut Job, symbol: Symbol) {
 /// The declaration itself gets the body, because its parameters' attributes are part of how it is called.
 fn define_if_address_is_taken(job: &mut Job, symbol: Symbol) {
     let (declared, name) = (symbol.symbol, symbol.symbol.name());
-    let is_direct_call = |user: Value| {
-        user.as_inst().is_some_and(|inst| inst.callee() == Some(declared) && !inst.arguments().contains(&declared))
-    };
-    if declared.users().into_iter().all(is_direct_call) {
+    if !declared.is_address_taken() {
         return;
     }
     let unprototyped = symbol.as_callee().filter(|_| declared.value_type().is_variadic());

@@ -101,6 +101,20 @@ value_test! {
         assert_eq!(out, expected);
     }
 
+    fn the_heap_may_be_used_through_pointers(on) {
+        let source = "#include <stdlib.h>
+            void (*release)(void *) = free;
+            KERNEL void copy(int *value) {
+                void *(*volatile allocate)(size_t) = malloc;
+                volatile int *held = allocate(sizeof(int));
+                *held = value[0], value[1] = *held;
+                release((void *)held);
+            }";
+        let mut value = [7i32, 0];
+        Source::c(source).build(on).run("copy", 1, args![&mut value]);
+        assert_eq!(value, [7, 7]);
+    }
+
     fn pointers_may_be_integers(on) {
         let source = "declare i64 @memcpy(i64, i64, i64)
             define ptx_kernel void @copy(i64 %to, i64 %from, i64 %count) {
