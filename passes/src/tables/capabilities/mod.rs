@@ -49,7 +49,10 @@ pub fn ptx_versions(sm: Sm) -> RangeInclusive<Ptx> {
 /// What a call to an `llvm.nvvm.*` intrinsic needs, whatever its immediate arguments. `name` may end in an overload's
 /// types. Whether this LLVM has the intrinsic at all is for `Module::intrinsic` to say.
 pub fn intrinsic(name: &str) -> Requirement {
-    let table = if StandIn::of(name).is_some() { NEWEST_INTRINSICS } else { INTRINSICS };
+    intrinsic_in(if StandIn::of(name).is_some() { NEWEST_INTRINSICS } else { INTRINSICS }, name)
+}
+
+fn intrinsic_in(table: Table, name: &str) -> Requirement {
     let Some(name) = name.strip_prefix("llvm.nvvm.") else { return construct(name) };
     let documented =
         documented::OLDER_GPUS.iter().find(|(known, _)| *known == name).map(|&(_, requirement)| requirement);
@@ -124,9 +127,11 @@ mod tests {
     #[test]
     fn answers_queries() {
         let target = |sm: &str, ptx| Target { sm: sm.parse().unwrap(), ptx: Ptx(ptx) };
-        assert!(target("61", 50).supports_intrinsic("llvm.nvvm.idp4a.s.s"));
-        assert!(!target("60", 80).supports_intrinsic("llvm.nvvm.idp4a.s.s"));
-        assert!(!target("70", 60).supports_intrinsic("llvm.nvvm.nanosleep"));
+        // `intrinsic` leads to the stand-ins' code and so to LLVM, which these tests do not link.
+        let has = |sm, ptx, name| intrinsic_in(NEWEST_INTRINSICS, name).allows(target(sm, ptx));
+        assert!(has("61", 50, "llvm.nvvm.idp4a.s.s"));
+        assert!(!has("60", 80, "llvm.nvvm.idp4a.s.s"));
+        assert!(!has("70", 60, "llvm.nvvm.nanosleep"));
         assert!(target("80", 70).supports_instruction("shfl.sync.up.b32"));
         assert!(!target("80", 70).supports_instruction("shfl.up.b32"));
         assert!(target("50", 40).supports_instruction("instruction.of.the.future"));
