@@ -1,3 +1,4 @@
+; REQUIRES: since-llvm22
 ; llc does the whole job for its own target.
 ; RUN: llc -load-pass-plugin=%plugin -mcpu=sm_80 -mattr=+ptx70 %s -o - | FileCheck %s
 ; RUN: llc -load-pass-plugin=%plugin -mcpu=sm_80 -O0 %s -o - | FileCheck %s

@@ -1,3 +1,4 @@
+// REQUIRES: since-llvm20
 // Before a link nothing is lowered, folded or refused that another unit could define. After it, the rest is.
 // RUN: %clang -O2 -flto -S -emit-llvm %s -o - 2>&1 | FileCheck --check-prefix=BEFORE %s
 // RUN: %clang -O0 -flto -S -emit-llvm %s -o - 2>&1 | FileCheck --check-prefix=BEFORE %s
