@@ -12,6 +12,7 @@
 
 mod aliases;
 mod atomics;
+mod bfloat_comparisons;
 mod bit_loads;
 mod bit_pairs;
 mod c_library;
@@ -61,6 +62,7 @@ pub fn repair(job: &mut Job) {
     large_stores::run(job);
     bit_loads::run(job);
     bit_pairs::run(job);
+    bfloat_comparisons::widen(job);
     atomics::run(job);
     shared_zeros::run(job);
     initialisers::run(job);

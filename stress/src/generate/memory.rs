@@ -11,7 +11,9 @@ impl Writer {
             1 => format!("ptr {}", self.temporary("load ptr, ptr %data")),
             2 => {
                 let space = self.word("1|1|3|5");
-                let cast = self.temporary(format!("addrspacecast ptr %data to ptr addrspace({space})"));
+                // A kernel's parameter can point only to global memory.
+                let generic = if space == "1" { "%data".into() } else { self.temporary("load ptr, ptr %data") };
+                let cast = self.temporary(format!("addrspacecast ptr {generic} to ptr addrspace({space})"));
                 format!("ptr addrspace({space}) {cast}")
             }
             3 | 4 => self.rng.choice(&self.variables).cloned().unwrap_or("ptr %data".into()),

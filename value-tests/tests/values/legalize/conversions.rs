@@ -71,6 +71,20 @@ fn reals() -> Vec<f64> {
 }
 
 value_test! {
+    fn bfloats_compare_where_floats_flush_to_zero(on) {
+        let source = r#"define ptx_kernel void @less(ptr %out, ptr %in) "denormal-fp-math-f32"="preserve-sign,preserve-sign" {
+              %x = load <4 x bfloat>, ptr %in
+              %less = fcmp olt <4 x bfloat> %x, <bfloat 1.5, bfloat 1.5, bfloat 1.5, bfloat 1.5>
+              %bytes = zext <4 x i1> %less to <4 x i8>
+              store <4 x i8> %bytes, ptr %out
+              ret void
+            }"#;
+        let (one, two, minus_two, nan) = (0x3f80u16, 0x4000, 0xc000, 0x7fc0);
+        let mut out = [9u8; 4];
+        Source::ir(source).build(on).run("less", 1, args![&mut out, &[one, two, minus_two, nan]]);
+        assert_eq!(out, [1, 0, 1, 0]);
+    }
+
     fn wide_integers_round_once(on) {
         let mut source = String::new();
         for real in ["half", "bfloat", "float", "double"] {
