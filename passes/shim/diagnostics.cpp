@@ -11,7 +11,7 @@ struct Message {
   const char *Body, *WithLocation, *File, *Directory;
   unsigned Line, Column;
   LLVMValueRef Function;
-  bool IsError;
+  bool IsError, AsInlineAsm;
 };
 
 namespace {
@@ -33,12 +33,6 @@ struct InModule : DiagnosticInfo {
   void print(DiagnosticPrinter &Out) const override { Out << Text; }
 };
 
-bool isFromRustc(const Module &M) {
-  const NamedMDNode *Producers = M.getNamedMetadata("llvm.ident");
-  return Producers && any_of(Producers->operands(), [](const MDNode *Producer) {
-           return cast<MDString>(Producer->getOperand(0))->getString().starts_with("rustc ");
-         });
-}
 } // namespace
 
 extern "C" {
@@ -53,8 +47,7 @@ void np_diagnose(LLVMModuleRef M, const Message *What, bool MoreFollow) {
       errs() << "error: " << What->WithLocation << "\n";
   };
   DiagnosticSeverity Severity = What->IsError ? DS_Error : DS_Warning;
-  // rustc drops kinds that it does not know, and takes every DiagnosticInfoUnsupported for an error.
-  if (isFromRustc(*unwrap(M)))
+  if (What->AsInlineAsm)
     return Send(DiagnosticInfoInlineAsm(0, What->WithLocation, Severity));
   if (!What->Function)
     return Send(InModule(Severity, What->WithLocation));

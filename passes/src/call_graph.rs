@@ -1,4 +1,5 @@
-//! Which functions can be reached, and by what chain of calls.
+//! Which functions can be reached, and by what chain of calls. It reads only the bodies that it comes to, in their
+//! order; `references` indexes a whole module by its uses, for questions that are asked once for each target.
 
 use crate::llvm::{Frame, Function, Inst, Module, Value, demangle};
 use std::collections::{HashMap, HashSet, VecDeque};
@@ -8,11 +9,7 @@ const LONGEST_CHAIN: usize = 12;
 
 /// Searches breadth first from `roots`, through calls and through references that could become calls. `visit` gets
 /// each function that is not yet in `seen`, with the instruction that leads to it.
-pub fn search(
-    roots: impl IntoIterator<Item = Function>,
-    seen: &mut HashSet<Value>,
-    mut visit: impl FnMut(Function, Inst),
-) {
+fn search(roots: impl IntoIterator<Item = Function>, seen: &mut HashSet<Value>, mut visit: impl FnMut(Function, Inst)) {
     let mut queue: VecDeque<_> = roots.into_iter().filter(|&root| seen.insert(root.into())).collect();
     while let Some(caller) = queue.pop_front() {
         for inst in caller.instructions() {

@@ -61,14 +61,28 @@ const LARGE_BYTES: u64 = 4096;
 /// With more elements than this, it crashes.
 const MOST_ELEMENTS: u64 = 65_535;
 
-pub fn is_aggregate(ty: Type) -> bool {
-    matches!(ty.kind(), TypeKind::Array { .. } | TypeKind::Struct)
+/// Whether a value of this type has more scalars than the back end can split one into.
+pub fn has_too_many_parts(whole: Type) -> bool {
+    if !whole.is_aggregate() {
+        return whole.lanes().is_some_and(|lanes| u64::from(lanes) > MOST_ELEMENTS);
+    }
+    let (mut pending, mut parts) = (vec![(whole, 1u64)], 0u64);
+    while let Some((ty, copies)) = pending.pop().filter(|_| parts <= MOST_ELEMENTS) {
+        match (ty.kind(), &ty.subtypes()[..]) {
+            (TypeKind::Array { length: length @ 1.. }, &[element]) => {
+                pending.push((element, copies.saturating_mul(length)))
+            }
+            (TypeKind::Struct, fields @ [_, ..]) => pending.extend(fields.iter().map(|&field| (field, copies))),
+            _ => parts = parts.saturating_add(copies.saturating_mul(ty.lanes().unwrap_or(1).into())),
+        }
+    }
+    parts > MOST_ELEMENTS
 }
 
 /// The bytes that `inst` stores, if it stores a large constant array or struct.
 pub fn large_constant_store(module: Module, inst: Inst) -> Option<u64> {
     let value = (inst.opcode() == Opcode::Store).then(|| inst.operand(0))?;
-    let size = (value.is_constant() && is_aggregate(value.ty())).then(|| module.size_of(value.ty()))?;
+    let size = (value.is_constant() && value.ty().is_aggregate()).then(|| module.size_of(value.ty()))?;
     size.filter(|&size| size >= LARGE_BYTES)
 }
 
@@ -82,7 +96,7 @@ pub fn crashing_store(module: Module, inst: Inst) -> Option<u64> {
 fn elements(whole: Type) -> u64 {
     let (mut counts, mut pending) = (HashMap::<Type, u64>::new(), vec![whole]);
     while let Some(&ty) = pending.last() {
-        let members = if is_aggregate(ty) && !counts.contains_key(&ty) { ty.subtypes() } else { Vec::new() };
+        let members = if ty.is_aggregate() && !counts.contains_key(&ty) { ty.subtypes() } else { Vec::new() };
         let waiting = pending.len();
         pending.extend(members.iter().filter(|member| !counts.contains_key(member)));
         if pending.len() == waiting {

@@ -1,6 +1,7 @@
 //! Which memory a generic pointer points into.
 
 use crate::llvm::{Function, Opcode, Value};
+use crate::tables::address_spaces::{CLUSTER, CONSTANT, GENERIC, GLOBAL, LOCAL, PARAMETER, SHARED};
 
 /// The search for a pointer's origins gives up after this many values.
 const LONGEST_SEARCH: usize = 64;
@@ -20,13 +21,13 @@ pub enum Space {
 impl Space {
     pub fn of(pointer: Value) -> Space {
         match pointer.ty().scalar().address_space() {
-            Some(0) => Space::Generic,
-            Some(1) => Space::Global,
-            Some(3) => Space::Shared,
-            Some(4) => Space::Constant,
-            Some(5) => Space::Local,
-            Some(7) => Space::Cluster,
-            Some(101) => Space::Parameter,
+            Some(GENERIC) => Space::Generic,
+            Some(GLOBAL) => Space::Global,
+            Some(SHARED) => Space::Shared,
+            Some(CONSTANT) => Space::Constant,
+            Some(LOCAL) => Space::Local,
+            Some(CLUSTER) => Space::Cluster,
+            Some(PARAMETER) => Space::Parameter,
             _ => Space::Other,
         }
     }

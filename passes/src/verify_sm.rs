@@ -14,6 +14,7 @@ use crate::llvm::{Global, Linkage, Value};
 use crate::reflect;
 use crate::survey::memory::{self, Footprint};
 use crate::survey::{self, Live, Need, Survey};
+use crate::tables::address_spaces::SHARED;
 use crate::tables::capabilities::{self, Requirement, documented};
 use crate::tables::symbols;
 use crate::target::Target;
@@ -103,8 +104,9 @@ fn check_needs(job: &mut Job, needs: &[Need], judges: &[Judge]) {
 }
 
 fn check_undefined_symbols(job: &mut Job, survey: &Survey, judges: &[Judge]) {
-    let is_plain_reference =
-        |symbol: &Global| symbol.linkage() == Linkage::LLVMExternalLinkage && symbol.ty().address_space() != Some(3);
+    let is_plain_reference = |symbol: &Global| {
+        symbol.linkage() == Linkage::LLVMExternalLinkage && symbol.ty().address_space() != Some(SHARED)
+    };
     for symbol in
         job.module.symbols().filter(|symbol| symbol.is_declaration() && symbol.is_used()).filter(is_plain_reference)
     {

@@ -74,10 +74,6 @@ pub fn widen_all(job: &mut Job, function: Function) {
     }
 }
 
-fn phis(block: Block) -> impl Iterator<Item = Inst> {
-    block.instructions().take_while(|inst| inst.opcode() == Opcode::Phi)
-}
-
 fn input_from(phi: Inst, from: Block) -> Value {
     phi.phi_inputs().find(|&(_, block)| block == from).expect("a phi has an input for each predecessor").0
 }
@@ -98,7 +94,7 @@ fn candidate(body: Block) -> Option<Candidate> {
         _ => return None,
     };
     let insts: Vec<_> = body.instructions().take(BODY_LIMIT + 1).collect();
-    let carried: HashSet<_> = phis(body).map(|phi| input_from(phi, body)).collect();
+    let carried: HashSet<_> = body.phis().map(|phi| input_from(phi, body)).collect();
     let running = sum::all_in(body).into_iter().filter(|sum| carried.contains(&sum.root.into()));
     let summed: HashSet<_> =
         running.flat_map(|sum| sum.products().flatten().collect::<Vec<_>>()).map(|it| it.byte).collect();
@@ -148,7 +144,7 @@ impl Stream {
 
 fn widen(candidate: &Candidate, measures: &Measures) {
     let Candidate { body, exit, ref streams, store } = *candidate;
-    let phis_inside: Vec<_> = phis(body).collect();
+    let phis_inside: Vec<_> = body.phis().collect();
     let mut entries = phis_inside[0].phi_inputs().map(|(_, block)| block);
     let preheader = entries.find(|&block| block != body).expect("a measured loop has a preheader");
     let builder = Builder::before(preheader.terminator());
@@ -165,7 +161,7 @@ fn widen(candidate: &Candidate, measures: &Measures) {
     }
 
     // The state is the loop's phis, then what is needed of the last trip, then the number of trips done.
-    let used_after = phis(exit).map(|phi| input_from(phi, body)).chain(store.map(|store| store.operand(0)));
+    let used_after = exit.phis().map(|phi| input_from(phi, body)).chain(store.map(|store| store.operand(0)));
     let outputs: Vec<_> = used_after.filter(|&value| is_defined_in(value, body)).collect();
     let initial = phis_inside.iter().map(|&phi| input_from(phi, preheader));
     let initial = initial.chain(outputs.iter().map(|output| output.ty().poison()));
@@ -211,7 +207,7 @@ fn widen(candidate: &Candidate, measures: &Measures) {
         builder.branch(is_finished, store_total, || []);
     }
     let entry = builder.divert_if(is_finished, exit);
-    phis(exit).for_each(|phi| phi.add_input(after(input_from(phi, body)), entry));
+    exit.phis().for_each(|phi| phi.add_input(after(input_from(phi, body)), entry));
     for (phi, &value) in phis_inside.iter().zip(&state) {
         phi.set_operand(phi.phi_inputs().position(|(_, block)| block == entry).expect("it leads here") as u32, value);
     }

@@ -179,9 +179,7 @@ fn load_run(region: &Region, start: i64, count: usize) -> Vec<Value> {
     let at = |offset: usize| pointer.offset(builder.i64(offset as i64));
     let offsets = || (0..count).map(|word| word * LANES);
     let load_word = |offset: usize| {
-        let word = at(offset).load(module.int(32));
-        word.value.align_to(region.alignment(start + offset as i64).max(LANES as u32));
-        word
+        at(offset).load_with_alignment(module.int(32), region.alignment(start + offset as i64).max(LANES as u32))
     };
     if region.is_alignment_known() {
         if region.needs_raising {

@@ -69,7 +69,7 @@ fn stores_to(slot: Inst) -> Option<Vec<Inst>> {
         match user.opcode() {
             Opcode::Load if user.ty() == ty => {}
             Opcode::Store if user.operand(0).ty() == ty && user.operand(0) != *slot => stores.push(user),
-            Opcode::Call if user.callee()?.name().starts_with("llvm.lifetime.") => {}
+            Opcode::Call if user.marks_lifetime() => {}
             _ => return None,
         }
     }

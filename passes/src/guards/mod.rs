@@ -68,13 +68,8 @@ impl Guards {
     /// The constants that all remaining calls pass to a function that only this module calls, if there are any.
     fn agreed_arguments(&self, callee: Function) -> Option<Vec<Option<Value>>> {
         let calls = callee.calls();
-        let is_plain =
-            |call: &Inst| call.call_type() == callee.value_type() && !call.arguments().contains(&callee.into());
-        if !callee.is_discardable()
-            || callee.is_kernel()
-            || calls.len() != callee.users().len()
-            || !calls.iter().all(is_plain)
-        {
+        let is_plain = |call: &Inst| call.call_type() == callee.value_type();
+        if !callee.is_discardable() || callee.is_kernel() || callee.is_address_taken() || !calls.iter().all(is_plain) {
             return None;
         }
         let constants = |call: Inst| {

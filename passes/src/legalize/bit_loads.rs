@@ -1,6 +1,7 @@
 //! llc lets a later store overtake a load of an `i1`, so each one is loaded as a byte.
 
 use super::image::members;
+use crate::faults::has_too_many_parts;
 use crate::job::Job;
 use crate::llvm::{Builder, Expr, Inst, Opcode, Type, alignment_at};
 
@@ -9,9 +10,8 @@ fn is_bit(ty: Type) -> bool {
 }
 
 pub fn run(job: &mut Job) {
-    let loads_bit = |inst: &Inst| {
-        inst.opcode() == Opcode::Load && super::holds(inst.ty(), is_bit) && !inst.ty().has_too_many_parts()
-    };
+    let loads_bit =
+        |inst: &Inst| inst.opcode() == Opcode::Load && inst.ty().holds(is_bit) && !has_too_many_parts(inst.ty());
     for load in super::find(job.module, |inst| Some(inst).filter(loads_bit)) {
         job.changed();
         load.replace(load_part(&Builder::before(load), load, load.ty(), 0));
@@ -20,7 +20,7 @@ pub fn run(job: &mut Job) {
 
 fn load_part(builder: &Builder, whole: Inst, ty: Type, offset: i64) -> Expr<'_> {
     let module = builder.module();
-    if let Some(members) = members(module, ty).filter(|_| super::holds(ty, is_bit)) {
+    if let Some(members) = members(module, ty).filter(|_| ty.holds(is_bit)) {
         let types = ty.subtypes();
         let part = |(index, at): (u32, usize)| {
             load_part(builder, whole, types[(index as usize).min(types.len() - 1)], offset + at as i64)

@@ -40,12 +40,12 @@ const FUNCTIONS: &[Row] = &[
     ("strlen", "ip", |_, x| length(x[0], None)),
     ("strnlen", "ipi", |_, x| length(x[0], Some(x[1]))),
     ("memchr", "ppii", |_, x| {
-        let at = first(x[0].builder, Some(x[2]), |at| byte_at(x[0], at).eq(byte(x[1])));
+        let at = first(x[0].builder, Some(x[2]), |at| x[0].byte_at(at).eq(byte(x[1])));
         at.below(size(x[2])).select(x[0].offset(at), null(x[0]))
     }),
     ("strchr", "ppi", |b, x| {
-        let at = first(b, None, |at| byte_at(x[0], at).eq(byte(x[1])) | byte_at(x[0], at).eq(0));
-        byte_at(x[0], at).eq(byte(x[1])).select(x[0].offset(at), null(x[0]))
+        let at = first(b, None, |at| x[0].byte_at(at).eq(byte(x[1])) | x[0].byte_at(at).eq(0));
+        x[0].byte_at(at).eq(byte(x[1])).select(x[0].offset(at), null(x[0]))
     }),
     ("strcpy", "ppp", |_, x| transfer("llvm.memcpy", x[0], x[1], length(x[1], None) + 1)),
     ("strncpy", "pppi", |b, x| {
@@ -119,7 +119,7 @@ fn supply_unprototyped(job: &mut Job, row: Row) {
                 function
             });
             let builder = Builder::before(call);
-            call.replace(builder.call(function, &arguments.into_iter().map(|it| builder.expr(it)).collect::<Vec<_>>()));
+            call.replace(builder.call(function, &builder.arguments_of(call)));
         }
     }
 }
@@ -148,7 +148,7 @@ fn fits(module: Module, ty: Type, shape: &str) -> bool {
     let fits = |(part, letter): (Type, char)| match (part.kind(), letter) {
         (TypeKind::Void, _) | (TypeKind::Pointer { .. }, 'p') | (TypeKind::Int(8..), 'i') => true,
         (TypeKind::Int(128), 'w') | (TypeKind::Float, 'f') | (TypeKind::Double, 'd') => true,
-        (TypeKind::Int(width), 'p') => width == module.bits_of(module.pointer(GENERIC)),
+        (TypeKind::Int(width), 'p') => width == module.word_bits(),
         _ => false,
     };
     !ty.is_variadic() && ty.subtypes().len() == shape.len() && ty.subtypes().into_iter().zip(shape.chars()).all(fits)
@@ -211,25 +211,21 @@ fn null(like: Expr) -> Expr {
     like.builder.expr(like.ty().zero())
 }
 
-fn byte_at<'b>(text: Expr<'b>, at: Expr) -> Expr<'b> {
-    text.offset(at).load(text.builder.module().int(8))
-}
-
 fn transfer<'b>(intrinsic: &str, to: Expr<'b>, from: Expr, count: Expr) -> Expr<'b> {
-    let is_volatile = to.builder.expr(to.builder.module().int(1).zero());
+    let is_volatile = to.builder.bool(false);
     to.builder.intrinsic(intrinsic, &[to.ty(), from.ty(), count.ty()], &[to, from, count, is_volatile]);
     to
 }
 
 fn fill<'b>(to: Expr<'b>, value: Expr, count: Expr) -> Expr<'b> {
-    let is_volatile = to.builder.expr(to.builder.module().int(1).zero());
+    let is_volatile = to.builder.bool(false);
     to.builder.intrinsic("llvm.memset", &[to.ty(), count.ty()], &[to, byte(value), count, is_volatile]);
     to
 }
 
 /// The first index at which `stops` holds, or `limit`. Nothing at or past the limit is read.
 fn first<'b>(builder: &'b Builder, limit: Option<Expr<'b>>, stops: impl Fn(Expr<'b>) -> Expr<'b>) -> Expr<'b> {
-    let (limit, no) = (limit.map(size), builder.expr(builder.module().int(1).zero()));
+    let (limit, no) = (limit.map(size), builder.bool(false));
     let goes_on = |[at]: [Expr<'b>; 1]| match limit {
         Some(limit) => builder.branch(at.below(limit), || [!stops(at)], || [no])[0],
         None => !stops(at),
@@ -238,16 +234,16 @@ fn first<'b>(builder: &'b Builder, limit: Option<Expr<'b>>, stops: impl Fn(Expr<
 }
 
 fn length<'b>(text: Expr<'b>, limit: Option<Expr<'b>>) -> Expr<'b> {
-    first(text.builder, limit, |at| byte_at(text, at).eq(0))
+    first(text.builder, limit, |at| text.byte_at(at).eq(0))
 }
 
 fn compare<'b>(left: Expr<'b>, right: Expr<'b>, limit: Option<Expr<'b>>, is_text: bool) -> Expr<'b> {
     let (builder, int) = (left.builder, left.builder.module().int(32));
     let at = first(builder, limit, |at| {
-        let (left, right) = (byte_at(left, at), byte_at(right, at));
+        let (left, right) = (left.byte_at(at), right.byte_at(at));
         if is_text { left.ne(right) | left.eq(0) } else { left.ne(right) }
     });
-    let difference = || [byte_at(left, at).convert_unsigned(int) - byte_at(right, at).convert_unsigned(int)];
+    let difference = || [left.byte_at(at).convert_unsigned(int) - right.byte_at(at).convert_unsigned(int)];
     match limit {
         Some(limit) => builder.branch(at.below(size(limit)), difference, || [builder.i32(0)])[0],
         None => difference()[0],

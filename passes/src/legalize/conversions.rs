@@ -7,6 +7,7 @@
 //! | signed `i1` to bfloat              | gives +1 for -1 from sm_90    |
 //! | more than 24 bits to bfloat        | rounds twice below sm_90      |
 
+use crate::faults::has_too_many_parts;
 use crate::job::Job;
 use crate::llvm::{Builder, Expr, Inst, Module, Opcode, Type, TypeKind};
 use std::cell::LazyCell;
@@ -80,7 +81,7 @@ fn is_faulty(inst: Inst, direction: Direction, rounds_once: bool) -> bool {
     let (int, real) = if direction == Direction::ToReal { (from, to) } else { (to, from) };
     let Some(width) = int.int_width().filter(|_| real.kind() != TypeKind::LongDouble) else { return false };
     match direction {
-        _ if inst.ty().has_too_many_parts() => false,
+        _ if has_too_many_parts(inst.ty()) => false,
         _ if width > 64 => true,
         Direction::ToReal => real.kind() == TypeKind::BFloat && (width == 1 || (width > 24 && !rounds_once)),
         _ => width == 1,
@@ -103,7 +104,7 @@ fn to_real(value: Expr, to: Type, signed: bool) -> Expr {
     // Keep the leading bits, and set the last if any was lost: the one rounding that follows is then right. On the
     // way to a 16-bit type, the bits must fit a float exactly.
     let (kept, kept_type) = if format.real == to { (64, module.int(64)) } else { (24, module.int(32)) };
-    let zeros = magnitude.apply("llvm.ctlz", &[builder.expr(module.int(1).zero())]).convert_unsigned(module.int(32));
+    let zeros = magnitude.apply("llvm.ctlz", &[builder.bool(false)]).convert_unsigned(module.int(32));
     let dropped = (width - kept - zeros).max(0);
     let shift = dropped.convert_unsigned(value.ty());
     let leading = magnitude.lshr(shift);

@@ -197,9 +197,8 @@ impl Interpreter {
 
 /// Gives the `phi`s of `to` their values, all at once.
 fn enter(frame: &mut Frame, from: Block, to: Block) -> Option<()> {
-    let phis = to.instructions().take_while(|inst| inst.opcode() == Opcode::Phi);
     let input = |phi: Inst| Some((phi.into(), known(frame, phi.phi_inputs().find(|&(_, block)| block == from)?.0)?));
-    let inputs = phis.map(input).collect::<Option<Vec<(Value, _)>>>()?;
+    let inputs = to.phis().map(input).collect::<Option<Vec<(Value, _)>>>()?;
     frame.extend(inputs);
     Some(())
 }

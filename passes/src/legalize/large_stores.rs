@@ -11,7 +11,7 @@ pub fn run(job: &mut Job) {
         job.rewrote(store, || format!("a store of {size} constant bytes becomes a loop"));
         let (builder, value) = (Builder::before(store), store.operand(0));
         let (to, size) = (builder.expr(store.operand(1)), builder.i64(size as i64));
-        let is_volatile = builder.expr(module.int(1).int((!store.is_plain_access()).into()));
+        let is_volatile = builder.bool(!store.is_plain_access());
         if value.is_all_zeros() || value.is_undefined() {
             let zero = builder.expr(module.int(8).zero());
             builder.intrinsic("llvm.memset", &[to.ty(), size.ty()], &[to, zero, size, is_volatile]);

@@ -31,10 +31,8 @@ mod wide_arithmetic;
 
 pub use c_library::supplies;
 
-use crate::faults::is_aggregate;
 use crate::job::Job;
-use crate::llvm::{Inst, Module, Type};
-use std::collections::HashSet;
+use crate::llvm::{Inst, Module};
 
 /// What the optimiser would hide or break, and what it should get to work on.
 pub fn prepare(job: &mut Job) {
@@ -75,22 +73,6 @@ fn find<T>(module: Module, pick: impl FnMut(Inst) -> Option<T>) -> Vec<T> {
         module.definitions().flat_map(|function| function.instructions()).filter_map(pick).collect();
     found.reverse();
     found
-}
-
-/// Whether a type passes a test, or has a member at any depth that does.
-fn holds(ty: Type, test: impl Fn(Type) -> bool) -> bool {
-    if !is_aggregate(ty) {
-        return test(ty);
-    }
-    let (mut pending, mut seen) = (vec![ty], HashSet::new());
-    while let Some(ty) = pending.pop() {
-        if is_aggregate(ty) {
-            pending.extend(ty.subtypes().into_iter().filter(|&member| seen.insert(member)));
-        } else if test(ty) {
-            return true;
-        }
-    }
-    false
 }
 
 /// The device has no canary, and some compilers ask for one by default.

@@ -57,8 +57,7 @@ fn kernels_using(variable: Global, is_whole_program: bool) -> Option<Vec<Functio
         let is_used_list = |at: &Value| at.as_global().is_some() && at.name().starts_with("llvm.");
         for at in references::mentions(symbol).into_iter().filter(|at| !is_used_list(at)) {
             let inst = at.as_inst()?;
-            let is_direct_call = || inst.called_value() == Some(*symbol) && !inst.arguments().contains(&*symbol);
-            if symbol != variable && !is_direct_call() {
+            if symbol != variable && !inst.only_calls(*symbol) {
                 return None;
             }
             match inst.function() {

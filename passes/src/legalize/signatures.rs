@@ -40,7 +40,7 @@ fn carrier(module: Module, ty: Type, by_value: Option<Type>, in_kernel: bool) ->
         _ if size == 0 => module.int(8),
         TypeKind::Int(width) if is_odd(width) && (in_kernel || width > 64) => module.int(8 * size as u32),
         TypeKind::Vector { .. } if is_odd_vector(ty) => module.int(8 * size as u32),
-        _ if super::holds(ty, is_odd_vector) => module.int(8 * alignment).array(size / u64::from(alignment)),
+        _ if ty.holds(is_odd_vector) => module.int(8 * alignment).array(size / u64::from(alignment)),
         _ => ty,
     }
 }

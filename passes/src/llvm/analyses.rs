@@ -1,7 +1,7 @@
 //! What LLVM can work out about one function.
 
-use super::sys::{core::*, prelude::*};
-use super::{Block, FloatPredicate, Function, Inst, Opcode, Value};
+use super::sys::prelude::*;
+use super::{Block, Function, Inst, Value};
 use std::ffi::c_void;
 
 unsafe extern "C" {
@@ -74,9 +74,5 @@ impl Inst {
     /// Whether it only computes a value, and may run on any operands.
     pub fn is_harmless(self) -> bool {
         unsafe { np_is_harmless(self.raw()) }
-    }
-
-    pub fn float_predicate(self) -> Option<FloatPredicate> {
-        (self.opcode() == Opcode::FCmp).then(|| unsafe { LLVMGetFCmpPredicate(self.raw()) }.into())
     }
 }

@@ -58,6 +58,10 @@ impl Builder {
         Expr { builder: self, value: value.into() }
     }
 
+    pub fn bool(&self, value: bool) -> Expr<'_> {
+        self.expr(self.module().int(1).int(value.into()))
+    }
+
     pub fn i32(&self, value: i64) -> Expr<'_> {
         self.expr(self.module().int(32).int(value))
     }
@@ -130,6 +134,22 @@ impl Builder {
     /// A struct, an array or a vector of these parts.
     pub fn aggregate<'b>(&'b self, ty: Type, parts: &[Expr<'b>]) -> Expr<'b> {
         parts.iter().zip(0..).fold(self.expr(ty.poison()), |whole, (&part, index)| whole.with_part(index, part))
+    }
+
+    /// Inserts a copy of an instruction, with the same operands and source location.
+    pub fn copy_of(&self, inst: Inst) -> Inst {
+        unsafe {
+            let copy = LLVMInstructionClone(inst.raw());
+            LLVMInsertIntoBuilder(self.raw, copy);
+            let location = LLVMInstructionGetDebugLoc(inst.raw());
+            LLVMInstructionSetDebugLoc(copy, location);
+            Inst::wrap(copy)
+        }
+    }
+
+    /// A call's arguments, to build on.
+    pub fn arguments_of(&self, call: Inst) -> Vec<Expr<'_>> {
+        call.arguments().into_iter().map(|argument| self.expr(argument)).collect()
     }
 }
 

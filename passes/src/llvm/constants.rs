@@ -4,18 +4,11 @@ use super::sys::{core::*, prelude::*};
 use super::{Global, Module, Type, Value};
 
 unsafe extern "C" {
-    fn np_size_in_bits(module: LLVMModuleRef, ty: LLVMTypeRef) -> u64;
     fn np_constant_to_bytes(module: LLVMModuleRef, number: LLVMValueRef, bytes: *mut u8, length: usize) -> bool;
     fn np_constant_from_bytes(module: LLVMModuleRef, ty: LLVMTypeRef, bytes: *const u8, length: usize) -> LLVMValueRef;
 }
 
 impl Module {
-    /// The bits of a sized type, without padding.
-    pub fn bits_of(self, ty: Type) -> u32 {
-        assert!(self.size_of(ty).is_some());
-        unsafe { np_size_in_bits(self.0, ty.0) as u32 }
-    }
-
     /// What a store of a scalar or vector constant writes. `None` if it holds an address.
     pub fn bytes_of(self, number: Value) -> Option<Vec<u8>> {
         assert!(number.is_constant());
@@ -50,6 +43,11 @@ impl Module {
         assert!(pointer.is_constant() && pointer.ty().address_space().is_some());
         Value(unsafe { LLVMConstGEP2(self.int(8).0, pointer.0, &mut self.int(64).int(bytes).0, 1) })
     }
+
+    /// An array of these bytes and a NUL.
+    pub fn terminated_text(self, text: &[u8]) -> Value {
+        Value(unsafe { LLVMConstStringInContext2(self.context(), text.as_ptr().cast(), text.len(), 0) })
+    }
 }
 
 impl Value {
@@ -63,17 +61,6 @@ impl Value {
         assert!(self.is_constant() && self.ty().address_space().is_some());
         Value(unsafe { LLVMConstPtrToInt(self.0, integer.0) })
     }
-
-    /// Whether this is a constant array or vector that LLVM holds as plain bytes.
-    pub fn is_plain_data(self) -> bool {
-        self.is(LLVMIsAConstantDataSequential)
-    }
-}
-
-impl Type {
-    pub fn undefined(self) -> Value {
-        Value(unsafe { LLVMGetUndef(self.0) })
-    }
 }
 
 impl Type {
@@ -81,13 +68,5 @@ impl Type {
     pub fn array_of(self, elements: &[Value]) -> Value {
         assert!(elements.iter().all(|element| element.is_constant() && element.ty() == self));
         Value(unsafe { LLVMConstArray2(self.0, elements.as_ptr().cast_mut().cast(), elements.len() as u64) })
-    }
-}
-
-impl Global {
-    /// Keeps LLVM from folding loads of this variable.
-    pub fn hide_initializer(self) {
-        assert!(self.is(LLVMIsAGlobalVariable));
-        unsafe { LLVMSetExternallyInitialized(self.raw(), 1) }
     }
 }

@@ -22,13 +22,13 @@ impl Function {
         };
         let builder = Builder::before(end);
         let parameters: Vec<_> = self.parameters().into_iter().map(|parameter| builder.expr(parameter)).collect();
-        builder.finish(body(&builder, &parameters));
+        builder.return_instead(body(&builder, &parameters));
     }
 }
 
 impl Builder {
-    /// Replaces the placeholder that the builder stands before with a return.
-    pub(super) fn finish(&self, result: Expr) {
+    /// Replaces the terminator that the builder stands before with a return.
+    pub fn return_instead(&self, result: Expr) {
         let returned = self.function().value_type().result();
         if returned.kind() == TypeKind::Void {
             unsafe { LLVMBuildRetVoid(self.raw) };
@@ -109,18 +109,7 @@ impl Builder {
         otherwise: impl FnOnce() -> Values,
     ) -> Values {
         let (branch, joined) = self.fork(condition, then, otherwise);
-        let (context, label, kind) = (self.module().context(), "branch_weights", "prof");
-        unsafe {
-            let weight = |value| LLVMValueAsMetadata(self.i32(value).value.0);
-            let mut fields =
-                [LLVMMDStringInContext2(context, label.as_ptr().cast(), label.len()), weight(1), weight(2000)];
-            let node = LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, fields.as_mut_ptr(), fields.len()));
-            LLVMSetMetadata(
-                branch.raw(),
-                LLVMGetMDKindIDInContext(context, kind.as_ptr().cast(), kind.len() as _),
-                node,
-            );
-        }
+        branch.set_metadata("prof", Some("branch_weights"), &[1, 2000].map(|weight| self.i32(weight).value));
         joined
     }
 
@@ -131,7 +120,7 @@ impl Builder {
         let end = self.add_block(after, after);
         self.make_conditional(before.terminator(), condition, end.block(), after);
         self.move_before(end);
-        self.finish(result());
+        self.return_instead(result());
         self.move_before(resume);
     }
 

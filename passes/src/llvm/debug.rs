@@ -40,13 +40,17 @@ pub fn demangle(name: &str) -> String {
     unsafe { take_message(np_demangle(name.as_ptr().cast(), name.len())) }
 }
 
+/// The name in `_Z6__dp4aiii`. Only a function outside any namespace or class is mangled this way.
+pub fn global_name(symbol: &str) -> Option<&str> {
+    let rest = symbol.strip_prefix("_Z")?;
+    let (length, rest) = rest.split_at(rest.find(|character: char| !character.is_ascii_digit())?);
+    rest.get(..length.parse().ok()?)
+}
+
 impl Module {
     /// Whether its debug information asks for DWARF's tables of names. The C API tells this only in print.
     pub fn has_debug_name_tables(self) -> bool {
-        let name = c"llvm.dbg.cu".as_ptr();
-        let mut units = vec![std::ptr::null_mut(); unsafe { LLVMGetNamedMetadataNumOperands(self.0, name) } as usize];
-        unsafe { LLVMGetNamedMetadataOperands(self.0, name, units.as_mut_ptr()) };
-        let mut texts = units.into_iter().map(|unit| Value(unit).to_string());
+        let mut texts = self.named_metadata(c"llvm.dbg.cu").map(|unit| unit.to_string());
         texts.any(|text| text.contains("emissionKind: FullDebug") && !text.contains("nameTableKind: None"))
     }
 }

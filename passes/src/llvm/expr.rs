@@ -177,23 +177,6 @@ impl<'b> Expr<'b> {
             _ => unsafe { LLVMBuildInsertValue(builder.raw, whole, part.value.0, index, UNNAMED) },
         })
     }
-
-    /// This pointer moved by a number of bytes.
-    pub fn offset(self, bytes: Expr) -> Expr<'b> {
-        let (builder, mut index) = (self.builder, bytes.value.0);
-        let byte = builder.module().int(8);
-        builder.built(unsafe { LLVMBuildGEP2(builder.raw, byte.0, self.value.0, &mut index, 1, UNNAMED) })
-    }
-
-    /// Loads through this pointer, with the type's natural alignment.
-    pub fn load(self, ty: Type) -> Expr<'b> {
-        self.builder.built(unsafe { LLVMBuildLoad2(self.builder.raw, ty.0, self.value.0, UNNAMED) })
-    }
-
-    /// Stores through this pointer, with the type's natural alignment.
-    pub fn store(self, value: Expr) -> Expr<'b> {
-        self.builder.built(unsafe { LLVMBuildStore(self.builder.raw, value.value.0, self.value.0) })
-    }
 }
 
 macro_rules! comparisons {

@@ -1,21 +1,17 @@
-//! Functions, their attributes and their blocks.
+//! Functions and their bodies.
 
-use super::sys::{LLVMAttributeFunctionIndex, LLVMCallConv, core::*, prelude::*};
-use super::{Global, Inst, Value, copy_text, walk};
+use super::sys::{LLVMCallConv, core::*, prelude::*};
+use super::{Block, Global, Inst, Value, copy_text, walk};
 
 unsafe extern "C" {
     fn np_delete_body(function: LLVMValueRef);
+    fn np_prefix_data(function: LLVMValueRef) -> LLVMValueRef;
+    fn np_prologue_data(function: LLVMValueRef) -> LLVMValueRef;
+    fn np_remove_paths_not_taken(function: LLVMValueRef);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Function(pub(super) Global);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Block(pub(super) LLVMBasicBlockRef);
-
-pub(super) fn attribute_kind(name: &str) -> u32 {
-    unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) }
-}
 
 impl Function {
     pub(super) fn wrap(raw: LLVMValueRef) -> Function {
@@ -41,8 +37,7 @@ impl Function {
 
     /// Whether anything uses it but as the callee of a call.
     pub fn is_address_taken(self) -> bool {
-        let is_direct_call = |inst: Inst| inst.callee() == Some(self) && !inst.arguments().contains(&self);
-        !self.users().into_iter().all(|user| user.as_inst().is_some_and(is_direct_call))
+        !self.users().into_iter().all(|user| user.as_inst().is_some_and(|inst| inst.only_calls(self.into())))
     }
 
     pub fn is_intrinsic(self) -> bool {
@@ -64,88 +59,30 @@ impl Function {
         unsafe { LLVMGetFunctionCallConv(self.raw()) == LLVMCallConv::LLVMPTXKernelCallConv as u32 }
     }
 
-    /// Whether it has a built-in attribute such as `optnone`.
-    pub fn has_attribute(self, name: &str) -> bool {
-        !unsafe { LLVMGetEnumAttributeAtIndex(self.raw(), LLVMAttributeFunctionIndex, attribute_kind(name)) }.is_null()
-    }
-
-    /// Adds a built-in attribute. `memory` means `memory(none)`.
-    pub fn add_attribute(self, name: &str) {
-        unsafe {
-            let attribute = LLVMCreateEnumAttribute(self.module().context(), attribute_kind(name), 0);
-            LLVMAddAttributeAtIndex(self.raw(), LLVMAttributeFunctionIndex, attribute);
-        }
-    }
-
-    /// Removes a built-in or a string attribute.
-    pub fn remove_attribute(self, name: &str) {
-        let (function, index) = (self.raw(), LLVMAttributeFunctionIndex);
-        match attribute_kind(name) {
-            0 => unsafe { LLVMRemoveStringAttributeAtIndex(function, index, name.as_ptr().cast(), name.len() as u32) },
-            kind => unsafe { LLVMRemoveEnumAttributeAtIndex(function, index, kind) },
-        }
-    }
-
-    /// The value of a string attribute such as `target-cpu`.
-    pub fn attribute(self, key: &str) -> Option<String> {
-        let (index, mut length) = (LLVMAttributeFunctionIndex, 0);
-        unsafe {
-            let found = LLVMGetStringAttributeAtIndex(self.raw(), index, key.as_ptr().cast(), key.len() as u32);
-            (!found.is_null()).then(|| copy_text(LLVMGetStringAttributeValue(found, &mut length), length as usize))
-        }
-    }
-
-    pub fn set_attribute(self, key: &str, value: &str) {
-        unsafe {
-            let attribute = LLVMCreateStringAttribute(
-                self.module().context(),
-                key.as_ptr().cast(),
-                key.len() as u32,
-                value.as_ptr().cast(),
-                value.len() as u32,
-            );
-            LLVMAddAttributeAtIndex(self.raw(), LLVMAttributeFunctionIndex, attribute);
-        }
-    }
-
-    /// Lets LLVM hoist, merge and delete calls to it.
-    pub fn mark_pure(self) {
-        for attribute in ["memory", "nofree", "nosync", "nounwind", "speculatable", "willreturn"] {
-            self.add_attribute(attribute);
-        }
-        self.remove_attribute("convergent");
-    }
-
     /// Turns a definition into an external declaration.
     pub fn delete_body(self) {
         unsafe { np_delete_body(self.raw()) }
     }
-}
 
-impl Block {
-    pub fn instructions(self) -> impl Iterator<Item = Inst> {
-        walk(unsafe { LLVMGetFirstInstruction(self.0) }, LLVMGetNextInstruction).map(Inst::wrap)
+    pub fn prefix_data(self) -> Option<Value> {
+        Value::present(unsafe { np_prefix_data(self.raw()) })
     }
 
-    pub fn function(self) -> Function {
-        Function::wrap(unsafe { LLVMGetBasicBlockParent(self.0) })
+    pub fn prologue_data(self) -> Option<Value> {
+        Value::present(unsafe { np_prologue_data(self.raw()) })
     }
 
-    pub fn terminator(self) -> Inst {
-        Inst(Value::present(unsafe { LLVMGetBasicBlockTerminator(self.0) }).expect("a block ends in a terminator"))
+    /// Folds branches on constants and deletes the blocks that cannot be reached.
+    pub fn remove_paths_not_taken(self) {
+        unsafe { np_remove_paths_not_taken(self.raw()) }
     }
 
-    /// The `blockaddress` constant, if there is one.
-    pub fn address(self) -> Option<Value> {
-        Value(unsafe { LLVMBasicBlockAsValue(self.0) }).users().into_iter().find(|user| user.is_constant())
+    pub fn is_spir_kernel(self) -> bool {
+        unsafe { LLVMGetFunctionCallConv(self.raw()) == LLVMCallConv::LLVMSPIRKERNELCallConv as u32 }
     }
 
-    pub fn move_after(self, other: Block) {
-        unsafe { LLVMMoveBasicBlockAfter(self.0, other.0) }
-    }
-
-    pub fn successors(self) -> impl Iterator<Item = Block> {
-        let last = self.terminator().raw();
-        (0..unsafe { LLVMGetNumSuccessors(last) }).map(move |at| Block(unsafe { LLVMGetSuccessor(last, at) }))
+    pub fn set_kernel(self, is_kernel: bool) {
+        let convention = if is_kernel { LLVMCallConv::LLVMPTXKernelCallConv } else { LLVMCallConv::LLVMCCallConv };
+        unsafe { LLVMSetFunctionCallConv(self.raw(), convention as u32) }
     }
 }

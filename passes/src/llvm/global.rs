@@ -7,6 +7,8 @@ pub use super::sys::LLVMLinkage as Linkage;
 
 unsafe extern "C" {
     fn np_remove_dead_constant_users(global: LLVMValueRef);
+    fn np_is_discardable(global: LLVMValueRef) -> bool;
+    fn np_is_interposable(global: LLVMValueRef) -> bool;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,5 +58,25 @@ impl Global {
             _ => return false,
         }
         true
+    }
+
+    pub fn is_per_thread(self) -> bool {
+        self.is(LLVMIsAGlobalVariable) && unsafe { LLVMIsThreadLocal(self.raw()) } != 0
+    }
+
+    /// Whether its linkage lets this module drop it when nothing uses it.
+    pub fn is_discardable(self) -> bool {
+        unsafe { np_is_discardable(self.raw()) }
+    }
+
+    /// Whether a link may put a different definition in its place.
+    pub fn is_interposable(self) -> bool {
+        unsafe { np_is_interposable(self.raw()) }
+    }
+
+    /// Keeps LLVM from folding loads of this variable.
+    pub fn hide_initializer(self) {
+        assert!(self.is(LLVMIsAGlobalVariable));
+        unsafe { LLVMSetExternallyInitialized(self.raw(), 1) }
     }
 }

@@ -14,6 +14,7 @@ struct RawMessage {
     column: u32,
     function: LLVMValueRef,
     is_error: bool,
+    as_inline_assembly: bool,
 }
 
 unsafe extern "C" {
@@ -46,6 +47,8 @@ impl Module {
             column: location.map_or(0, |at| at.column),
             function: function.map_or(std::ptr::null_mut(), |function| function.raw()),
             is_error,
+            // rustc drops kinds that it does not know, and takes every DiagnosticInfoUnsupported for an error.
+            as_inline_assembly: self.producers().any(|producer| producer.starts_with("rustc ")),
         };
         unsafe { np_diagnose(self.0, &raw, more_follow) }
     }

@@ -1,13 +1,15 @@
 //! Instructions, calls above all.
 
-use super::function::attribute_kind;
-use super::sys::{LLVMAttributeFunctionIndex, core::*, prelude::*};
-use super::{Block, Function, Type, Value};
+use super::sys::{core::*, prelude::*};
+use super::{Block, Function, Type, Value, literal};
+use std::ffi::c_char;
 
 pub use inkwell::values::InstructionOpcode as Opcode;
 pub use inkwell::{FloatPredicate, IntPredicate};
 
 unsafe extern "C" {
+    fn np_opcode_name(inst: LLVMValueRef) -> *const c_char;
+    fn np_fold_with_operands(inst: LLVMValueRef, operands: *const Value) -> LLVMValueRef;
     fn np_invoke_to_call(invoke: LLVMValueRef) -> LLVMValueRef;
     fn np_set_callee(call: LLVMValueRef, callee: LLVMValueRef);
     fn np_inline(call: LLVMValueRef) -> bool;
@@ -110,20 +112,6 @@ impl Inst {
         self.operands().take(count as usize).collect()
     }
 
-    /// Whether the call itself has a built-in function attribute such as `nobuiltin`.
-    pub fn has_call_attribute(self, name: &str) -> bool {
-        let (index, kind) = (LLVMAttributeFunctionIndex, attribute_kind(name));
-        self.is_call() && !unsafe { LLVMGetCallSiteEnumAttribute(self.raw(), index, kind) }.is_null()
-    }
-
-    pub fn add_call_attribute(self, name: &str) {
-        assert!(self.is_call());
-        unsafe {
-            let attribute = LLVMCreateEnumAttribute(self.function().module().context(), attribute_kind(name), 0);
-            LLVMAddCallSiteAttribute(self.raw(), LLVMAttributeFunctionIndex, attribute);
-        }
-    }
-
     pub fn set_callee(self, callee: Function) {
         assert!(self.is_call());
         unsafe { np_set_callee(self.raw(), callee.raw()) }
@@ -151,5 +139,51 @@ impl Inst {
             self.replace_uses(value);
         }
         self.erase();
+    }
+
+    pub fn opcode_name(self) -> &'static str {
+        unsafe { literal(np_opcode_name(self.raw())) }
+    }
+
+    /// The constant that this would give with other operands of the same types. It changes nothing.
+    pub fn fold_with(self, operands: &[Value]) -> Option<Value> {
+        assert!(self.operands().map(Value::ty).eq(operands.iter().map(|operand| operand.ty())));
+        Value::present(unsafe { np_fold_with_operands(self.raw(), operands.as_ptr()) })
+    }
+
+    /// The instructions before this one in its block, nearest first.
+    pub fn preceding(self) -> impl Iterator<Item = Inst> {
+        super::walk(unsafe { LLVMGetPreviousInstruction(self.raw()) }, LLVMGetPreviousInstruction).map(Inst::wrap)
+    }
+
+    pub fn float_predicate(self) -> Option<FloatPredicate> {
+        (self.opcode() == Opcode::FCmp).then(|| unsafe { LLVMGetFCmpPredicate(self.raw()) }.into())
+    }
+
+    /// Whether an addition is flagged as not wrapping, or an `or` as having no bits in common.
+    pub fn never_wraps(self, signed: bool) -> bool {
+        0 != match self.opcode() {
+            Opcode::Add if signed => unsafe { LLVMGetNSW(self.raw()) },
+            Opcode::Add => unsafe { LLVMGetNUW(self.raw()) },
+            Opcode::Or => unsafe { LLVMGetIsDisjoint(self.raw()) },
+            _ => 0,
+        }
+    }
+
+    /// Whether a `zext` is flagged as never given a negative number.
+    pub fn is_never_negative(self) -> bool {
+        self.opcode() == Opcode::ZExt && unsafe { LLVMGetNNeg(self.raw()) } != 0
+    }
+
+    /// Makes a call go to `callee` in its calling convention, keeping the call's own type.
+    pub fn redirect(self, callee: Function) {
+        assert!(self.is_call());
+        self.set_operand(self.operands().count() as u32 - 1, callee);
+        unsafe { LLVMSetInstructionCallConv(self.raw(), LLVMGetFunctionCallConv(callee.raw())) }
+    }
+
+    /// Whether it calls `callee` and does not also pass its address.
+    pub fn only_calls(self, callee: Value) -> bool {
+        self.called_value() == Some(callee) && !self.arguments().contains(&callee)
     }
 }

@@ -1,7 +1,7 @@
 //! Measures loops with LLVM's scalar evolution.
 
-use super::sys::{core::*, prelude::*};
-use super::{Block, Function, Inst, Opcode, Value};
+use super::sys::prelude::*;
+use super::{Block, Function, Value};
 use std::ffi::c_void;
 
 unsafe extern "C" {
@@ -59,13 +59,5 @@ impl Evolution {
 impl Drop for Evolution {
     fn drop(&mut self) {
         unsafe { np_evolution_free(self.0) }
-    }
-}
-
-impl Inst {
-    /// Adds an input to a `phi`.
-    pub fn add_input(self, mut value: Value, mut from: Block) {
-        assert!(self.opcode() == Opcode::Phi && self.ty() == value.ty());
-        unsafe { LLVMAddIncoming(self.raw(), &mut value.0, &mut from.0, 1) }
     }
 }

@@ -1,31 +1,20 @@
-//! Memory accesses, atomic ones included, and the addresses that they use.
+//! Memory accesses, stack slots and where pointers point.
 
-use super::sys::{LLVMAtomicOrdering, core::*, prelude::*};
-use super::{Builder, Expr, Inst, Module, Opcode, Type, UNNAMED, Value};
+use super::sys::{core::*, prelude::*};
+use super::{Expr, Inst, Module, Opcode, Type, UNNAMED, Value};
 
 unsafe extern "C" {
+    fn np_is_observable(inst: LLVMValueRef) -> bool;
+    fn np_pointed_object(pointer: LLVMValueRef) -> LLVMValueRef;
+    fn np_strip_constant_offsets(pointer: LLVMValueRef, module: LLVMModuleRef, offset: *mut i64) -> LLVMValueRef;
+    fn np_is_static_alloca(inst: LLVMValueRef) -> bool;
     fn np_known_low_zeros(module: LLVMModuleRef, value: LLVMValueRef) -> u32;
     fn np_may_escape(pointer: LLVMValueRef) -> bool;
     fn np_can_raise_alignment(object: LLVMValueRef) -> bool;
     fn np_may_write(inst: LLVMValueRef) -> bool;
     fn np_only_computes(inst: LLVMValueRef) -> bool;
-    fn np_build_atomic_operation(builder: LLVMBuilderRef, atomic: LLVMValueRef, old: LLVMValueRef) -> LLVMValueRef;
-}
-
-/// LLVM's way to say that an access avoids some address spaces.
-const AVOIDED_SPACES: &str = "noalias.addrspace";
-
-fn ordering_named(name: &str) -> LLVMAtomicOrdering {
-    use LLVMAtomicOrdering::*;
-    match name {
-        "unordered" => LLVMAtomicOrderingUnordered,
-        "monotonic" => LLVMAtomicOrderingMonotonic,
-        "acquire" => LLVMAtomicOrderingAcquire,
-        "release" => LLVMAtomicOrderingRelease,
-        "acq_rel" => LLVMAtomicOrderingAcquireRelease,
-        "seq_cst" => LLVMAtomicOrderingSequentiallyConsistent,
-        _ => panic!("{name} is no ordering"),
-    }
+    fn np_strip_aliases(pointer: LLVMValueRef) -> LLVMValueRef;
+    fn np_strip_pointer_casts(pointer: LLVMValueRef) -> LLVMValueRef;
 }
 
 /// The alignment of an address that lies `offset` bytes from one with `alignment`.
@@ -34,14 +23,6 @@ pub fn alignment_at(alignment: u32, offset: i64) -> u32 {
 }
 
 impl Module {
-    fn scope_named(self, name: &str) -> u32 {
-        unsafe { LLVMGetSyncScopeID(self.context(), name.as_ptr().cast(), name.len()) }
-    }
-
-    fn avoided_spaces_kind(self) -> u32 {
-        unsafe { LLVMGetMDKindIDInContext(self.context(), AVOIDED_SPACES.as_ptr().cast(), AVOIDED_SPACES.len() as u32) }
-    }
-
     /// How many low bits of an integer or a pointer are known to be zero.
     pub fn known_low_zeros(self, value: Value) -> u32 {
         assert!(value.ty().int_width().or(value.ty().address_space()).is_some());
@@ -71,6 +52,40 @@ impl Value {
     /// The type that a `getelementptr`, as an instruction or a constant, indexes.
     pub fn indexed_type(self) -> Option<Type> {
         (self.operator() == Some(Opcode::GetElementPtr)).then(|| Type(unsafe { LLVMGetGEPSourceElementType(self.0) }))
+    }
+
+    /// What this pointer is derived from by casts and offsets.
+    pub fn pointed_object(self) -> Value {
+        Value(unsafe { np_pointed_object(self.0) })
+    }
+
+    /// This pointer as another one and a constant number of bytes.
+    pub fn strip_constant_offsets(self, module: Module) -> (Value, i64) {
+        assert!(self.ty().address_space().is_some());
+        let mut offset = 0;
+        (Value(unsafe { np_strip_constant_offsets(self.0, module.0, &mut offset) }), offset)
+    }
+
+    pub fn strip_pointer_casts(self) -> Value {
+        Value(unsafe { np_strip_pointer_casts(self.0) })
+    }
+
+    /// What a pointer is, seen through casts and aliases.
+    pub fn strip_aliases(self) -> Value {
+        Value(unsafe { np_strip_aliases(self.0) })
+    }
+
+    /// The alignment written on a variable, an `alloca` or a memory access; 0 if there is none.
+    pub fn stated_alignment(self) -> u32 {
+        let kinds = [
+            LLVMIsAGlobalObject,
+            LLVMIsAAllocaInst,
+            LLVMIsALoadInst,
+            LLVMIsAStoreInst,
+            LLVMIsAAtomicRMWInst,
+            LLVMIsAAtomicCmpXchgInst,
+        ];
+        if kinds.into_iter().any(|kind| self.is(kind)) { unsafe { LLVMGetAlignment(self.0) } } else { 0 }
     }
 }
 
@@ -104,84 +119,70 @@ impl Inst {
         unsafe { np_only_computes(self.raw()) }
     }
 
-    /// Whether an addition is flagged as not wrapping, or an `or` as having no bits in common.
-    pub fn never_wraps(self, signed: bool) -> bool {
-        0 != match self.opcode() {
-            Opcode::Add if signed => unsafe { LLVMGetNSW(self.raw()) },
-            Opcode::Add => unsafe { LLVMGetNUW(self.raw()) },
-            Opcode::Or => unsafe { LLVMGetIsDisjoint(self.raw()) },
-            _ => 0,
-        }
+    /// Whether it may write memory, synchronise, throw or never end.
+    pub fn is_observable(self) -> bool {
+        unsafe { np_is_observable(self.raw()) }
     }
 
-    /// Whether a `zext` is flagged as never given a negative number.
-    pub fn is_never_negative(self) -> bool {
-        self.opcode() == Opcode::ZExt && unsafe { LLVMGetNNeg(self.raw()) } != 0
+    /// Whether it starts or ends the life of a stack slot.
+    pub fn marks_lifetime(self) -> bool {
+        self.callee().and_then(|callee| callee.intrinsic_name()).is_some_and(|name| name.starts_with("llvm.lifetime."))
     }
 
-    /// Makes an access atomic, or changes how; the words are those of IR, and a `cmpxchg` fails with no ordering.
-    pub fn synchronise(self, ordering: &str, scope: &str) {
-        assert!(self.accessed_pointer().is_some());
-        if self.opcode() == Opcode::AtomicCmpXchg {
-            unsafe { LLVMSetCmpXchgSuccessOrdering(self.raw(), ordering_named(ordering)) };
-            unsafe { LLVMSetCmpXchgFailureOrdering(self.raw(), ordering_named("monotonic")) };
-        } else {
-            unsafe { LLVMSetOrdering(self.raw(), ordering_named(ordering)) };
-        }
-        self.set_scope(scope);
+    /// What an `alloca` holds one or more of.
+    pub fn slot_type(self) -> Option<Type> {
+        self.is(LLVMIsAAllocaInst).then(|| Type(unsafe { LLVMGetAllocatedType(self.raw()) }))
     }
 
-    pub fn set_scope(self, scope: &str) {
-        assert!(unsafe { LLVMIsAtomic(self.raw()) } != 0);
-        unsafe { LLVMSetAtomicSyncScopeID(self.raw(), self.function().module().scope_named(scope)) }
-    }
-
-    /// Whether an atomic is marked as never given an address in this space.
-    pub fn avoids_space(self, space: u32) -> bool {
-        let kind = self.function().module().avoided_spaces_kind();
-        let Some(node) = Value::present(unsafe { LLVMGetMetadata(self.raw(), kind) }) else { return false };
-        let count = unsafe { LLVMGetMDNodeNumOperands(node.0) } as u32;
-        let bound = |at| Value(unsafe { LLVMGetOperand(node.0, at) }).as_int().unwrap_or(0);
-        (0..count / 2).any(|range| (bound(2 * range)..bound(2 * range + 1)).contains(&space.into()))
-    }
-
-    pub fn mark_avoiding_space(self, space: u32) {
-        let module = self.function().module();
-        unsafe {
-            let mut range = [space, space + 1].map(|bound| LLVMValueAsMetadata(module.int(32).int(bound.into()).0));
-            let node = LLVMMDNodeInContext2(module.context(), range.as_mut_ptr(), range.len());
-            LLVMSetMetadata(self.raw(), module.avoided_spaces_kind(), LLVMMetadataAsValue(module.context(), node));
-        }
+    /// Whether this is an `alloca` that is part of its function's fixed frame.
+    pub fn is_fixed_slot(self) -> bool {
+        self.is(LLVMIsAAllocaInst) && unsafe { np_is_static_alloca(self.raw()) }
     }
 }
 
-impl Builder {
-    pub fn insert_fence(&self, ordering: &str, scope: &str) {
-        let scope = self.module().scope_named(scope);
-        unsafe { LLVMBuildFenceSyncScope(self.raw, ordering_named(ordering), scope, UNNAMED) };
+impl<'b> Expr<'b> {
+    /// This pointer moved by a number of bytes.
+    pub fn offset(self, bytes: Expr) -> Expr<'b> {
+        let (builder, mut index) = (self.builder, bytes.value.0);
+        let byte = builder.module().int(8);
+        builder.built(unsafe { LLVMBuildGEP2(builder.raw, byte.0, self.value.0, &mut index, 1, UNNAMED) })
     }
 
-    /// What an `atomicrmw` would store if it read `old`.
-    pub fn atomic_operation(&self, atomic: Inst, old: Expr) -> Expr<'_> {
-        assert!(atomic.opcode() == Opcode::AtomicRMW && atomic.ty() == old.ty());
-        self.expr(Value(unsafe { np_build_atomic_operation(self.raw, atomic.raw(), old.value.0) }))
+    /// Loads through this pointer, with the type's natural alignment.
+    pub fn load(self, ty: Type) -> Expr<'b> {
+        self.builder.built(unsafe { LLVMBuildLoad2(self.builder.raw, ty.0, self.value.0, UNNAMED) })
     }
 
-    /// A relaxed `atomicrmw umax`, or `umin`.
-    pub fn atomic_unsigned_bound(&self, is_maximum: bool, pointer: Value, value: Value, scope: &str) -> Expr<'_> {
-        let operation = if is_maximum { super::Update::UMax } else { super::Update::UMin };
-        let (ordering, scope) = (ordering_named("monotonic"), self.module().scope_named(scope));
-        self.built(unsafe { LLVMBuildAtomicRMWSyncScope(self.raw, operation, pointer.0, value.0, ordering, scope) })
+    /// Loads the byte at an offset from this pointer.
+    pub fn byte_at(self, index: Expr) -> Expr<'b> {
+        self.offset(index).load(self.builder.module().int(8))
     }
 
-    /// Inserts a copy of an instruction, with the same operands and source location.
-    pub fn copy_of(&self, inst: Inst) -> Inst {
-        unsafe {
-            let copy = LLVMInstructionClone(inst.raw());
-            LLVMInsertIntoBuilder(self.raw, copy);
-            let location = super::sys::debuginfo::LLVMInstructionGetDebugLoc(inst.raw());
-            super::sys::debuginfo::LLVMInstructionSetDebugLoc(copy, location);
-            Inst::wrap(copy)
+    /// Stores through this pointer, with the type's natural alignment.
+    pub fn store(self, value: Expr) -> Expr<'b> {
+        self.builder.built(unsafe { LLVMBuildStore(self.builder.raw, value.value.0, self.value.0) })
+    }
+
+    pub fn load_with_alignment(self, ty: Type, alignment: u32) -> Expr<'b> {
+        let load = self.load(ty);
+        unsafe { LLVMSetAlignment(load.value.0, alignment) };
+        load
+    }
+
+    pub fn store_with_alignment(self, value: Expr, alignment: u32) -> Expr<'b> {
+        let store = self.store(value);
+        unsafe { LLVMSetAlignment(store.value.0, alignment) };
+        store
+    }
+
+    /// Loads from memory that does not change while the kernel runs.
+    pub fn load_invariant(self, ty: Type) -> Expr<'b> {
+        let load = self.load(ty);
+        Inst(load.value).set_metadata("invariant.load", None, &[]);
+        if ty.lanes().is_none() {
+            return load;
         }
+        // LLVM would split the load into its lanes and forget that they are invariant.
+        self.builder.built(unsafe { LLVMBuildFreeze(self.builder.raw, load.value.0, UNNAMED) })
     }
 }

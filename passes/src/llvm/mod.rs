@@ -4,9 +4,11 @@
 //! answer with `Option`. Like inkwell's, a handle must not be used after its object is erased.
 #![allow(unsafe_code)]
 
-mod accesses;
 mod analyses;
 mod annotations;
+mod atomics;
+mod attributes;
+mod block;
 mod builder;
 mod constants;
 mod control_flow;
@@ -15,38 +17,37 @@ mod expr;
 mod function;
 mod global;
 mod host;
-mod indirect;
-mod inspect;
 mod inst;
+mod library;
 mod loops;
 mod memory;
+mod metadata;
 mod module;
 mod older;
 mod optimizer;
-mod qualified;
 mod symbols;
 mod sys;
 mod types;
 mod value;
-mod variadic;
 mod version;
 
 pub use analyses::Analyses;
+pub use atomics::{Synchronisation, Update};
+pub use attributes::Indirect;
+pub use block::Block;
 pub use builder::Builder;
-pub use debug::{Frame, Location, demangle};
+pub use debug::{Frame, Location, demangle, global_name};
 pub use expr::{Expr, Operand};
-pub use function::{Block, Function};
+pub use function::Function;
 pub use global::{Global, Linkage};
 pub use host::Message;
-pub use indirect::Indirect;
-pub use inspect::Synchronisation;
 pub use inst::{FastMath, FloatPredicate, Inst, IntPredicate, Opcode};
+pub use library::OwnedModule;
 pub use loops::{Evolution, Measures};
 pub use memory::alignment_at;
-pub use module::{Module, OwnedModule};
+pub use module::Module;
 pub use older::{EXCHANGES_KEEP_SCOPE, StandIn};
 pub use optimizer::{Hook, Point, declare_libm};
-pub use qualified::Update;
 pub use types::{Type, TypeKind};
 pub use value::Value;
 pub use version::{LLVM_VERSION, running_version};
@@ -69,6 +70,11 @@ unsafe fn copy_bytes(start: *const c_char, length: usize) -> Vec<u8> {
 unsafe fn copy_text(start: *const c_char, length: usize) -> String {
     let bytes = unsafe { copy_bytes(start, length) };
     String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+}
+
+/// Text that lives as long as LLVM does.
+unsafe fn literal(text: *const c_char) -> &'static str {
+    unsafe { CStr::from_ptr(text) }.to_str().unwrap_or_default()
 }
 
 /// Takes over a string that LLVM allocated.

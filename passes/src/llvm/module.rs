@@ -1,27 +1,12 @@
-//! Modules: their symbols, types and data layout, and loading and linking them.
+//! Modules and the symbols in them.
 
 use super::sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
-use super::sys::{LLVMUnnamedAddr, core::*, prelude::*, target::*};
-use super::{Function, Global, Linkage, Type, UNNAMED, Value, c_string, take_error, walk};
-use std::ffi::{CStr, CString, c_char};
-use std::path::Path;
-
-unsafe extern "C" {
-    fn np_load_lazily(
-        context: LLVMContextRef,
-        path: *const c_char,
-        loaded: *mut LLVMModuleRef,
-    ) -> super::sys::error::LLVMErrorRef;
-    fn np_link_needed(into: LLVMModuleRef, from: LLVMModuleRef) -> bool;
-    fn np_erase_named_metadata(module: LLVMModuleRef);
-    fn np_discard_contents(module: LLVMModuleRef);
-}
+use super::sys::{LLVMUnnamedAddr, core::*, prelude::*};
+use super::{Function, Global, Linkage, Type, Value, c_string, copy_text, walk};
+use std::ffi::CStr;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Module(pub(super) LLVMModuleRef);
-
-/// A module that a pass made for itself.
-pub struct OwnedModule(Module);
 
 impl From<&inkwell::module::Module<'_>> for Module {
     fn from(module: &inkwell::module::Module) -> Module {
@@ -47,13 +32,6 @@ impl Module {
 
     pub fn set_triple(self, triple: &str) {
         unsafe { LLVMSetTarget(self.0, c_string(triple).as_ptr()) }
-    }
-
-    /// The value of an integer module flag.
-    pub fn flag(self, key: &str) -> Option<i64> {
-        let flag = unsafe { LLVMGetModuleFlag(self.0, key.as_ptr().cast(), key.len()) };
-        let wrapped = Value::present(flag.cast()).map(|_| unsafe { LLVMMetadataAsValue(self.context(), flag) })?;
-        Value(wrapped).is(LLVMIsAValueAsMetadata).then(|| Value(unsafe { LLVMGetOperand(wrapped, 0) }))?.as_int()
     }
 
     pub fn functions(self) -> impl Iterator<Item = Function> {
@@ -117,98 +95,22 @@ impl Module {
         }
     }
 
-    pub fn void(self) -> Type {
-        Type(unsafe { LLVMVoidTypeInContext(self.context()) })
+    pub fn ifuncs(self) -> impl Iterator<Item = Global> {
+        walk(unsafe { LLVMGetFirstGlobalIFunc(self.0) }, LLVMGetNextGlobalIFunc).map(|raw| Global(Value(raw)))
     }
 
-    pub fn int(self, width: u32) -> Type {
-        Type(unsafe { LLVMIntTypeInContext(self.context(), width) })
+    /// All functions, variables, aliases and ifuncs.
+    pub fn symbols(self) -> impl Iterator<Item = Global> {
+        self.functions().map(|function| *function).chain(self.variables()).chain(self.aliases()).chain(self.ifuncs())
     }
 
-    pub fn half(self) -> Type {
-        Type(unsafe { LLVMHalfTypeInContext(self.context()) })
+    pub fn top_level_assembly(self) -> String {
+        let mut length = 0;
+        unsafe { copy_text(LLVMGetModuleInlineAsm(self.0, &mut length), length) }
     }
 
-    pub fn bfloat(self) -> Type {
-        Type(unsafe { LLVMBFloatTypeInContext(self.context()) })
-    }
-
-    pub fn float(self) -> Type {
-        Type(unsafe { LLVMFloatTypeInContext(self.context()) })
-    }
-
-    pub fn double(self) -> Type {
-        Type(unsafe { LLVMDoubleTypeInContext(self.context()) })
-    }
-
-    pub fn pointer(self, address_space: u32) -> Type {
-        Type(unsafe { LLVMPointerTypeInContext(self.context(), address_space) })
-    }
-
-    pub fn structure(self, fields: &[Type]) -> Type {
-        Type(unsafe {
-            LLVMStructTypeInContext(self.context(), fields.as_ptr().cast_mut().cast(), fields.len() as _, 0)
-        })
-    }
-
-    /// The bytes that a value of a sized type takes in an array.
-    pub fn size_of(self, ty: Type) -> Option<u64> {
-        unsafe {
-            (LLVMTypeIsSized(ty.0) != 0 && !ty.is_scalable())
-                .then(|| LLVMABISizeOfType(LLVMGetModuleDataLayout(self.0), ty.0))
-        }
-    }
-
-    pub fn align_of(self, ty: Type) -> Option<u32> {
-        unsafe { (LLVMTypeIsSized(ty.0) != 0).then(|| LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(self.0), ty.0)) }
-    }
-
-    /// An empty module for the same target.
-    pub fn scratch(self) -> OwnedModule {
-        self.adopt(unsafe { LLVMModuleCreateWithNameInContext(UNNAMED, self.context()) })
-    }
-
-    /// Opens a bitcode library for the same target. Function bodies are read only when they are linked.
-    pub fn load_library(self, path: &Path) -> Result<OwnedModule, String> {
-        let path = CString::new(path.as_os_str().as_encoded_bytes()).map_err(|error| error.to_string())?;
-        let mut loaded = std::ptr::null_mut();
-        unsafe { take_error(np_load_lazily(self.context(), path.as_ptr(), &mut loaded)) }?;
-        Ok(self.adopt(loaded))
-    }
-
-    fn adopt(self, other: LLVMModuleRef) -> OwnedModule {
-        unsafe {
-            LLVMSetTarget(other, LLVMGetTarget(self.0));
-            LLVMSetModuleDataLayout(other, LLVMGetModuleDataLayout(self.0));
-        }
-        OwnedModule(Module(other))
-    }
-
-    /// Links in what this module declares and `library` defines. Handles to those declarations end here.
-    #[must_use]
-    pub fn link_needed(self, library: OwnedModule) -> bool {
-        unsafe { np_link_needed(self.0, std::mem::ManuallyDrop::new(library).0.0) }
-    }
-
-    /// Erases every function, variable and alias.
-    pub fn discard_contents(self) {
-        unsafe { np_discard_contents(self.0) }
-    }
-
-    pub fn erase_named_metadata(self) {
-        unsafe { np_erase_named_metadata(self.0) }
-    }
-}
-
-impl std::ops::Deref for OwnedModule {
-    type Target = Module;
-    fn deref(&self) -> &Module {
-        &self.0
-    }
-}
-
-impl Drop for OwnedModule {
-    fn drop(&mut self) {
-        unsafe { LLVMDisposeModule(self.0.0) }
+    pub fn is_name_taken(self, name: &str) -> bool {
+        let alias = unsafe { LLVMGetNamedGlobalAlias(self.0, name.as_ptr().cast(), name.len()) };
+        self.function(name).is_some() || self.variable(name).is_some() || !alias.is_null()
     }
 }

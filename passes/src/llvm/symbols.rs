@@ -1,13 +1,14 @@
 //! Copies, retypes and removes functions, variables and aliases.
 
-use super::sys::{LLVMCallConv, LLVMVisibility, core::*, prelude::*};
-use super::{Builder, Expr, Function, Global, Inst, Linkage, Module, Type, Value};
+use super::sys::{LLVMVisibility, core::*, prelude::*};
+use super::{Builder, Expr, Function, Global, Linkage, Module, Type, Value};
 
 unsafe extern "C" {
+    fn np_erase_together(symbols: *const LLVMValueRef, count: usize);
+    fn np_discard_contents(module: LLVMModuleRef);
     fn np_copy_function(function: LLVMValueRef) -> LLVMValueRef;
     fn np_move_to_signature(function: LLVMValueRef, ty: LLVMTypeRef) -> LLVMValueRef;
     fn np_call_with_signature(call: LLVMValueRef, ty: LLVMTypeRef, arguments: *const Value) -> LLVMValueRef;
-    fn np_strip_aliases(pointer: LLVMValueRef) -> LLVMValueRef;
     fn np_remove_aliases_from_used_lists(module: LLVMModuleRef);
     fn np_keep_through_link(symbol: LLVMValueRef);
     fn np_erase_symbol(symbol: LLVMValueRef);
@@ -30,41 +31,6 @@ impl Function {
         assert_eq!(ty.parameters().len(), self.parameters().len());
         Function::wrap(unsafe { np_move_to_signature(self.raw(), ty.0) })
     }
-
-    pub fn is_spir_kernel(self) -> bool {
-        unsafe { LLVMGetFunctionCallConv(self.raw()) == LLVMCallConv::LLVMSPIRKERNELCallConv as u32 }
-    }
-
-    pub fn set_kernel(self, is_kernel: bool) {
-        let convention = if is_kernel { LLVMCallConv::LLVMPTXKernelCallConv } else { LLVMCallConv::LLVMCCallConv };
-        unsafe { LLVMSetFunctionCallConv(self.raw(), convention as u32) }
-    }
-
-    /// Removes the string attributes, of the function and of its parameters, whose keys start with `prefix`.
-    pub fn remove_attributes_under(self, prefix: &str) {
-        for index in (1..=self.parameters().len() as u32).chain([super::sys::LLVMAttributeFunctionIndex]) {
-            unsafe {
-                let mut all = vec![std::ptr::null_mut(); LLVMGetAttributeCountAtIndex(self.raw(), index) as usize];
-                LLVMGetAttributesAtIndex(self.raw(), index, all.as_mut_ptr());
-                for attribute in all.into_iter().filter(|&attribute| LLVMIsStringAttribute(attribute) != 0) {
-                    let mut length = 0;
-                    let key = LLVMGetStringAttributeKind(attribute, &mut length);
-                    if super::copy_text(key, length as usize).starts_with(prefix) {
-                        LLVMRemoveStringAttributeAtIndex(self.raw(), index, key, length);
-                    }
-                }
-            }
-        }
-    }
-}
-
-impl Inst {
-    /// Makes a call go to `callee` in its calling convention, keeping the call's own type.
-    pub fn redirect(self, callee: Function) {
-        assert!(self.is_call());
-        self.set_operand(self.operands().count() as u32 - 1, callee);
-        unsafe { LLVMSetInstructionCallConv(self.raw(), LLVMGetFunctionCallConv(callee.raw())) }
-    }
 }
 
 impl Builder {
@@ -73,18 +39,6 @@ impl Builder {
         let call = self.position.get();
         assert!(call.is_call() && call.arguments().len() == arguments.len());
         self.expr(Value(unsafe { np_call_with_signature(call.raw(), ty.0, arguments.as_ptr()) }))
-    }
-
-    /// Replaces the `ret` that the builder stands before.
-    pub fn return_instead(&self, result: Expr) {
-        self.finish(result);
-    }
-}
-
-impl Value {
-    /// What a pointer is, seen through casts and aliases.
-    pub fn strip_aliases(self) -> Value {
-        Value(unsafe { np_strip_aliases(self.0) })
     }
 }
 
@@ -127,16 +81,14 @@ impl Module {
         unsafe { np_upgrade_annotations(self.0) }
     }
 
-    pub fn is_name_taken(self, name: &str) -> bool {
-        let alias = unsafe { LLVMGetNamedGlobalAlias(self.0, name.as_ptr().cast(), name.len()) };
-        self.function(name).is_some() || self.variable(name).is_some() || !alias.is_null()
+    /// Erases symbols that only use one another.
+    pub fn erase_together(self, symbols: &[Global]) {
+        let raw: Vec<_> = symbols.iter().map(|symbol| symbol.raw()).collect();
+        unsafe { np_erase_together(raw.as_ptr(), raw.len()) }
     }
-}
 
-impl Type {
-    /// This function type with another result and other parameters.
-    pub fn with_signature(self, result: Type, parameters: &[Type]) -> Type {
-        let (count, variadic) = (parameters.len() as u32, self.is_variadic().into());
-        Type(unsafe { LLVMFunctionType(result.0, parameters.as_ptr().cast_mut().cast(), count, variadic) })
+    /// Erases every function, variable and alias.
+    pub fn discard_contents(self) {
+        unsafe { np_discard_contents(self.0) }
     }
 }

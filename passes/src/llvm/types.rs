@@ -1,8 +1,15 @@
-//! Types and their constants.
+//! Types, their layout and their constants.
 
-use super::sys::{core::*, prelude::*};
-use super::{Value, take_message};
+use super::sys::{core::*, prelude::*, target::*};
+use super::{Module, Value, take_message};
+use std::collections::HashSet;
+use std::ffi::CStr;
 use std::fmt;
+
+unsafe extern "C" {
+    fn np_size_in_bits(module: LLVMModuleRef, ty: LLVMTypeRef) -> u64;
+    fn np_is_scalable(ty: LLVMTypeRef) -> bool;
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]
@@ -89,25 +96,6 @@ impl Type {
         subtypes
     }
 
-    /// Whether a value of this type has more scalars than the back end can split one into.
-    pub fn has_too_many_parts(self) -> bool {
-        const MOST_PARTS: u64 = 65_535;
-        if !matches!(self.kind(), TypeKind::Array { .. } | TypeKind::Struct) {
-            return self.lanes().is_some_and(|lanes| u64::from(lanes) > MOST_PARTS);
-        }
-        let (mut pending, mut parts) = (vec![(self, 1u64)], 0u64);
-        while let Some((ty, copies)) = pending.pop().filter(|_| parts <= MOST_PARTS) {
-            match (ty.kind(), &ty.subtypes()[..]) {
-                (TypeKind::Array { length: length @ 1.. }, &[element]) => {
-                    pending.push((element, copies.saturating_mul(length)))
-                }
-                (TypeKind::Struct, fields @ [_, ..]) => pending.extend(fields.iter().map(|&field| (field, copies))),
-                _ => parts = parts.saturating_add(copies.saturating_mul(ty.lanes().unwrap_or(1).into())),
-            }
-        }
-        parts > MOST_PARTS
-    }
-
     pub fn vector(self, lanes: u32) -> Type {
         Type(unsafe { LLVMVectorType(self.0, lanes) })
     }
@@ -118,7 +106,12 @@ impl Type {
 
     /// The type of a function that returns this type.
     pub fn function(self, parameters: &[Type]) -> Type {
-        Type(unsafe { LLVMFunctionType(self.0, parameters.as_ptr().cast_mut().cast(), parameters.len() as u32, 0) })
+        self.returned_by(parameters, false)
+    }
+
+    fn returned_by(self, parameters: &[Type], is_variadic: bool) -> Type {
+        let (start, count) = (parameters.as_ptr().cast_mut().cast(), parameters.len() as u32);
+        Type(unsafe { LLVMFunctionType(self.0, start, count, is_variadic.into()) })
     }
 
     /// What a function type returns.
@@ -161,10 +154,120 @@ impl Type {
     pub fn poison(self) -> Value {
         Value(unsafe { LLVMGetPoison(self.0) })
     }
+
+    /// Whether this is, or holds, a vector whose length is known only at run time.
+    pub fn is_scalable(self) -> bool {
+        unsafe { np_is_scalable(self.0) }
+    }
+
+    /// The type of a function that returns this type and takes anything after `parameters`.
+    pub fn variadic_function(self, parameters: &[Type]) -> Type {
+        self.returned_by(parameters, true)
+    }
+
+    /// The name of a struct type that has one.
+    pub fn struct_name(self) -> Option<String> {
+        let name = (self.kind() == TypeKind::Struct).then(|| unsafe { LLVMGetStructName(self.0) })?;
+        (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned())
+    }
+
+    /// This function type with another result and other parameters.
+    pub fn with_signature(self, result: Type, parameters: &[Type]) -> Type {
+        result.returned_by(parameters, self.is_variadic())
+    }
+
+    pub fn undefined(self) -> Value {
+        Value(unsafe { LLVMGetUndef(self.0) })
+    }
+
+    pub fn is_aggregate(self) -> bool {
+        matches!(self.kind(), TypeKind::Array { .. } | TypeKind::Struct)
+    }
+
+    /// Whether it passes a test or, being an array or a struct, has a member at any depth that does.
+    pub fn holds(self, test: impl Fn(Type) -> bool) -> bool {
+        if !self.is_aggregate() {
+            return test(self);
+        }
+        let (mut pending, mut seen) = (vec![self], HashSet::new());
+        while let Some(ty) = pending.pop() {
+            if ty.is_aggregate() {
+                pending.extend(ty.subtypes().into_iter().filter(|&member| seen.insert(member)));
+            } else if test(ty) {
+                return true;
+            }
+        }
+        false
+    }
 }
 
 impl fmt::Display for Type {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&unsafe { take_message(LLVMPrintTypeToString(self.0)) })
+    }
+}
+
+impl Module {
+    /// The offset of a field in a struct type.
+    pub fn field_offset(self, structure: Type, field: u32) -> u64 {
+        assert!(structure.kind() == TypeKind::Struct && (field as usize) < structure.subtypes().len());
+        unsafe { LLVMOffsetOfElement(LLVMGetModuleDataLayout(self.0), structure.0, field) }
+    }
+
+    /// The bits of a sized type, without padding.
+    pub fn bits_of(self, ty: Type) -> u32 {
+        assert!(self.size_of(ty).is_some());
+        unsafe { np_size_in_bits(self.0, ty.0) as u32 }
+    }
+
+    pub fn void(self) -> Type {
+        Type(unsafe { LLVMVoidTypeInContext(self.context()) })
+    }
+
+    pub fn int(self, width: u32) -> Type {
+        Type(unsafe { LLVMIntTypeInContext(self.context(), width) })
+    }
+
+    pub fn half(self) -> Type {
+        Type(unsafe { LLVMHalfTypeInContext(self.context()) })
+    }
+
+    pub fn bfloat(self) -> Type {
+        Type(unsafe { LLVMBFloatTypeInContext(self.context()) })
+    }
+
+    pub fn float(self) -> Type {
+        Type(unsafe { LLVMFloatTypeInContext(self.context()) })
+    }
+
+    pub fn double(self) -> Type {
+        Type(unsafe { LLVMDoubleTypeInContext(self.context()) })
+    }
+
+    pub fn pointer(self, address_space: u32) -> Type {
+        Type(unsafe { LLVMPointerTypeInContext(self.context(), address_space) })
+    }
+
+    pub fn structure(self, fields: &[Type]) -> Type {
+        Type(unsafe {
+            LLVMStructTypeInContext(self.context(), fields.as_ptr().cast_mut().cast(), fields.len() as _, 0)
+        })
+    }
+
+    /// The bytes that a value of a sized type takes in an array.
+    pub fn size_of(self, ty: Type) -> Option<u64> {
+        unsafe {
+            (LLVMTypeIsSized(ty.0) != 0 && !ty.is_scalable())
+                .then(|| LLVMABISizeOfType(LLVMGetModuleDataLayout(self.0), ty.0))
+        }
+    }
+
+    pub fn align_of(self, ty: Type) -> Option<u32> {
+        unsafe { (LLVMTypeIsSized(ty.0) != 0).then(|| LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(self.0), ty.0)) }
+    }
+
+    /// The width of a generic pointer, and so of C's `long` and `size_t`.
+    pub fn word_bits(self) -> u32 {
+        self.bits_of(self.pointer(0))
     }
 }

@@ -1,20 +1,24 @@
 //! Any value: its type, its uses and what constant it is.
 
 use super::sys::{core::*, prelude::*};
-use super::{Function, Global, Inst, Type, copy_bytes, copy_text, take_message, walk};
+use super::{Function, Global, Inst, Opcode, Type, copy_bytes, copy_text, take_message, walk};
 use std::collections::HashSet;
 use std::ffi::c_char;
 use std::fmt;
 
 unsafe extern "C" {
     fn np_constant_string(pointer: LLVMValueRef, length: *mut usize) -> *const c_char;
-    fn np_strip_pointer_casts(pointer: LLVMValueRef) -> LLVMValueRef;
     fn np_erase_if_dead(value: LLVMValueRef);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Value(pub(super) LLVMValueRef);
+
+pub struct InlineAssembly {
+    pub text: String,
+    pub constraints: String,
+}
 
 impl Value {
     pub(super) fn present(raw: LLVMValueRef) -> Option<Value> {
@@ -80,10 +84,6 @@ impl Value {
         (!start.is_null()).then(|| unsafe { copy_bytes(start, length) })
     }
 
-    pub fn strip_pointer_casts(self) -> Value {
-        Value(unsafe { np_strip_pointer_casts(self.0) })
-    }
-
     /// The operands of an instruction or a constant.
     pub fn operands(self) -> impl Iterator<Item = Value> {
         let count = if self.is(LLVMIsAUser) { unsafe { LLVMGetNumOperands(self.0) } } else { 0 };
@@ -125,6 +125,36 @@ impl Value {
     pub fn erase_if_dead(self) {
         unsafe { np_erase_if_dead(self.0) }
     }
+
+    pub fn as_inline_assembly(self) -> Option<InlineAssembly> {
+        let (mut text, mut constraints) = (0, 0);
+        self.is(LLVMIsAInlineAsm).then(|| unsafe {
+            InlineAssembly {
+                text: copy_text(LLVMGetInlineAsmAsmString(self.0, &mut text), text),
+                constraints: copy_text(LLVMGetInlineAsmConstraintString(self.0, &mut constraints), constraints),
+            }
+        })
+    }
+
+    /// The function of which this is a parameter.
+    pub fn parameter_of(self) -> Option<Function> {
+        self.is(LLVMIsAArgument).then(|| Function::wrap(unsafe { LLVMGetParamParent(self.0) }))
+    }
+
+    /// The opcode of an instruction or of a constant expression.
+    pub fn operator(self) -> Option<Opcode> {
+        let constant = || self.is(LLVMIsAConstantExpr).then(|| unsafe { LLVMGetConstOpcode(self.0) }.into());
+        self.as_inst().map(Inst::opcode).or_else(constant)
+    }
+
+    /// Whether this is `undef` or `poison`.
+    pub fn is_undefined(self) -> bool {
+        unsafe { LLVMIsUndef(self.0) != 0 }
+    }
+
+    pub fn is_all_zeros(self) -> bool {
+        unsafe { LLVMIsNull(self.0) != 0 }
+    }
 }
 
 impl fmt::Display for Value {
@@ -152,5 +182,7 @@ macro_rules! refines {
 }
 
 refines!(Inst => Value);
+
 refines!(Global => Value);
+
 refines!(Function => Global);

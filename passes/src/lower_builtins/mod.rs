@@ -15,7 +15,7 @@ mod name;
 pub use header::print_header;
 
 use crate::job::Job;
-use crate::llvm::{Builder, Expr, Function, Inst, Module};
+use crate::llvm::{Builder, Function, Inst, Module};
 use crate::tables::builtins::{Call, fallbacks};
 use abi::Site;
 use name::Candidates;
@@ -55,7 +55,7 @@ fn lower_call(job: &mut Job, call: Inst, candidates: &Candidates) {
     };
     job.rewrote(call, || format!("{} is lowered", overload.builtin));
     let builder = Builder::before(call);
-    call.replace(site.lower(&builder, overload, job.target(), &expressions(&builder, call)));
+    call.replace(site.lower(&builder, overload, job.target(), &builder.arguments_of(call)));
 }
 
 /// Gives a body to a builtin whose address is taken.
@@ -78,7 +78,7 @@ pub fn add_fallbacks(job: &mut Job) {
         for inst in intrinsic.calls().into_iter().rev() {
             job.rewrote(inst, || format!("{} is expanded, because {target} lacks it", intrinsic.name()));
             let builder = &Builder::before(inst);
-            let (name, arguments) = (intrinsic.name(), expressions(builder, inst));
+            let (name, arguments) = (intrinsic.name(), builder.arguments_of(inst));
             let call =
                 Call { builder, target: Some(target), name, arguments, parameters: Vec::new(), result: inst.ty() };
             inst.replace(call.lowered_by(expand));
@@ -87,10 +87,6 @@ pub fn add_fallbacks(job: &mut Job) {
     if !lacking.is_empty() {
         tidy_intrinsics(job);
     }
-}
-
-fn expressions(builder: &Builder, call: Inst) -> Vec<Expr<'_>> {
-    call.arguments().into_iter().map(|argument| builder.expr(argument)).collect()
 }
 
 /// Erases the declarations that fallbacks stood in for, and keeps LLVM from moving what now reaches a barrier.

@@ -1,6 +1,6 @@
 //! Tells which rows of the table a symbol may stand for.
 
-use crate::llvm::{Function, Module};
+use crate::llvm::{Function, Module, global_name};
 use crate::tables::builtins::{self, Builtin, CType};
 
 /// A row, with its types as they are in one module.
@@ -32,13 +32,6 @@ impl Overload {
             is_certain: is_mangled || is_reserved(&builtin.name),
         }
     }
-}
-
-/// The name in `_Z6__dp4aiii`. Only a function outside any namespace or class is mangled this way.
-fn global_name(symbol: &str) -> Option<&str> {
-    let rest = symbol.strip_prefix("_Z")?;
-    let (length, rest) = rest.split_at(rest.find(|character: char| !character.is_ascii_digit())?);
-    rest.get(..length.parse().ok()?)
 }
 
 impl Candidates {

@@ -1,6 +1,5 @@
 //! Checks a constant format against a call's arguments, and ties the two into a message.
 
-use super::device::word_bits;
 use super::format::{self, Amount, Directive, Fault, Kind, Length, Segment};
 use super::message::{Argument, Field, MOST_ARGUMENTS, Message, Piece};
 use crate::llvm::{Module, Opcode, Type, TypeKind, Value};
@@ -159,7 +158,7 @@ impl Checker<'_> {
         let bits = match (kind, directive.length) {
             (Kind::Character, _) | (_, Length::Default) => 32,
             (_, Length::Bits(bits)) => bits,
-            (_, Length::Word) => word_bits(self.module),
+            (_, Length::Word) => self.module.word_bits(),
         };
         let width = directive.width.map(|width| self.amount(directive, width)).transpose()?;
         let precision = directive.precision.map(|precision| self.amount(directive, precision)).transpose()?;
@@ -213,8 +212,8 @@ impl Checker<'_> {
         let (is_exact, is_expected) = match (need.kind, ty.scalar().kind()) {
             (Kind::Real, TypeKind::Double) | (Kind::String | Kind::Pointer, TypeKind::Pointer { .. }) => (true, true),
             (Kind::Real, _) if ty.scalar().is_real() => (false, true),
-            (Kind::Pointer, TypeKind::Int(bits)) if bits == word_bits(self.module) => (false, false),
-            (_, TypeKind::Pointer { .. }) if is_integer && need.bits == word_bits(self.module) => (false, false),
+            (Kind::Pointer, TypeKind::Int(bits)) if bits == self.module.word_bits() => (false, false),
+            (_, TypeKind::Pointer { .. }) if is_integer && need.bits == self.module.word_bits() => (false, false),
             (_, TypeKind::Int(bits)) if is_integer => {
                 let is_unpromoted = bits < 32 && need.lanes.is_none();
                 (bits == need.passed_bits(), bits == need.passed_bits() || is_unpromoted)

@@ -13,12 +13,7 @@ pub fn vprintf_type(module: Module) -> Type {
 
 pub fn assertfail_type(module: Module) -> Type {
     let pointer = module.pointer(0);
-    module.void().function(&[pointer, pointer, module.int(32), pointer, module.int(word_bits(module))])
-}
-
-/// The width of `long` and `size_t`.
-pub fn word_bits(module: Module) -> u32 {
-    module.size_of(module.pointer(0)).map_or(64, |bytes| bytes as u32 * 8)
+    module.void().function(&[pointer, pointer, module.int(32), pointer, module.int(module.word_bits())])
 }
 
 pub fn call_vprintf<'b>(vprintf: Function, format: Expr<'b>, buffer: Expr<'b>) -> Expr<'b> {

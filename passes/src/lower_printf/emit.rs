@@ -97,7 +97,7 @@ impl<'b> Printer<'_, 'b> {
             return pass_on(arguments);
         }
         // Equal strings may come to share an address, so only the first match counts.
-        let (mut is_pending, mut status) = (builder.expr(builder.module().int(1).int(1)), builder.i32(0));
+        let (mut is_pending, mut status) = (builder.bool(true), builder.i32(0));
         for (index, (constant, message)) in repaired.iter().enumerate() {
             let is_last_choice = otherwise.is_none() && index + 1 == repaired.len();
             let mut is_chosen = is_pending;

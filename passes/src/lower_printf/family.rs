@@ -46,10 +46,7 @@ pub fn wrap_if_address_taken(job: &mut Job, (function, row): Member) {
 
 /// An instruction or a symbol that uses the function other than by calling it.
 fn address_taker(function: Function) -> Option<Value> {
-    let only_calls = |user: &Value| {
-        user.as_inst()
-            .is_some_and(|call| call.callee() == Some(function) && !call.arguments().contains(&function.into()))
-    };
+    let only_calls = |user: &Value| user.as_inst().is_some_and(|call| call.only_calls(function.into()));
     let (mut pending, mut seen) = (function.users(), HashSet::new());
     pending.retain(|user| !only_calls(user));
     while let Some(user) = pending.pop() {

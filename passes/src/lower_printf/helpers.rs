@@ -23,10 +23,6 @@ fn byte<'b>(builder: &'b Builder, value: u8) -> Expr<'b> {
     builder.expr(builder.module().int(8).int(value.into()))
 }
 
-fn byte_at<'b>(text: Expr<'b>, index: Expr<'b>) -> Expr<'b> {
-    text.offset(index).load(text.builder.module().int(8))
-}
-
 fn store_digit<'b>(text: Expr<'b>, index: Expr<'b>, digit: Expr<'b>) {
     text.offset(index).store(digit.convert(text.builder.module().int(8)) + i64::from(b'0'));
 }
@@ -59,7 +55,7 @@ impl Helpers {
             let (text, limit) = (parameters[0], parameters[1]);
             let goes_on = |[at]: [_; 1]| {
                 builder.return_if(limit.eq(at), || at);
-                byte_at(text, at).ne(0)
+                text.byte_at(at).ne(0)
             };
             builder.repeat_while([builder.i64(0)], goes_on, |[at]| [at + 1])[0]
         })
@@ -70,7 +66,7 @@ impl Helpers {
         self.call("copy_text", to.ty(), &[to, from, length], |builder, parameters| {
             let (to, from, length) = (parameters[0], parameters[1], parameters[2]);
             let step = |[at]: [_; 1]| {
-                to.offset(at).store(byte_at(from, at));
+                to.offset(at).store(from.byte_at(at));
                 [at + 1]
             };
             builder.repeat_while([builder.i64(0)], |[at]| at.below(length), step);
@@ -100,7 +96,7 @@ impl Helpers {
         let int = to.builder.module().int(32);
         self.call("spell_binary_tail", int, &[to, value], |builder, parameters| {
             let (to, value) = (parameters[0], parameters[1]);
-            let zero_is_poison = builder.expr(builder.module().int(1).zero());
+            let zero_is_poison = builder.bool(false);
             let count = 63 - (value | 1).apply("llvm.ctlz", &[zero_is_poison]);
             let step = |[at]: [_; 1]| {
                 store_digit(to, at, value.lshr(count - 1 - at) & 1);

@@ -5,10 +5,8 @@ use super::format::Kind;
 use super::message::{Argument, MOST_ARGUMENTS, Message, Piece};
 use super::origins::{Origins, Tracer};
 use crate::llvm::{Inst, Module, Opcode, TypeKind, Value};
+use crate::tables::address_spaces::CONSTANT;
 use crate::tables::stdio::{Action, Role, STREAMS, StdioFunction};
-
-/// OpenCL keeps every format there, and nothing else does.
-const CONSTANT_ADDRESS_SPACE: u32 = 4;
 
 pub struct Plan {
     pub call: Inst,
@@ -62,7 +60,8 @@ pub fn plan(call: Inst, function: &'static StdioFunction, tracer: &mut Tracer) -
     let (output, result) = match (function.action, &operands[..]) {
         (Action::Format, &[format]) => {
             let output = formatted(module, format, &tracer.origins(format), &rest, &mut warnings)?;
-            let is_opencl = format.ty().address_space() == Some(CONSTANT_ADDRESS_SPACE);
+            // OpenCL keeps every format there, and nothing else does.
+            let is_opencl = format.ty().address_space() == Some(CONSTANT);
             (output, if is_opencl { Returned::Success } else { Returned::Status })
         }
         (Action::FormatList, &[format, list]) => (Output::List { format, list }, Returned::Status),

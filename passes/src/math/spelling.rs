@@ -1,6 +1,6 @@
 //! Tells which row of the math table a function stands for.
 
-use crate::llvm::{Function, TypeKind};
+use crate::llvm::{Function, TypeKind, global_name};
 use crate::tables::math::{ALIASES, FUNCTIONS, MathFunction, Origin, Precision, Slot, with_suffix};
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -93,9 +93,7 @@ fn finite_meaning(name: &str) -> Option<Meaning> {
 
 /// The parameters need no decoding, because the call's types tell them.
 fn mangled_meaning(name: &str) -> Option<Meaning> {
-    let rest = name.strip_prefix("_Z")?;
-    let (length, rest) = rest.split_at(rest.find(|letter: char| !letter.is_ascii_digit())?);
-    let name = rest.get(..length.parse().ok()?)?;
+    let name = global_name(name)?;
     let (stem, spelling) = match ["native_", "half_"].iter().find_map(|prefix| name.strip_prefix(prefix)) {
         Some(stem) => (stem, Spelling::OpenClApproximate),
         None if ["divide", "recip"].contains(&name) => return None,

@@ -29,8 +29,7 @@ fn redirect(job: &mut Job, call: Call, to: Function) {
     job.rewrote(call.inst, || format!("{} becomes {}", from.name(), to.name()));
     let builder = Builder::before(call.inst);
     builder.set_fast_math(call.inst.fast_math());
-    let arguments: Vec<_> = call.inst.arguments().into_iter().map(|argument| builder.expr(argument)).collect();
-    let replacement = builder.call(to, &arguments);
+    let replacement = builder.call(to, &builder.arguments_of(call.inst));
     if let Some(inst) = replacement.value.as_inst().filter(|_| call.inst.has_call_attribute("strictfp")) {
         inst.add_call_attribute("strictfp");
     }

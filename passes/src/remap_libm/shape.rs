@@ -1,5 +1,6 @@
 //! How a call passes a row's values: in which type and how many lanes, by value or through pointers.
 
+use crate::faults::has_too_many_parts;
 use crate::llvm::{Builder, Expr, Inst, Type, TypeKind, Value};
 use crate::math::{Spelling, Symbol, runtime};
 use crate::tables::math::{MathFunction, Slot, Supplier};
@@ -48,7 +49,7 @@ impl Shape {
         let real = typed().find(|(slot, _)| **slot == Slot::Real)?.1.scalar();
         let lanes = typed().find_map(|(_, ty)| ty.lanes());
         let fits = |(slot, ty): (&Slot, &Type)| {
-            !ty.has_too_many_parts()
+            !has_too_many_parts(*ty)
                 && ty.lanes().is_none_or(|own| Some(own) == lanes)
                 && match slot {
                     Slot::Real => ty.scalar() == real,

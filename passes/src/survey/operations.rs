@@ -6,7 +6,6 @@ use crate::llvm::{Block, FastMath, Inst, Opcode, Type, TypeKind, Value};
 use crate::pointers::{self, Space};
 use crate::tables::address_spaces::{GENERIC, TENSOR};
 use crate::tables::capabilities::{self, Requirement, documented};
-use std::collections::HashSet;
 
 pub const NO_QUAD_PRECISION: Advice =
     Advice { problem: "is not supported: the GPU has no quad-precision arithmetic", help: "use double" };
@@ -67,15 +66,7 @@ fn is_ordinary(ty: Type) -> bool {
 
 /// Whether this is, or holds, an `x86_fp80`.
 pub fn is_extended(ty: Type) -> bool {
-    let is_it = |ty: Type| ty.kind() == TypeKind::LongDouble && type_key(ty) == "f80";
-    if !matches!(ty.kind(), TypeKind::Struct | TypeKind::Array { .. }) {
-        return is_it(ty.scalar());
-    }
-    let (mut pending, mut seen) = (vec![ty], HashSet::new());
-    while let Some(part) = pending.pop() {
-        pending.extend(part.subtypes().into_iter().filter(|&inner| seen.insert(inner)));
-    }
-    seen.into_iter().any(is_it)
+    ty.holds(|part| part.scalar().kind() == TypeKind::LongDouble && type_key(part) == "f80")
 }
 
 impl Survey<'_> {
@@ -124,7 +115,7 @@ impl Survey<'_> {
             let is_stored = inst.only_user().and_then(Value::as_inst).is_some_and(|it| it.opcode() == Opcode::Store);
             inst.opcode() == Opcode::Load && inst.ty().lanes().is_none() && is_stored
         };
-        if inst.ty().has_too_many_parts() && !is_copied() {
+        if faults::has_too_many_parts(inst.ty()) && !is_copied() {
             self.refuse(inst, TOO_MANY_PARTS, format!("a value of type {}", inst.ty()));
         }
     }

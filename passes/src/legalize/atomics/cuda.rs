@@ -2,7 +2,7 @@
 //! system. They can be told from real `seq_cst` operations only while its header's wrappers still exist.
 
 use crate::job::Job;
-use crate::llvm::{Builder, Function, Inst};
+use crate::llvm::{Builder, Function, Inst, Update};
 
 /// A wrapper is named `__`, one of these, `Atomic` and the operation.
 const TYPE_CODES: &[&str] = &["d", "f", "i", "ill", "ll", "u", "ull", "us"];
@@ -32,13 +32,14 @@ fn wrapper_is_unsigned(function: Function) -> Option<bool> {
 
 /// For an unsigned `atomicMax_block`, `atomicMin_system` and so on, clang calls an intrinsic that compares signed.
 fn compare_unsigned(job: &mut Job, call: Inst) {
-    let (is_maximum, scope) = match call.callee().and_then(Function::intrinsic_name).as_deref() {
-        Some("llvm.nvvm.atomic.max.gen.i.cta") => (true, "block"),
-        Some("llvm.nvvm.atomic.max.gen.i.sys") => (true, ""),
-        Some("llvm.nvvm.atomic.min.gen.i.cta") => (false, "block"),
-        Some("llvm.nvvm.atomic.min.gen.i.sys") => (false, ""),
+    let (update, scope) = match call.callee().and_then(Function::intrinsic_name).as_deref() {
+        Some("llvm.nvvm.atomic.max.gen.i.cta") => (Update::UMax, "block"),
+        Some("llvm.nvvm.atomic.max.gen.i.sys") => (Update::UMax, ""),
+        Some("llvm.nvvm.atomic.min.gen.i.cta") => (Update::UMin, "block"),
+        Some("llvm.nvvm.atomic.min.gen.i.sys") => (Update::UMin, ""),
         _ => return,
     };
     job.changed();
-    call.replace(Builder::before(call).atomic_unsigned_bound(is_maximum, call.operand(0), call.operand(1), scope));
+    let builder = Builder::before(call);
+    call.replace(builder.expr(call.operand(0)).relaxed_update(update, builder.expr(call.operand(1)), scope));
 }

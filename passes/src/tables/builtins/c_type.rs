@@ -52,7 +52,7 @@ fn scalar_named(name: &str, long_bits: u32) -> Option<Scalar> {
 
 impl CType {
     pub fn parse(text: &str, module: Module) -> Option<CType> {
-        let long_bits = module.size_of(module.pointer(0))? as u32 * 8;
+        let long_bits = module.word_bits();
         let (pointee, is_pointer) = text.strip_suffix('*').map_or((text, false), |pointee| (pointee, true));
         let name = pointee.split(' ').filter(|word| !is_qualifier(word)).collect::<Vec<_>>().join(" ");
         let (scalar, lanes) = scalar_named(&name, long_bits).map(|scalar| (scalar, 1)).or_else(|| {

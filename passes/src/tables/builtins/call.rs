@@ -34,7 +34,7 @@ impl<'b> Call<'b> {
     }
 
     pub(super) fn bool(&self, value: bool) -> Expr<'b> {
-        self.builder.expr(self.module().int(1).int(value.into()))
+        self.builder.bool(value)
     }
 
     /// An argument that C++ lets the caller leave out.
@@ -140,5 +140,5 @@ pub(super) fn extreme<'b>(which: &str, signed: bool, a: Expr<'b>, b: Expr<'b>) -
 }
 
 pub(super) fn trailing_zeros(value: Expr) -> Expr {
-    value.apply("llvm.cttz", &[value.builder.expr(value.builder.module().int(1).zero())])
+    value.apply("llvm.cttz", &[value.builder.bool(false)])
 }

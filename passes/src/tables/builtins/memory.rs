@@ -5,9 +5,9 @@ use super::half::{PAIRS, SINGLES};
 use super::small_float::suffix;
 use super::{Call, Table};
 use crate::llvm::{Expr, Update};
+use crate::tables::address_spaces::{CONSTANT, GENERIC, GLOBAL, LOCAL, SHARED};
 
 const INTEGERS: &[&str] = &["int", "unsigned", "long long", "unsigned long long"];
-const GLOBAL: u32 = 1;
 
 /// A relaxed update that returns the old value. `operation` is the end of CUDA's name.
 pub(super) fn update<'b>(c: &Call<'b>, operation: &str, value: Expr<'b>, scope: &str) -> Expr<'b> {
@@ -36,7 +36,7 @@ fn add_to_pair<'b>(c: &Call<'b>) -> Expr<'b> {
     if !c.has_instruction(&instruction) {
         return update(c, "Add", c[1], "device");
     }
-    let (address, value) = (c[0].convert(c.module().pointer(0)), packed(c[1]));
+    let (address, value) = (c[0].convert(c.module().pointer(GENERIC)), packed(c[1]));
     let pointer = if c.module().size_of(address.ty()) == Some(8) { 'l' } else { 'r' };
     let (text, constraints) = (format!("{instruction} $0, [$1], $2;"), format!("=r,{pointer},r,~{{memory}}"));
     c.builder.asm(value.ty(), &text, &constraints, true, &[address, value])
@@ -75,7 +75,7 @@ pub fn atomics(t: &mut Table) {
 
 /// A generic pointer is taken to point into global memory, as the instruction demands.
 fn load_read_only<'b>(c: &Call<'b>) -> Expr<'b> {
-    let is_generic = c[0].ty().address_space() == Some(0);
+    let is_generic = c[0].ty().address_space() == Some(GENERIC);
     let address = if is_generic { c[0].convert(c.module().pointer(GLOBAL)) } else { c[0] };
     address.load_invariant(c.result)
 }
@@ -87,11 +87,14 @@ pub fn accesses(t: &mut Table) {
                    float2 float4 double2";
     let loaded = [INTEGERS, &scalars, SINGLES, PAIRS, &vectors.split(' ').collect::<Vec<_>>()].concat();
     t.add_for(&loaded, "T __ldg(const T*)", load_read_only);
-    for (name, space, number) in
-        [("Global", "global", GLOBAL), ("Shared", "shared", 3), ("Constant", "const", 4), ("Local", "local", 5)]
-    {
+    for (name, space, number) in [
+        ("Global", "global", GLOBAL),
+        ("Shared", "shared", SHARED),
+        ("Constant", "const", CONSTANT),
+        ("Local", "local", LOCAL),
+    ] {
         t.add(format!("unsigned __is{name}(const void*)"), move |c| {
-            c.nvvm(format!("isspacep.{space}"), &[c[0].convert(c.module().pointer(0))])
+            c.nvvm(format!("isspacep.{space}"), &[c[0].convert(c.module().pointer(GENERIC))])
         });
         t.add(format!("unsigned long __cvta_generic_to_{}(const void*)", name.to_lowercase()), move |c| {
             c[0].convert(c.module().pointer(number)).convert_unsigned(c.result)

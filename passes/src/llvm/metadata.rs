@@ -1,0 +1,64 @@
+//! Metadata of modules, functions and instructions.
+
+use super::sys::{core::*, prelude::*};
+use super::{Function, Inst, Module, Value, copy_text};
+use std::ffi::CStr;
+
+unsafe extern "C" {
+    fn np_erase_named_metadata(module: LLVMModuleRef);
+}
+
+impl Module {
+    /// The value of an integer module flag.
+    pub fn flag(self, key: &str) -> Option<i64> {
+        let flag = unsafe { LLVMGetModuleFlag(self.0, key.as_ptr().cast(), key.len()) };
+        let wrapped = Value::present(flag.cast()).map(|_| unsafe { LLVMMetadataAsValue(self.context(), flag) })?;
+        Value(wrapped).is(LLVMIsAValueAsMetadata).then(|| Value(unsafe { LLVMGetOperand(wrapped, 0) }))?.as_int()
+    }
+
+    pub fn erase_named_metadata(self) {
+        unsafe { np_erase_named_metadata(self.0) }
+    }
+
+    pub(super) fn metadata_kind(self, name: &str) -> u32 {
+        unsafe { LLVMGetMDKindIDInContext(self.context(), name.as_ptr().cast(), name.len() as u32) }
+    }
+
+    /// The nodes in a list such as `!llvm.ident`.
+    pub(super) fn named_metadata(self, name: &CStr) -> impl Iterator<Item = Value> {
+        let count = unsafe { LLVMGetNamedMetadataNumOperands(self.0, name.as_ptr()) };
+        let mut nodes = vec![std::ptr::null_mut(); count as usize];
+        unsafe { LLVMGetNamedMetadataOperands(self.0, name.as_ptr(), nodes.as_mut_ptr()) };
+        nodes.into_iter().map(Value)
+    }
+
+    /// The compilers that made it, as they name themselves.
+    pub fn producers(self) -> impl Iterator<Item = String> {
+        self.named_metadata(c"llvm.ident").map(|node| {
+            let mut length = 0;
+            unsafe { copy_text(LLVMGetMDString(LLVMGetOperand(node.0, 0), &mut length), length as usize) }
+        })
+    }
+}
+
+impl Function {
+    /// A declaration's debug information is not valid on a definition.
+    pub fn clear_metadata(self) {
+        unsafe { LLVMGlobalClearMetadata(self.raw()) }
+    }
+}
+
+impl Inst {
+    /// Attaches a node of constants, led by `label` if there is one.
+    pub(super) fn set_metadata(self, kind: &str, label: Option<&str>, constants: &[Value]) {
+        let module = self.function().module();
+        let context = module.context();
+        unsafe {
+            let label = label.map(|text| LLVMMDStringInContext2(context, text.as_ptr().cast(), text.len()));
+            let mut fields: Vec<_> =
+                label.into_iter().chain(constants.iter().map(|it| LLVMValueAsMetadata(it.0))).collect();
+            let node = LLVMMDNodeInContext2(context, fields.as_mut_ptr(), fields.len());
+            LLVMSetMetadata(self.raw(), module.metadata_kind(kind), LLVMMetadataAsValue(context, node));
+        }
+    }
+}
