@@ -1,8 +1,7 @@
-// Constants as bytes and addresses, and facts about memory accesses.
+// What instructions do to memory, and where pointers point.
 #include "versions.h"
 
 #include "llvm-c/Core.h"
-#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
@@ -14,26 +13,22 @@ using namespace nvptx_passes;
 
 extern "C" {
 
-uint64_t np_size_in_bits(LLVMModuleRef M, LLVMTypeRef T) {
-  return unwrap(M)->getDataLayout().getTypeSizeInBits(unwrap(T)).getKnownMinValue();
+bool np_is_observable(LLVMValueRef I) { return unwrap<Instruction>(I)->mayHaveSideEffects(); }
+
+LLVMValueRef np_pointed_object(LLVMValueRef Pointer) { return wrap(getUnderlyingObject(unwrap(Pointer))); }
+
+LLVMValueRef np_strip_constant_offsets(LLVMValueRef Pointer, LLVMModuleRef M, int64_t *Offset) {
+  return wrap(GetPointerBaseWithConstantOffset(unwrap(Pointer), *Offset, unwrap(M)->getDataLayout()));
 }
 
-bool np_constant_to_bytes(LLVMModuleRef M, LLVMValueRef Number, uint8_t *Bytes, size_t Length) {
-  Constant *C = unwrap<Constant>(Number);
-  Type *Bits = IntegerType::get(C->getContext(), np_size_in_bits(M, wrap(C->getType())));
-  auto Cast = C->getType()->isPointerTy() ? Instruction::PtrToInt : Instruction::BitCast;
-  auto *Int = dyn_cast_or_null<ConstantInt>(ConstantFoldCastOperand(Cast, C, Bits, unwrap(M)->getDataLayout()));
-  if (!Int)
-    return false;
-  APInt Padded = Int->getValue().zext(Length * 8);
-  for (size_t At = 0; At < Length; ++At)
-    Bytes[At] = Padded.extractBitsAsZExtValue(8, At * 8);
-  return true;
-}
-
-LLVMValueRef np_constant_from_bytes(LLVMModuleRef M, LLVMTypeRef T, const uint8_t *Bytes, size_t Length) {
-  Constant *Array = ConstantDataArray::get(unwrap(M)->getContext(), ArrayRef(Bytes, Length));
-  return wrap(ConstantFoldLoadFromConst(Array, unwrap(T), unwrap(M)->getDataLayout()));
+void np_mark_as_output(LLVMValueRef Value, bool ReadsOnlyArguments) {
+  CallBase *Call = unwrap<CallBase>(Value);
+  MemoryEffects Reads = ReadsOnlyArguments ? MemoryEffects::argMemOnly(ModRefInfo::Ref) : MemoryEffects::readOnly();
+  Call->setMemoryEffects(Reads | MemoryEffects::inaccessibleMemOnly());
+  // With `willreturn` too, LLVM would delete a last message before undefined behaviour.
+  Call->addFnAttr(Attribute::NoUnwind);
+  Call->addParamAttr(0, Attribute::ReadOnly);
+  Call->addParamAttr(0, notCaptured(Call->getContext()));
 }
 
 unsigned np_known_low_zeros(LLVMModuleRef M, LLVMValueRef V) {

@@ -233,7 +233,10 @@ fn run_steps<'a>(
     for &(pass, _, step) in steps {
         let mut job = Job::new(module, options, hook, pass.c_name(), report);
         if catch_unwind(AssertUnwindSafe(|| step(&mut job))).is_err() {
-            let help = format!("please report it with this input; `{}` turns the pass off", pass.off_switch());
+            let mut help = "please report it with this input".to_owned();
+            if Pass::switchable().any(|it| it == pass) {
+                help += &format!("; `{}` turns the pass off", pass.off_switch());
+            }
             job.report(Diagnostic::error(format!("internal error in {}", pass.name()), help));
             // What the pass left may not be valid IR.
             module.discard_contents();

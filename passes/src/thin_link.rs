@@ -8,8 +8,7 @@ use crate::job::Job;
 use crate::llvm::{Builder, Function, Linkage};
 use crate::math::{Spelling, Symbol};
 use crate::printf_stand_in::{self, STAND_IN};
-use crate::tables::{stdio, symbols};
-use crate::{legalize, lower_builtins};
+use crate::tables::{builtins, c_library, stdio, symbols};
 use std::collections::HashSet;
 
 const WITNESS: &str = "__nvptx_passes_defines_";
@@ -47,8 +46,8 @@ fn library_name(function: Function) -> Option<String> {
     let name = function.name();
     let is_library = Symbol::by_name(function).is_some_and(|symbol| symbol.spelling != Spelling::Intrinsic)
         || stdio::FUNCTIONS.iter().any(|row| row.name == name)
-        || legalize::supplies(&name)
-        || lower_builtins::supplies(function)
+        || c_library::supplies(&name)
+        || builtins::Candidates::of(function).is_some()
         || symbols::host_only(&name).is_some();
     if name == STAND_IN { Some("printf".to_owned()) } else { (is_library && !function.is_local()).then_some(name) }
 }

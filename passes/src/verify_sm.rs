@@ -13,11 +13,11 @@ use crate::job::Job;
 use crate::llvm::{Global, Linkage, Value};
 use crate::reflect;
 use crate::survey::memory::{self, Footprint};
-use crate::survey::{self, Live, Need, Survey};
+use crate::survey::{self, Advice, Live, Need, Survey};
 use crate::tables::address_spaces::SHARED;
 use crate::tables::capabilities::{self, Requirement, documented};
 use crate::tables::symbols;
-use crate::target::Target;
+use crate::target::{Ptx, Sm, Suffix, Target};
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
@@ -65,7 +65,7 @@ fn check_ptx_version(job: &mut Job, Target { sm, ptx }: Target) {
             if ptx < *versions.start() { (versions.start(), "later") } else { (versions.end(), "older") };
         job.report(Diagnostic::error(
             format!("{sm} needs {bound} or {others}; the target has {ptx}"),
-            survey::way_to_ptx(*bound, others),
+            way_to_ptx(*bound, others),
         ));
     }
 }
@@ -91,7 +91,7 @@ fn check_needs(job: &mut Job, needs: &[Need], judges: &[Judge]) {
                 let verb = if names.len() == 1 { "target is" } else { "targets are" };
                 (
                     format!("{what} needs {requirement}; the {verb} {}", names.join(", ")),
-                    survey::way_to(*requirement, first, *advice),
+                    way_to(*requirement, first, *advice),
                 )
             }
             Some(_) => (format!("{what} {}", advice.problem).trim_end().to_owned(), advice.help.to_owned()),
@@ -100,6 +100,33 @@ fn check_needs(job: &mut Job, needs: &[Need], judges: &[Judge]) {
             Some(at) => job.error(*at, message, help),
             None => job.report(Diagnostic::error(message, help)),
         }
+    }
+}
+
+fn way_to_ptx(version: Ptx, others: &str) -> String {
+    format!("build for {version} or {others}: ptx={0}, or --cuda-feature=+ptx{0} in clang", version.0)
+}
+
+/// How to get from `target` to one that meets `requirement`.
+fn way_to(requirement: Requirement, target: Target, advice: Advice) -> String {
+    let Target { sm, ptx } = target;
+    if let Some(versions) = requirement.versions_on(sm) {
+        let (version, others) =
+            if ptx < *versions.start() { (*versions.start(), "later") } else { (*versions.end(), "older") };
+        return way_to_ptx(version, others);
+    }
+    match requirement.next_after(sm) {
+        Some((later, true)) => {
+            format!(
+                "build for {later} or later, or guard this path with `__CUDA_ARCH__ >= {}`",
+                u32::from(later.number) * 10
+            )
+        }
+        Some((later @ Sm { suffix: Suffix::None, .. }, false)) => {
+            format!("build for {later}, or guard this path with `__CUDA_ARCH__`")
+        }
+        Some((later, false)) => format!("build for {later}, suffix included, or guard this path with `__CUDA_ARCH__`"),
+        None => format!("build for one of those targets, or {}", advice.help),
     }
 }
 

@@ -10,6 +10,7 @@
 use crate::faults::has_too_many_parts;
 use crate::job::Job;
 use crate::llvm::{Builder, Expr, Inst, Module, Opcode, Type, TypeKind};
+use crate::math;
 use std::cell::LazyCell;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,10 +31,9 @@ struct Format {
 impl Format {
     /// Float holds every half and bfloat.
     fn holding(module: Module, real: Type) -> Format {
-        match real.kind() {
-            TypeKind::Double => Format { real, bits: module.int(64), fraction_bits: 52, bias: 1023 },
-            _ => Format { real: module.float(), bits: module.int(32), fraction_bits: 23, bias: 127 },
-        }
+        let real = if real.kind() == TypeKind::Double { real } else { module.float() };
+        let math::Format { width, digits, max_exponent } = math::Format::of(real.kind());
+        Format { real, bits: module.int(width), fraction_bits: (digits - 1).into(), bias: max_exponent.into() }
     }
 }
 

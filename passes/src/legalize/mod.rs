@@ -29,8 +29,6 @@ mod shared_zeros;
 mod signatures;
 mod wide_arithmetic;
 
-pub use c_library::supplies;
-
 use crate::job::Job;
 use crate::llvm::{Inst, Module};
 

@@ -3,9 +3,8 @@
 //! A `__half2`, say, may come as `<2 x half>`, as an `i32`, as a struct or an array of two members, or through a
 //! `byval` pointer, and may go back through an `sret` one.
 
-use super::name::Overload;
 use crate::llvm::{Builder, Expr, Function, Indirect, Inst, Module, Type, TypeKind};
-use crate::tables::builtins::{CType, Call, Scalar};
+use crate::tables::builtins::{CType, Call, Overload, Scalar};
 use crate::target::Target;
 
 /// No struct in the table has more members or levels than this.

@@ -10,20 +10,13 @@
 
 mod abi;
 mod header;
-mod name;
 
 pub use header::print_header;
 
 use crate::job::Job;
 use crate::llvm::{Builder, Function, Inst, Module};
-use crate::tables::builtins::{Call, fallbacks};
+use crate::tables::builtins::{Call, Candidates, fallbacks, is_reserved};
 use abi::Site;
-use name::Candidates;
-
-/// Whether this function would be lowered, were it undefined.
-pub fn supplies(symbol: Function) -> bool {
-    !symbol.is_intrinsic() && Candidates::of(symbol).is_some()
-}
 
 pub fn lower_names(job: &mut Job) {
     let declared = job.module.functions().filter(|symbol| symbol.is_declaration() && !symbol.is_intrinsic());
@@ -47,7 +40,7 @@ pub fn lower_names(job: &mut Job) {
 fn lower_call(job: &mut Job, call: Inst, candidates: &Candidates) {
     let site = Site::of_call(call);
     let Some(overload) = site.choose(&candidates.overloads) else {
-        if name::is_reserved(&candidates.name) {
+        if is_reserved(&candidates.name) {
             let message = format!("{} is called as '{}', which is not its type", candidates.name, call.call_type());
             job.error(call, message, candidates.help());
         }

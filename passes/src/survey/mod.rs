@@ -17,7 +17,7 @@ use crate::guards::{self, Guards};
 use crate::llvm::{Block, Function, Global, Inst, Module, Opcode, Value};
 use crate::references::{self, References};
 use crate::tables::capabilities::{Requirement, documented};
-use crate::target::{Ptx, Sm, Suffix, Target};
+use crate::target::Target;
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
@@ -181,31 +181,4 @@ fn dropped_blocks(function: Function) -> Vec<Block> {
         pending.extend(taken.filter(|&next| reached.insert(next)));
     }
     function.blocks().filter(|block| !reached.contains(block)).collect()
-}
-
-pub fn way_to_ptx(version: Ptx, others: &str) -> String {
-    format!("build for {version} or {others}: ptx={0}, or --cuda-feature=+ptx{0} in clang", version.0)
-}
-
-/// How to get from `target` to one that meets `requirement`.
-pub fn way_to(requirement: Requirement, target: Target, advice: Advice) -> String {
-    let Target { sm, ptx } = target;
-    if let Some(versions) = requirement.versions_on(sm) {
-        let (version, others) =
-            if ptx < *versions.start() { (*versions.start(), "later") } else { (*versions.end(), "older") };
-        return way_to_ptx(version, others);
-    }
-    match requirement.next_after(sm) {
-        Some((later, true)) => {
-            format!(
-                "build for {later} or later, or guard this path with `__CUDA_ARCH__ >= {}`",
-                u32::from(later.number) * 10
-            )
-        }
-        Some((later @ Sm { suffix: Suffix::None, .. }, false)) => {
-            format!("build for {later}, or guard this path with `__CUDA_ARCH__`")
-        }
-        Some((later, false)) => format!("build for {later}, suffix included, or guard this path with `__CUDA_ARCH__`"),
-        None => format!("build for one of those targets, or {}", advice.help),
-    }
 }

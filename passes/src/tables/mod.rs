@@ -2,6 +2,7 @@
 
 pub mod address_spaces;
 pub mod builtins;
+pub mod c_library;
 pub mod capabilities;
 pub mod math;
 pub mod polynomials;

@@ -10,6 +10,7 @@ mod float;
 mod half;
 mod integer;
 mod memory;
+mod name;
 mod opencl;
 mod simd;
 mod small_float;
@@ -17,6 +18,7 @@ mod warp;
 
 pub use c_type::{CType, Scalar};
 pub use call::Call;
+pub use name::{Candidates, Overload, is_reserved};
 
 use crate::llvm::Expr;
 use std::collections::HashMap;

@@ -1,7 +1,7 @@
 //! Tells which rows of the table a symbol may stand for.
 
+use super::{Builtin, CType};
 use crate::llvm::{Function, Module, global_name};
-use crate::tables::builtins::{self, Builtin, CType};
 
 /// A row, with its types as they are in one module.
 pub struct Overload {
@@ -41,7 +41,7 @@ impl Candidates {
         let mangled = global_name(&full_name);
         let name = mangled.unwrap_or(&full_name);
         let mut overloads: Vec<_> =
-            builtins::overloads(name).iter().map(|row| Overload::of(row, module, mangled.is_some())).collect();
+            super::overloads(name).iter().map(|row| Overload::of(row, module, mangled.is_some())).collect();
         if mangled.is_none() {
             overloads.retain(|overload| overload.builtin.section.has_c_names);
         } else if !overloads.is_empty() {
