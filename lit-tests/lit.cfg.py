@@ -19,6 +19,8 @@ version, llvm_headers, llvm_libraries = subprocess.check_output(
 ).splitlines()
 llvm = int(version.split(".")[0])
 embed = ["clang", "-Wall", "-Werror", "-Qunused-arguments", f"-I{tests.parent}/include", f"-isystem{llvm_headers}"]
+# conda's LLVM needs its own libstdc++, which the plugin must then find too.
+embed += ["-Wl,--disable-new-dtags"]
 for folder in (Path(library).parent, llvm_libraries):
     embed += [f"-L{folder}", f"-Wl,-rpath,{folder}"]
 # Older versions read -mllvm before they load a pass plugin.

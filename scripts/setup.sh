@@ -69,8 +69,11 @@ for_test() {
 for_llvm() {
     if [[ $1 == 19 || $1 == 22 ]]; then
         debian_packages "llvm-$1-dev" "clang-$1" "libclang-rt-$1-dev"
-    elif [[ ! -x .tools/llvm$1/bin/clang ]]; then
+    elif ! grep -qs gcc-toolchain ".tools/llvm$1/bin/x86_64-conda-linux-gnu.cfg"; then
         micromamba create -qy -p "$PWD/.tools/llvm$1" -c conda-forge {llvmdev,clang,clangxx,compiler-rt}="$1"
+        # The tests use this system's C and C++ headers, as they do with Debian's clang.
+        rm ".tools/llvm$1"/bin/*.cfg
+        echo '--sysroot=/ --gcc-toolchain=/usr -B/usr/bin' >".tools/llvm$1/bin/x86_64-conda-linux-gnu.cfg"
     fi
 }
 

@@ -17,7 +17,7 @@
 // CHECK-DAG: isspacep.shared
 // CHECK-DAG: cvta.to.shared
 // CHECK-DAG: ld.global.nc.v4.{{[bu]}}32
-// CHECK-DAG: atom.{{.*}}inc.u32
+// CHECK-DAG: atom.{{.*(inc.u32|cas.b32)}}
 // CHECK-DAG: %clock64
 extern "C" __global__ void integers(unsigned *u, const uint4 *in, char **any) {
     uint4 v = __ldg(in);

@@ -1,3 +1,4 @@
+; REQUIRES: since-llvm19
 ; A function that the module defines is the user's, whatever its name.
 ; RUN: %opt -passes='nvptx-passes<sm=90;no-link-libdevice>' -S %s | FileCheck %s
 

@@ -9,6 +9,7 @@ target triple = "nvptx64-nvidia-cuda"
 @unknown = private unnamed_addr constant [6 x i8] c"OTHER\00"
 
 declare i32 @__nvvm_reflect(ptr)
+declare i32 @llvm.nvvm.reflect(ptr)
 declare void @old()
 declare void @new()
 declare void @either()

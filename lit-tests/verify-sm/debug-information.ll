@@ -1,3 +1,4 @@
+; REQUIRES: since-llvm19
 ; RUN: not %opt -passes='debugify,nvptx-verify-sm<sm=70;ptx=74>' -disable-output %s 2>&1 | FileCheck %s
 ; RUN: %opt -passes='debugify,nvptx-verify-sm<sm=70;ptx=75>' -disable-output %s
 ; RUN: %opt -passes=debugify -S %s | sed 's/FullDebug/&, nameTableKind: None/' \

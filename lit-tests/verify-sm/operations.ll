@@ -1,3 +1,4 @@
+; REQUIRES: since-llvm21
 ; RUN: not %opt -passes='nvptx-verify-sm<sm=90;ptx=78>' -disable-output %s 2>&1 | FileCheck %s --implicit-check-not=error:
 
 target triple = "nvptx64-nvidia-cuda"

@@ -1,3 +1,4 @@
+; REQUIRES: since-llvm19
 ; RUN: not %opt -passes='nvptx-verify-sm<sm=70;ptx=70>' -disable-output %s 2> %t
 ; RUN: FileCheck %s --input-file=%t
 ; RUN: not grep good %t

@@ -29,8 +29,22 @@ SAME(float, nvvm_ex2_approx_ftz_f, nvvm_ex2_approx_ftz_f32, (float x), x)
 SAME(float, nvvm_fabs_f, nvvm_fabs_f32, (float x), x)
 SAME(float, nvvm_fabs_ftz_f, nvvm_fabs_ftz_f32, (float x), x)
 SAME(double, nvvm_fabs_d, nvvm_fabs_f64, (double x), x)
+SAME(float, nvvm_tanh_approx_f32, asm_tanh_approx_f32, (float x), x)
+SAME(double, asm_rsqrt_approx_ftz_f64, nvvm_rsqrt_approx_ftz_d, (double x), x)
+
+#define TOWARDS_ZERO(name, ptx, type)                                                                                  \
+    SAME(type, asm_cvt_rzi_##ptx##_f32, nvvm_f2##name##_rz, (float x), x)                                              \
+    SAME(type, asm_cvt_rzi_ftz_##ptx##_f32, nvvm_f2##name##_rz_ftz, (float x), x)                                      \
+    SAME(type, asm_cvt_rzi_##ptx##_f64, nvvm_d2##name##_rz, (double x), x)                                             \
+    SAME(float, asm_cvt_rz_f32_##ptx, nvvm_##name##2f_rz, (type x), x)                                                 \
+    SAME(double, asm_cvt_rz_f64_##ptx, nvvm_##name##2d_rz, (type x), x)
+TOWARDS_ZERO(i, s32, int32_t)
+TOWARDS_ZERO(ui, u32, uint32_t)
+TOWARDS_ZERO(ll, s64, int64_t)
+TOWARDS_ZERO(ull, u64, uint64_t)
 
 void nvvm_barrier0(void) { sync_block(false); }
+void nvvm_barrier_n(uint32_t) { sync_block(false); }
 void nvvm_bar_sync(uint32_t) { sync_block(false); }
 void nvvm_barrier_sync(uint32_t) { sync_block(false); }
 uint32_t nvvm_barrier0_popc(int predicate) { return sync_block(predicate != 0); }

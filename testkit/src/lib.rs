@@ -17,12 +17,14 @@ mod program;
 mod source;
 pub mod tools;
 mod ulp;
+mod version;
 
 pub use gpu_runner::{Arg, Grid, args};
 pub use host::not_modelled;
 pub use program::{Backend, Fault, Program};
 pub use source::{Language, Lowered, Source, Target};
 pub use ulp::{Float, ulp_distance, ulp_error};
+pub use version::{has_intrinsic, llvm_version};
 
 /// Makes two tests of each function: `name::host`, and `name::gpu`, which runs with `--ignored`.
 /// The parameter is the [`Backend`] to hand to [`Source::build`].

@@ -1,6 +1,6 @@
-//! NVVM intrinsics that the passes use and older LLVMs lack or spell differently, and what stands in for each.
+//! NVVM intrinsics that the passes use and older LLVMs lack, spell differently or get wrong, and what stands in for each.
 
-use super::{Builder, Expr, Inst, LLVM_VERSION};
+use super::{Builder, Expr, Function, Inst, LLVM_VERSION};
 
 /// Before LLVM 22, `cmpxchg` is printed with no scope, which means the device's.
 pub const EXCHANGES_KEEP_SCOPE: bool = LLVM_VERSION >= 22;
@@ -9,7 +9,7 @@ pub const EXCHANGES_KEEP_SCOPE: bool = LLVM_VERSION >= 22;
 type Build = for<'b> fn(&'b Builder, &[&str], &[Expr<'b>]) -> Expr<'b>;
 
 pub struct StandIn {
-    /// The first LLVM that has the intrinsics.
+    /// The first LLVM that has the intrinsics, and has them right.
     since: u32,
     /// How their names start, after `llvm.nvvm.`.
     family: &'static str,
@@ -33,6 +33,7 @@ const STAND_INS: &[StandIn] = &[
         mask
     }),
     effect(19, "nanosleep", |b, _, a| b.asm(b.module().void(), "nanosleep.u32 $0;", "r", true, a)),
+    value(19, "rsqrt.approx.ftz.d", |b, _, a| b.asm(a[0].ty(), "rsqrt.approx.ftz.f64 $0, $1;", "=d,d", false, a)),
     value(20, "idp4a", |b, w, a| on_words(b, &format!("dp4a.{}32.{}32", w[1], w[2]), a)),
     value(20, "idp2a", |b, w, a| {
         let half = if a[2].value.as_int() == Some(0) { "lo" } else { "hi" };
@@ -42,7 +43,10 @@ const STAND_INS: &[StandIn] = &[
     value(20, "fshr.clamp", |b, _, a| on_words(b, "shf.r.clamp.b32", &[a[1], a[0], a[2]])),
     value(21, "fabs.f16", |_, _, a| a[0].abs()),
     value(21, "fabs.bf16", |_, _, a| a[0].abs()),
-    effect(21, "barrier.cta.sync.aligned.all", |b, _, a| nvvm(b, "bar.sync", a)),
+    effect(21, "barrier.cta.sync.aligned.all", |b, _, a| match a[0].value.as_int() {
+        Some(0) => nvvm(b, "barrier0", &[]),
+        _ => nvvm(b, "barrier.n", a),
+    }),
     effect(21, "barrier.cta.sync.aligned.count", |b, _, a| nvvm(b, "barrier", a)),
     effect(21, "barrier.cta.sync.all", |b, _, a| nvvm(b, "barrier.sync", a)),
     effect(21, "barrier.cta.sync.count", |b, _, a| nvvm(b, "barrier.sync.cnt", a)),
@@ -51,7 +55,43 @@ const STAND_INS: &[StandIn] = &[
         let result = nvvm(b, &format!("barrier0.{}", w[3]), &[a[1].convert_unsigned(b.module().int(32))]);
         if w[3] == "popc" { result } else { result.ne(0) }
     }),
+    // libdevice calls this one by a name that only LLVM 22's reader knows.
+    value(22, "tanh.approx.f32", |b, _, a| b.asm(a[0].ty(), "tanh.approx.f32 $0, $1;", "=f,f", false, a)),
+    // InstCombine turns these into casts that round to nearest.
+    value(20, "i2f.rz", convert),
+    value(20, "ui2f.rz", convert),
+    value(20, "ll2f.rz", convert),
+    value(20, "ull2f.rz", convert),
+    value(20, "ll2d.rz", convert),
+    value(20, "ull2d.rz", convert),
+    // It turns these into casts whose result is poison where the instruction saturates.
+    value(22, "f2i.rz", convert),
+    value(22, "f2ui.rz", convert),
+    value(22, "f2ll.rz", convert),
+    value(22, "f2ull.rz", convert),
+    value(22, "d2i.rz", convert),
+    value(22, "d2ui.rz", convert),
+    value(22, "d2ll.rz", convert),
+    value(22, "d2ull.rz", convert),
 ];
+
+/// A conversion towards zero, such as `f2ui.rz` or `f2ui.rz.ftz`.
+fn convert<'b>(builder: &'b Builder, words: &[&str], arguments: &[Expr<'b>]) -> Expr<'b> {
+    let module = builder.module();
+    let describe = |word| match word {
+        "f" => (module.float(), "f32", 'f'),
+        "d" => (module.double(), "f64", 'd'),
+        "i" => (module.int(32), "s32", 'r'),
+        "ui" => (module.int(32), "u32", 'r'),
+        "ll" => (module.int(64), "s64", 'l'),
+        _ => (module.int(64), "u64", 'l'),
+    };
+    let (from, to) = words[0].split_once('2').expect("the row names a conversion");
+    let ((_, from, input), (result, to, output)) = (describe(from), describe(to));
+    let (whole, flush) = (if result.is_real() { "" } else { "i" }, if words.contains(&"ftz") { ".ftz" } else { "" });
+    let text = format!("cvt.rz{whole}{flush}.{to}.{from} $0, $1;");
+    builder.asm(result, &text, &format!("={output},{input}"), false, arguments)
+}
 
 fn nvvm<'b>(builder: &'b Builder, name: &str, arguments: &[Expr<'b>]) -> Expr<'b> {
     builder.intrinsic(&format!("llvm.nvvm.{name}"), &[], arguments)
@@ -62,7 +102,7 @@ fn on_words<'b>(builder: &'b Builder, mnemonic: &str, operands: &[Expr<'b>]) -> 
 }
 
 impl StandIn {
-    /// What stands in for an intrinsic, if this LLVM lacks it.
+    /// What stands in for an intrinsic, if this LLVM needs something to.
     pub fn of(intrinsic: &str) -> Option<&'static StandIn> {
         let name = intrinsic.strip_prefix("llvm.nvvm.")?;
         let is_of = |family| name.strip_prefix(family).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
@@ -72,6 +112,16 @@ impl StandIn {
     pub(super) fn build<'b>(&self, builder: &'b Builder, intrinsic: &str, arguments: &[Expr]) -> Expr<'b> {
         let arguments: Vec<_> = arguments.iter().map(|argument| builder.expr(argument.value)).collect();
         (self.build)(builder, &intrinsic.split('.').skip(2).collect::<Vec<_>>(), &arguments)
+    }
+}
+
+impl Function {
+    /// Whether this is an intrinsic with a stand-in that fits its type.
+    pub fn needs_stand_in(self) -> bool {
+        let float = self.module().float();
+        let is_libdevices =
+            || self.name() == "llvm.nvvm.tanh.approx.f32" && self.value_type() == float.function(&[float]);
+        self.is_declaration() && StandIn::of(&self.name()).is_some() && (self.is_intrinsic() || is_libdevices())
     }
 }
 

@@ -63,7 +63,22 @@ fn define(job: &mut Job, symbol: Function, candidates: &Candidates) {
     job.changed();
 }
 
+/// Replaces the intrinsics that this LLVM would refuse or get wrong.
+fn add_stand_ins(job: &mut Job) {
+    for intrinsic in job.module.functions().filter(|function| function.needs_stand_in()) {
+        for inst in intrinsic.calls().into_iter().filter(|call| call.call_type() == intrinsic.value_type()) {
+            job.rewrote(inst, || format!("{} becomes assembly, for this LLVM", intrinsic.name()));
+            let builder = &Builder::before(inst);
+            inst.replace(builder.intrinsic(&intrinsic.name(), &[], &expressions(builder, inst)));
+        }
+        if intrinsic.erase_if_unused() {
+            job.changed();
+        }
+    }
+}
+
 pub fn add_fallbacks(job: &mut Job) {
+    add_stand_ins(job);
     let Some(target) = job.target() else { return };
     let intrinsics = job.module.functions().filter(|function| function.is_intrinsic());
     let lacking: Vec<_> = intrinsics.filter_map(|it| Some((it, fallbacks::find(&it.name(), target)?))).collect();

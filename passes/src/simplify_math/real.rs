@@ -70,6 +70,10 @@ pub trait Real<'b>: Copy {
 pub fn nvvm<'b>(name: &str, arguments: &[Expr<'b>]) -> Expr<'b> {
     let (builder, ty) = (arguments[0].builder, arguments[0].ty());
     let suffixes = ["", if ty.kind() == TypeKind::Float { ".f" } else { ".d" }];
+    let typed = format!("llvm.nvvm.{name}{}", suffixes[1]);
+    if crate::llvm::StandIn::of(&typed).is_some() {
+        return builder.intrinsic(&typed, &[], arguments);
+    }
     let callee =
         suffixes.iter().find_map(|suffix| builder.module().intrinsic(&format!("llvm.nvvm.{name}{suffix}"), &[ty]));
     let callee = callee.expect("LLVM has the intrinsic");

@@ -24,19 +24,20 @@ patterns! {
     INSTRUCTION = r"(?:^|[;{])[\s{}]*([a-z][\w.]*)([^;]*)";
     LITERAL_OPERAND = r"[\s,]%?(\w+)";
     DEVICE_ATTRIBUTE = r#""target-(?:cpu|features)"="[^"]*""#;
-    KERNEL = r#"^define .*ptx_kernel void @("[^"]+"|[^(]+)\("#;
+    KERNEL = r#"^define .*void @("[^"]+"|[^(]+)\("#;
     PARAMETER_TYPE = r"^(?:ptr addrspace\(\d+\)|[<\[{].*[>\]}]|\S+)";
 }
 
 pub fn to_host(ir: &str) -> String {
     let mut host = String::new();
     let mut additions = BTreeSet::new();
+    let (_, annotations) = ir.rsplit_once("\n!nvvm.annotations").unwrap_or_default();
     for line in ir.lines().filter(|line| !line.starts_with("target ")) {
         let mut line = line.to_owned();
         // A line with a string constant holds the user's text and nothing else of interest.
         if !line.contains("] c\"") {
             if line.starts_with("define ") {
-                additions.extend(entry_point(&line));
+                additions.extend(entry_point(&line, annotations));
             }
             if line.starts_with("attributes ") {
                 line = DEVICE_ATTRIBUTE.replace_all(&line, "\"host\"").into_owned();
@@ -81,8 +82,11 @@ fn assembly_name(template: &str) -> String {
 }
 
 /// For a kernel's `define` line: `entry.NAME`, which calls it given pointers to its arguments, and `arity.NAME`.
-fn entry_point(define: &str) -> Option<String> {
+fn entry_point(define: &str, annotations: &str) -> Option<String> {
     let kernel = KERNEL.captures(define)?;
+    if !kernel[0].contains(" ptx_kernel ") && !annotations.contains(&format!("@{}, !\"kernel\"", &kernel[1])) {
+        return None;
+    }
     let name = kernel[1].trim_matches('"');
     let parameters = split_parameters(&define[kernel[0].len()..]);
     let mut body = String::new();

@@ -135,7 +135,8 @@ pub fn comparisons(t: &mut Table) {
             add(PAIRS, format!("T __h{name}{u}2(T, T)"), one_or_zero);
             add(PAIRS, format!("bool __hb{name}{u}2(T, T)"), |_, test| test.part(0) & test.part(1));
             add(PAIRS, format!("unsigned __h{name}{u}2_mask(T, T)"), |c, test| {
-                test.convert(c.module().int(16).vector(2))
+                // Lane by lane: LLVM 19 and older cannot select the extension of a pair's comparison.
+                test.part(0).select(c.i32(0xffff), 0) | test.part(1).select(c.i32(-0x10000), 0)
             });
         }
     }

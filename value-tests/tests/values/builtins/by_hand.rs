@@ -113,6 +113,9 @@ value_test! {
     }
 
     fn dot_products_extend_signs_on_any_card(on) {
+        if !testkit::has_intrinsic("llvm.nvvm.idp4a.s.s") {
+            return;
+        }
         let source = "
             declare i32 @llvm.nvvm.idp4a.s.s(i32, i32, i32)
             declare i32 @llvm.nvvm.idp2a.s.u(i32, i32, i1, i32)

@@ -74,6 +74,7 @@ pub fn intrinsics() -> Vec<Case> {
     add("bmsk|sext|zext wrap|clamp", "int(int, int)");
     add("idp4a s|u s|u", "int(int, int, int)");
     cases.push(case("llvm.fma.bf16", "ir_bf(ir_bf, ir_bf, ir_bf)"));
+    cases.retain(|case| testkit::has_intrinsic(&case.name));
     cases
 }
 

@@ -58,7 +58,9 @@ fn cases() -> Vec<Case> {
     cases.push(("ptr".into(), exchange.into(), 16, 8));
     let vector = "%old = load atomic <2 x i32>, ptr %p acquire, align 8
         store atomic <2 x i32> <i32 1, i32 2>, ptr %p seq_cst, align 8";
-    cases.push(("<2 x i32>".into(), vector.into(), 7 << 32, 2 << 32 | 1));
+    if testkit::llvm_version() >= 22 {
+        cases.push(("<2 x i32>".into(), vector.into(), 7 << 32, 2 << 32 | 1));
+    }
     cases
 }
 

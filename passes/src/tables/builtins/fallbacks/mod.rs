@@ -65,6 +65,8 @@ const FALLBACKS: &[Fallback] = &[
     row(&["bar.warp.sync"], &[], |c| c.nvvm("membar.cta", &[])),
     row(&["barrier.cta.sync.count", "barrier.sync.cnt"], &[], |c| c.forward("barrier.cta.sync.aligned.count")),
     row(&["barrier.cta.sync.all", "barrier.sync"], &[], |c| c.forward("barrier.cta.sync.aligned.all")),
+    // Until LLVM 21 this one compiles only with a constant.
+    row(&["bar.sync"], &[], |c| c.forward("barrier.cta.sync.aligned.all")),
     // A sleep may be as short as nothing.
     row(&["nanosleep"], &[], |c| c[0]),
 ];
