@@ -30,7 +30,6 @@ SAME(float, nvvm_fabs_f, nvvm_fabs_f32, (float x), x)
 SAME(float, nvvm_fabs_ftz_f, nvvm_fabs_ftz_f32, (float x), x)
 SAME(double, nvvm_fabs_d, nvvm_fabs_f64, (double x), x)
 SAME(float, nvvm_tanh_approx_f32, asm_tanh_approx_f32, (float x), x)
-SAME(double, asm_rsqrt_approx_ftz_f64, nvvm_rsqrt_approx_ftz_d, (double x), x)
 
 #define TOWARDS_ZERO(name, ptx, type)                                                                                  \
     SAME(type, asm_cvt_rzi_##ptx##_f32, nvvm_f2##name##_rz, (float x), x)                                              \
