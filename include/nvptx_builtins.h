@@ -262,7 +262,9 @@ __NVPTX_OVERLOAD(__half2(__half2)) __hneg2, __habs2, h2sqrt, h2rcp, h2rsqrt, h2t
     h2exp2, h2exp10, h2log, h2log2, h2log10, h2sin, h2cos, h2tanh;
 __NVPTX_OVERLOAD(__nv_bfloat162(__nv_bfloat162)) __hneg2, __habs2, h2sqrt, h2rcp, h2rsqrt, h2trunc, h2ceil, h2floor,
     h2rint, h2exp, h2exp2, h2exp10, h2log, h2log2, h2log10, h2sin, h2cos, h2tanh;
+#if __clang_major__ >= 19
 __NVPTX_OVERLOAD(_Float16(_Float16, _Float16)) __hadd;
+#endif
 __NVPTX_OVERLOAD(__bf16(__bf16, __bf16)) __hadd;
 
 // Half and bfloat16 comparisons

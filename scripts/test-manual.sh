@@ -4,6 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 [[ ${1:-} != plugin ]] || export NVPTX_PASSES_LLVM=18
+scripts/setup.sh test "llvm${NVPTX_PASSES_LLVM:-22}"
 source scripts/env.sh
 root=$PWD
 scratch=$(mktemp -d)

@@ -40,7 +40,7 @@ declare void @__syncthreads()
 
 ; CHECK: Function Attrs: convergent
 ; CHECK-NEXT: @waits(
-; CHECK-NEXT: @llvm.nvvm.{{barrier.cta.sync.aligned.all|bar.sync}}(i32 0)
+; CHECK-NEXT: @llvm.nvvm.{{barrier.cta.sync.aligned.all\(i32 0\)|barrier0\(\)}}
 define void @waits() {
   call void @__syncthreads()
   ret void

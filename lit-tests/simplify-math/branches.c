@@ -3,13 +3,13 @@
 // After the loop for the odd iterations come several, then one test.
 // CHECK-LABEL: @unrolled(
 // CHECK: @__nvptx_cold_pow
-// CHECK: @llvm.nvvm.rsqrt.approx
+// CHECK: {{[."]}}rsqrt.approx
 // CHECK-NOT: br i1
-// CHECK: @llvm.nvvm.rsqrt.approx
+// CHECK: {{[."]}}rsqrt.approx
 // CHECK-NOT: br i1
-// CHECK: @llvm.nvvm.rsqrt.approx
+// CHECK: {{[."]}}rsqrt.approx
 // CHECK-NOT: br i1
-// CHECK: @llvm.nvvm.rsqrt.approx
+// CHECK: {{[."]}}rsqrt.approx
 // CHECK: br i1
 double unrolled(const double *x, int n) {
   double sum = 0;
@@ -19,15 +19,15 @@ double unrolled(const double *x, int n) {
 
 // A value is checked before it is stored or used as an address.
 // CHECK-LABEL: @stored(
-// CHECK: @llvm.nvvm.rsqrt.approx
+// CHECK: {{[."]}}rsqrt.approx
 // CHECK-NOT: {{store|load i32}}
 // CHECK: @__nvptx_cold_pow
 // CHECK: load i32
-// CHECK: @llvm.nvvm.rsqrt.approx
+// CHECK: {{[."]}}rsqrt.approx
 // CHECK-NOT: store
 // CHECK: @__nvptx_cold_pow
 // CHECK: store
-// CHECK-NOT: @llvm.nvvm.rsqrt.approx
+// CHECK-NOT: {{[."]}}rsqrt.approx
 // CHECK: {{^}$}}
 void stored(double *x, const int *table, int n) {
 #pragma nounroll

@@ -1,3 +1,4 @@
+// REQUIRES: since-llvm19
 // A known range removes the test and the slow path.
 // RUN: %clang -O2 -S -emit-llvm %s -o - | FileCheck %s --implicit-check-not='call {{.*}} @__nvptx_cold'
 

@@ -1,6 +1,7 @@
-// Functions that the C API gained after LLVM 18, for every version.
+// What the C API and the back end gained after LLVM 18, for every version.
 #include "llvm-c/Core.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/IntegerDivision.h"
 
 using namespace llvm;
 
@@ -12,6 +13,14 @@ LLVMValueRef np_const_string(LLVMContextRef Context, const char *Bytes, size_t L
 
 unsigned np_scope_id(LLVMContextRef Context, const char *Name, size_t Length) {
   return unwrap(Context)->getOrInsertSyncScopeID(StringRef(Name, Length));
+}
+
+void np_expand_division(LLVMValueRef Value) {
+  auto *I = unwrap<BinaryOperator>(Value);
+  if (I->getOpcode() == Instruction::SRem || I->getOpcode() == Instruction::URem)
+    expandRemainder(I);
+  else
+    expandDivision(I);
 }
 
 LLVMBool np_is_atomic(LLVMValueRef I) { return unwrap<Instruction>(I)->isAtomic(); }

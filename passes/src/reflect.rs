@@ -3,7 +3,15 @@
 use crate::llvm::{Function, Inst, Module};
 use crate::target::Target;
 
-pub const FUNCTIONS: [&str; 3] = ["__nvvm_reflect", "__nvvm_reflect_ocl", "llvm.nvvm.reflect"];
+/// In LLVM 18 the intrinsic is overloaded on its pointer's address space.
+pub const FUNCTIONS: [&str; 6] = [
+    "__nvvm_reflect",
+    "__nvvm_reflect_ocl",
+    "llvm.nvvm.reflect",
+    "llvm.nvvm.reflect.p0",
+    "llvm.nvvm.reflect.p1",
+    "llvm.nvvm.reflect.p4",
+];
 
 pub const NAME_IS_NOT_CONSTANT: &str = "the argument of a reflect query must be a constant string";
 pub const NAME_HELP: &str = "write the name in the call, as in __nvvm_reflect(\"__CUDA_ARCH\")";

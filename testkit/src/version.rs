@@ -29,3 +29,15 @@ pub fn has_intrinsic(name: &str) -> bool {
     let overloaded = name.rsplit_once('.').filter(|(_, ty)| ["f16", "bf16", "v2f16", "v2bf16"].contains(ty));
     INTRINSICS.contains(name) || overloaded.is_some_and(|(base, _)| INTRINSICS.contains(base))
 }
+
+/// Ends a test early, saying why, on an LLVM older than this.
+#[macro_export]
+macro_rules! needs_llvm {
+    ($major:literal, $why:literal) => {
+        if $crate::llvm_version() < $major {
+            // Written directly, so that the test harness does not hide it.
+            let note = format!("skipped before LLVM {}: {}\n", $major, $why);
+            return std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
+        }
+    };
+}

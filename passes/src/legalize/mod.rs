@@ -25,6 +25,7 @@ mod interpreter;
 mod kernels;
 mod large_stores;
 mod names;
+mod older_back_ends;
 mod shared_zeros;
 mod signatures;
 mod wide_arithmetic;
@@ -55,6 +56,7 @@ pub fn repair(job: &mut Job) {
     signatures::run(job);
     conversions::run(job);
     wide_arithmetic::run(job);
+    older_back_ends::run(job);
     large_stores::run(job);
     bit_loads::run(job);
     bit_pairs::run(job);

@@ -1,9 +1,28 @@
-//! NVVM intrinsics that the passes use and older LLVMs lack, spell differently or get wrong, and what stands in for each.
+//! What older LLVMs lack, spell differently or get wrong, and what stands in for each such NVVM intrinsic.
 
-use super::{Builder, Expr, Function, Inst, LLVM_VERSION};
+use super::sys::prelude::LLVMValueRef;
+use super::{Builder, Expr, Function, Inst, LLVM_VERSION, Opcode};
 
 /// Before LLVM 22, `cmpxchg` is printed with no scope, which means the device's.
 pub const EXCHANGES_KEEP_SCOPE: bool = LLVM_VERSION >= 22;
+
+/// LLVM 18 prints `sub.s16x2`, which PTX does not have.
+pub const SUBTRACTS_SHORT_PAIRS: bool = LLVM_VERSION >= 19;
+/// Whether `atomicrmw` takes a vector.
+pub const UPDATES_VECTORS: bool = LLVM_VERSION >= 19;
+
+unsafe extern "C" {
+    fn np_expand_division(inst: LLVMValueRef);
+}
+
+impl Inst {
+    /// Replaces a scalar integer division or remainder with a loop.
+    pub fn expand_division(self) {
+        assert!(matches!(self.opcode(), Opcode::SDiv | Opcode::UDiv | Opcode::SRem | Opcode::URem));
+        assert!(self.ty().int_width().is_some());
+        unsafe { np_expand_division(self.raw()) }
+    }
+}
 
 /// Takes the words of the name after `llvm.nvvm.`, and the arguments.
 type Build = for<'b> fn(&'b Builder, &[&str], &[Expr<'b>]) -> Expr<'b>;

@@ -45,5 +45,7 @@ fn declare(head: &str, names: &[&str]) -> String {
             _ => lines.push(format!("    {name},")),
         }
     }
-    format!("{};\n", lines.join("\n").trim_end_matches(','))
+    let declaration = format!("{};\n", lines.join("\n").trim_end_matches(','));
+    // clang 18 has no such type on this target.
+    if head.contains("_Float16") { format!("#if __clang_major__ >= 19\n{declaration}#endif\n") } else { declaration }
 }

@@ -103,6 +103,7 @@ const TYPES: [(&str, f64); 4] = [("half", 1e-3), ("bfloat", 8e-3), ("float", 5e-
 
 value_test! {
     fn every_operation_on_every_type(on) {
+        testkit::needs_llvm!(19, "IR that calls intrinsics by their base names, undeclared");
         for (scalar, tolerance) in TYPES {
             for (sm, lanes) in [(52, None), (90, None), (80, Some(2))] {
                 let program = Source::ir(module(scalar, lanes)).sm(sm).build(on);
@@ -132,6 +133,7 @@ value_test! {
     }
 
     fn narrow_results_round_once(on) {
+        testkit::needs_llvm!(19, "_Float16 in clang");
         // Each product is half way between two values, and the addend, too small for a float to keep, decides.
         let source = "KERNEL void narrow(_Float16 *h, __bf16 *b, int n) {
             h[0] = __builtin_elementwise_fma(h[0], h[1], h[2]);
@@ -150,6 +152,7 @@ value_test! {
 
 #[test]
 fn odd_vectors_assemble_for_old_and_new_cards() {
+    testkit::needs_llvm!(19, "IR that calls intrinsics by their base names, undeclared");
     for (scalar, sm) in [("half", 52), ("bfloat", 52), ("bfloat", 90)] {
         assert!(!Source::ir(module(scalar, Some(3))).sm(sm).lower().assemble().is_empty());
     }

@@ -82,6 +82,7 @@ value_test! {
     }
 
     fn every_language_runs(on) {
+        testkit::needs_llvm!(19, "the installed libc++");
         let body = "x[THREAD] = (float)(__bf16)(x[THREAD] * scale);";
         let sources = [
             Source::c(format!("#include <math.h>\nKERNEL void k(float *x, char scale) {{ {body} }}")),

@@ -1,6 +1,6 @@
 //! Lowers the math and the printf calls in a file of IR, checks the result for one card, and prints it.
 
-use inkwell::{context::Context, memory_buffer::MemoryBuffer};
+use nvptx_passes::inkwell::{context::Context, memory_buffer::MemoryBuffer};
 use nvptx_passes::{Options, Pass};
 use std::{env, error::Error, path::Path, process::ExitCode};
 

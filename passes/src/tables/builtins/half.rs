@@ -40,7 +40,11 @@ fn through_float<'b>(c: &Call<'b>, function: impl Fn(Expr<'b>) -> Expr<'b>) -> E
 /// A subnormal bfloat is a subnormal float, so it must not meet the float functions of a caller that flushes. With its
 /// eight bits it needs no more than the approximate instructions.
 fn math<'b>(c: &Call<'b>, name: &str, x: Expr<'b>) -> Expr<'b> {
-    let standard = || x.apply(&format!("llvm.{name}"), &[]);
+    let standard = || match name {
+        // LLVM 18 has no intrinsic for it.
+        "tanh" => crate::math::call(name, &[x]),
+        _ => x.apply(&format!("llvm.{name}"), &[]),
+    };
     let to_base_two = if name.ends_with("10") {
         LOG2_10
     } else if name.ends_with('2') {

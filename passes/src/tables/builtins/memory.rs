@@ -4,7 +4,7 @@ use super::call::packed;
 use super::half::{PAIRS, SINGLES};
 use super::small_float::suffix;
 use super::{Call, Table};
-use crate::llvm::{Expr, Update};
+use crate::llvm::{Expr, UPDATES_VECTORS, Update};
 use crate::tables::address_spaces::{CONSTANT, GENERIC, GLOBAL, LOCAL, SHARED};
 
 const INTEGERS: &[&str] = &["int", "unsigned", "long long", "unsigned long long"];
@@ -34,12 +34,20 @@ pub(super) fn update<'b>(c: &Call<'b>, operation: &str, value: Expr<'b>, scope: 
 fn add_to_pair<'b>(c: &Call<'b>) -> Expr<'b> {
     let instruction = format!("atom.add.noftz.{}", suffix(c.result));
     if !c.has_instruction(&instruction) {
-        return update(c, "Add", c[1], "device");
+        return if UPDATES_VECTORS { update(c, "Add", c[1], "device") } else { add_by_exchange(c) };
     }
     let (address, value) = (c[0].convert(c.module().pointer(GENERIC)), packed(c[1]));
     let pointer = if c.module().size_of(address.ty()) == Some(8) { 'l' } else { 'r' };
     let (text, constraints) = (format!("{instruction} $0, [$1], $2;"), format!("=r,{pointer},r,~{{memory}}"));
     c.builder.asm(value.ty(), &text, &constraints, true, &[address, value])
+}
+
+fn add_by_exchange<'b>(c: &Call<'b>) -> Expr<'b> {
+    let attempt = |[guess, _]: [Expr<'b>; 2]| {
+        let old = c[0].relaxed_compare_exchange(guess, packed(guess.bitcast(c[1].ty()) + c[1]), "device");
+        [old, old.ne(guess)]
+    };
+    c.builder.repeat_while([c.i32(0), c.bool(true)], |[_, has_failed]| has_failed, attempt)[0]
 }
 
 pub fn atomics(t: &mut Table) {

@@ -113,14 +113,17 @@ value_test! {
     }
 
     fn builtins_on_sm_75(on) {
+        testkit::needs_llvm!(19, "bfloat below sm_80");
         check_builtins(on, 75, 75);
     }
 
     fn builtins_on_sm_52_before_masked_shuffles(on) {
+        testkit::needs_llvm!(19, "bfloat below sm_80");
         check_builtins(on, 52, 50);
     }
 
     fn intrinsics_on_sm_52(on) {
+        testkit::needs_llvm!(19, "_Float16 in clang");
         check_intrinsics(on, 52, 63);
     }
 

@@ -34,6 +34,7 @@ value_test! {
     }
 
     fn operators_and_native_half_types(on) {
+        testkit::needs_llvm!(19, "_Float16 in clang");
         let source = "KERNEL void k(float *out, float x) {
             __half a = x, b = 3;
             __nv_bfloat16 c = 257;
@@ -48,6 +49,7 @@ value_test! {
     }
 
     fn c_declares_them_for_itself(on) {
+        testkit::needs_llvm!(19, "_Float16 in clang");
         let source = "
             typedef struct uchar4 { unsigned char x, y, z, w; } uchar4;
             unsigned __dp4a(uchar4, uchar4, unsigned);
@@ -68,6 +70,7 @@ value_test! {
     }
 
     fn ir_passes_structs_in_many_ways(on) {
+        testkit::needs_llvm!(19, "bfloat below sm_80");
         let source = r#"
             %struct.__nv_bfloat16 = type { i16 }
             %pair = type { { i16 }, { i16 } }
@@ -113,9 +116,7 @@ value_test! {
     }
 
     fn dot_products_extend_signs_on_any_card(on) {
-        if !testkit::has_intrinsic("llvm.nvvm.idp4a.s.s") {
-            return;
-        }
+        testkit::needs_llvm!(20, "the idp4a intrinsics");
         let source = "
             declare i32 @llvm.nvvm.idp4a.s.s(i32, i32, i32)
             declare i32 @llvm.nvvm.idp2a.s.u(i32, i32, i1, i32)
@@ -205,6 +206,7 @@ value_test! {
     }
 
     fn approximations_are_close(on) {
+        testkit::needs_llvm!(19, "_Float16 in clang");
         type Exact = fn(f64) -> f64;
         let functions: [(&str, Exact); 11] = [
             ("exp", f64::exp), ("exp10", |x| 10f64.powf(x)), ("log", f64::ln), ("log2", f64::log2), ("log10", f64::log10),

@@ -49,7 +49,8 @@ fn cases() -> Vec<Case> {
         ("float", 1f32.to_bits().into(), 3f32.to_bits().into()),
         ("double", 1f64.to_bits(), 3f64.to_bits()),
     ];
-    for (ty, one, three) in one_and_three {
+    // LLVM 18 has no bfloat arithmetic below sm_80.
+    for (ty, one, three) in one_and_three.into_iter().filter(|row| row.0 != "bfloat" || testkit::llvm_version() >= 19) {
         for op in ["fadd ptr %p, TYPE 2.0", "xchg ptr %p, TYPE 3.0", "fmax ptr %p, TYPE 3.0"] {
             cases.push((ty.into(), format!("%old = atomicrmw {} seq_cst", op.replace("TYPE", ty)), one, three));
         }

@@ -86,6 +86,7 @@ value_test! {
     }
 
     fn wide_integers_round_once(on) {
+        testkit::needs_llvm!(19, "bfloat below sm_80");
         let mut source = String::new();
         for real in ["half", "bfloat", "float", "double"] {
             source += &cast(&format!("signed_{real}"), "sitofp", "i128", real);
@@ -124,6 +125,7 @@ value_test! {
     }
 
     fn reals_truncate_and_saturate(on) {
+        testkit::needs_llvm!(19, "IR that calls intrinsics by their base names, undeclared");
         let flag = |name, steps: &str| kernel(name, "double", "i8", &format!("{steps}\n%y = zext i1 %t to i8"));
         let source = [
             cast("signed", "fptosi", "double", "i128"),

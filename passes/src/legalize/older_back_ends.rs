@@ -1,0 +1,39 @@
+//! Integer arithmetic that only older back ends fail on.
+
+use crate::job::Job;
+use crate::llvm::{Builder, Inst, Opcode, SUBTRACTS_SHORT_PAIRS};
+use crate::tables::capabilities::{Requirement, construct};
+
+pub fn run(job: &mut Job) {
+    if construct("sdiv.i128") == Requirement::NEVER {
+        expand_wide_divisions(job);
+    }
+    if !SUBTRACTS_SHORT_PAIRS {
+        subtract_lane_by_lane(job);
+    }
+}
+
+fn expand_wide_divisions(job: &mut Job) {
+    let is_wide_division = |inst: &Inst| {
+        matches!(inst.opcode(), Opcode::SDiv | Opcode::UDiv | Opcode::SRem | Opcode::URem)
+            && inst.ty().int_width().is_some_and(|width| width > 64)
+    };
+    for inst in super::find(job.module, |inst| Some(inst).filter(is_wide_division)) {
+        job.rewrote(inst, || format!("{} on {} becomes a loop", inst.opcode_name(), inst.ty()));
+        inst.expand_division();
+    }
+}
+
+fn subtract_lane_by_lane(job: &mut Job) {
+    let on_shorts = |inst: Inst| {
+        let lanes = inst.ty().lanes().filter(|_| inst.opcode() == Opcode::Sub)?;
+        (inst.ty().scalar().int_width() == Some(16)).then_some((inst, lanes))
+    };
+    for (inst, lanes) in super::find(job.module, on_shorts) {
+        job.rewrote(inst, || format!("sub on {} is done lane by lane", inst.ty()));
+        let builder = Builder::before(inst);
+        let [left, right] = [0, 1].map(|at| builder.expr(inst.operand(at)));
+        let differences: Vec<_> = (0..lanes).map(|lane| left.part(lane) - right.part(lane)).collect();
+        inst.replace(builder.aggregate(inst.ty(), &differences));
+    }
+}
