@@ -72,6 +72,8 @@ fn operations() -> Vec<(String, f64)> {
     add(format!("{frexp}\n%i = extractvalue {{T, I}} %p, 1\n%r = sitofp I %i to T"), 2.0);
     add("%r = call T @llvm.powi(T %y, i32 %count)".to_owned(), 3.375);
     add("%r = frem T %x, %y".to_owned(), 0.75);
+    // Before LLVM 20 it takes no vectors.
+    all.retain(|(text, _)| !text.contains("lround") || testkit::llvm_version() >= 20);
     all.retain(|(text, _)| text.split(['@', '(']).filter(|word| word.starts_with("llvm.")).all(testkit::has_intrinsic));
     all
 }

@@ -91,8 +91,11 @@ fn check(on: Backend, cases: &[Case], source: Source, reference: &LazyLock<Resul
     let left_to_minnum =
         if program.ir.contains("minnum.f16") { ["__hmin", "__hmax", "__hmin2", "__hmax2"].as_slice() } else { &[] };
     let left_to_libdevice = if program.ptx.contains(".target sm_52") { ["__tanhf"].as_slice() } else { &[] };
+    // These are one LLVM intrinsic on a pair of halves, which older x86 back ends compute otherwise than a card.
+    let pairs = ["__hcmadd", "__hfma2", "__hfma2_relu", "__hmax2_nan", "__hmin2_nan"];
+    let left_to_x86 = if testkit::llvm_version() < 22 { pairs.as_slice() } else { &[] };
     match on {
-        Backend::Host => assert_recorded(cases, &results, left_to_minnum),
+        Backend::Host => assert_recorded(cases, &results, &[left_to_minnum, left_to_x86].concat()),
         Backend::Gpu => assert_same(cases, &results, reference, left_to_libdevice),
     }
 }
