@@ -2,7 +2,7 @@
 // RUN: %opt -passes='print<nvptx-requirements>' -disable-output %t.bc 2>&1 | FileCheck %s --match-full-lines
 // RUN: %opt -passes='print<nvptx-requirements><json>' -disable-output %t.bc 2>&1 | python3 -m json.tool --compact | FileCheck %s --check-prefix=JSON
 
-int __nvvm_reflect(const char *);
+unsigned __nvvm_reflect(const char *);
 static __attribute__((address_space(3), loader_uninitialized)) int tile[256];
 static __attribute__((address_space(4))) int weights[2] = {1, 2};
 

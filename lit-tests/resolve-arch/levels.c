@@ -7,7 +7,7 @@
 // OLD: shfl.sync
 // NEW: redux.sync
 
-int __nvvm_reflect(const char *);
+unsigned __nvvm_reflect(const char *);
 
 static int architecture(void) { return __nvvm_reflect("__CUDA_ARCH"); }
 static _Bool at_least(int wanted) { return architecture() >= wanted; }
