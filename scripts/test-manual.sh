@@ -92,6 +92,6 @@ done
 build/lower 'nvptx-passes<sm=90;ptx=80>' wave.ll | cmp - by-static.ll
 if ldd build/lower-static | grep nvptxpasses; then fail "lower-static needs the shared library"; fi
 sed 's/@sin/@fopen/' wave.ll >host-only.ll
-if crate/target/debug/lower sm_90 host-only.ll 2>refusal; then fail "the crate's example accepted fopen"; fi
+if my-compiler/target/debug/my-compiler sm_90 host-only.ll 2>refusal; then fail "the crate's example accepted fopen"; fi
 grep -q '^nvptx-verify-sm: error: .*fopen' refusal || fail "the crate's example did not name fopen: $(<refusal)"
 echo "The manual's commands work."

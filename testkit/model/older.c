@@ -62,3 +62,10 @@ NOTHING(membar_cta) NOTHING(membar_gl) NOTHING(membar_sys) NOTHING(nanosleep_u32
     }
 #define EXCHANGES(where) EXCHANGE(where, 32) EXCHANGE(where, 64)
 EXCHANGES(sys) EXCHANGES(sys_global) EXCHANGES(cta) EXCHANGES(cta_global)
+
+// LLVM 18's compiler-rt lacks this.
+__bf16 __truncsfbf2(float x) {
+    uint32_t bits = BIT_CAST(uint32_t, x);
+    uint16_t rounded = x != x ? bits >> 16 | 0x40 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+    return BIT_CAST(__bf16, rounded);
+}

@@ -24,16 +24,17 @@ fn expand_wide_divisions(job: &mut Job) {
     }
 }
 
+/// The back end makes a subtraction of a remainder too.
 fn subtract_lane_by_lane(job: &mut Job) {
     let on_shorts = |inst: Inst| {
-        let lanes = inst.ty().lanes().filter(|_| inst.opcode() == Opcode::Sub)?;
+        let lanes = inst.ty().lanes().filter(|_| matches!(inst.opcode(), Opcode::Sub | Opcode::SRem | Opcode::URem))?;
         (inst.ty().scalar().int_width() == Some(16)).then_some((inst, lanes))
     };
     for (inst, lanes) in super::find(job.module, on_shorts) {
-        job.rewrote(inst, || format!("sub on {} is done lane by lane", inst.ty()));
+        job.rewrote(inst, || format!("{} on {} is done lane by lane", inst.opcode_name(), inst.ty()));
         let builder = Builder::before(inst);
         let [left, right] = [0, 1].map(|at| builder.expr(inst.operand(at)));
-        let differences: Vec<_> = (0..lanes).map(|lane| left.part(lane) - right.part(lane)).collect();
-        inst.replace(builder.aggregate(inst.ty(), &differences));
+        let results: Vec<_> = (0..lanes).map(|lane| left.part(lane).binary(inst.opcode(), right.part(lane))).collect();
+        inst.replace(builder.aggregate(inst.ty(), &results));
     }
 }
