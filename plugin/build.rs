@@ -29,8 +29,9 @@ fn bind_c_api_lazily(header: &Path) {
     let header = fs::read_to_string(header).expect("LLVM's headers were found");
     let called = header.split('(').filter_map(|before| before.rsplit([' ', '*', '\n']).next());
     let is_function = |name: &&str| name.starts_with("LLVM") && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    // The shim tests whether LLVMGetVersion is there.
-    let functions: BTreeSet<_> = called.filter(is_function).filter(|&name| name != "LLVMGetVersion").collect();
+    // The shim tests whether LLVMReplaceMDNodeOperandWith is there.
+    let functions: BTreeSet<_> =
+        called.filter(is_function).filter(|&name| name != "LLVMReplaceMDNodeOperandWith").collect();
 
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it"));
     let stub = |name| format!(".section .text.{name}\n.globl __wrap_{name}\n__wrap_{name}: jmp __real_{name}@PLT\n");

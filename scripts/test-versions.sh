@@ -25,7 +25,7 @@ check_refusals() {
     for opt in /usr/lib/llvm-*/bin/opt .tools/llvm*/bin/opt; do
         [[ $opt =~ llvm-?([0-9]+)/bin && ${BASH_REMATCH[1]} != "$1" ]] || continue
         other=${BASH_REMATCH[1]}
-        ((other > 15)) || other='15 or older'
+        ((other > 16)) || other='16 or older'
         said=$("$opt" -load-pass-plugin="$2" -passes=nvptx-passes -disable-output /dev/null 2>&1; echo "exit $?")
         if [[ $said != "error: nvptx-passes was built for LLVM $1, but is loaded into LLVM $other"$'\n'*'exit 1' ]]; then
             echo "error: $opt did not refuse the build for LLVM $1 by name: $said" >&2

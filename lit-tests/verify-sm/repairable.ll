@@ -1,3 +1,4 @@
+; REQUIRES: since-llvm22
 ; What nvptx-legalize repairs is refused before it and accepted after it. Its neighbours that llc compiles are accepted.
 ; RUN: not %opt -passes='nvptx-verify-sm<sm=80;ptx=83>' -disable-output %s 2>&1 | FileCheck %s --implicit-check-not=error:
 ; RUN: %opt -passes='nvptx-legalize<sm=80;ptx=83>,nvptx-verify-sm<sm=80;ptx=83>' %s | llc -mcpu=sm_80 -mattr=+ptx83 -o %t.ptx

@@ -1,11 +1,13 @@
 // The version of the LLVM that is running.
+#include "llvm-c/Core.h"
 
-// Weak because LLVM 15 and older lack it.
-extern "C" void LLVMGetVersion(unsigned *Major, unsigned *Minor, unsigned *Patch) __attribute__((weak));
+// Old versions lack LLVMGetVersion, which cannot be weak because inkwell names it too. So this function of LLVM 17,
+// which nothing calls, tells whether it is there.
+#pragma weak LLVMReplaceMDNodeOperandWith
 
 extern "C" unsigned np_running_version() {
   unsigned Major = 0;
-  if (LLVMGetVersion)
+  if (LLVMReplaceMDNodeOperandWith)
     LLVMGetVersion(&Major, nullptr, nullptr);
   return Major;
 }

@@ -12,7 +12,7 @@ pub fn check_llvm_version() -> Result<(), Box<Diagnostic>> {
     if running == Some(LLVM_VERSION) {
         return Ok(());
     }
-    let name = running.map_or("15 or older".to_owned(), |major| major.to_string());
+    let name = running.map_or("16 or older".to_owned(), |major| major.to_string());
     let otherwise = match running.filter(|major| SUPPORTED.contains(major)) {
         Some(major) => {
             format!(", or build it with `cargo build --release --no-default-features --features llvm{major}`")

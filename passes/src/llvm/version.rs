@@ -10,7 +10,7 @@ pub const LLVM_VERSION: u32 = match u32::from_str_radix(env!("LLVM_MAJOR"), 10) 
     Err(_) => panic!("build.rs sets a number"),
 };
 
-/// The running LLVM's major version. `None` for 15 and older, which cannot tell.
+/// The running LLVM's major version. `None` for 16 and older.
 pub fn running_version() -> Option<u32> {
     Some(np_running_version()).filter(|&major| major != 0)
 }
