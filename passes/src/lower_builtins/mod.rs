@@ -69,7 +69,7 @@ fn add_stand_ins(job: &mut Job) {
         for inst in intrinsic.calls().into_iter().filter(|call| call.call_type() == intrinsic.value_type()) {
             job.rewrote(inst, || format!("{} becomes assembly, for this LLVM", intrinsic.name()));
             let builder = &Builder::before(inst);
-            inst.replace(builder.intrinsic(&intrinsic.name(), &[], &expressions(builder, inst)));
+            inst.replace(builder.intrinsic(&intrinsic.name(), &[], &builder.arguments_of(inst)));
         }
         if intrinsic.erase_if_unused() {
             job.changed();
