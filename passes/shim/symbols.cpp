@@ -76,6 +76,11 @@ bool np_upgrade_annotations(LLVMModuleRef M) {
   return !equal(Before, List->operands());
 }
 
+bool np_has_annotations(LLVMModuleRef M) {
+  NamedMDNode *List = unwrap(M)->getNamedMetadata("nvvm.annotations");
+  return List && List->getNumOperands();
+}
+
 bool np_annotation(LLVMValueRef F, const char *Key, uint64_t *Number) {
   NamedMDNode *List = unwrap<Function>(F)->getParent()->getNamedMetadata("nvvm.annotations");
   if (!List || !unwrap(F)->isUsedByMetadata())

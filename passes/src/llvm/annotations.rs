@@ -5,6 +5,7 @@ use super::{Function, c_string};
 use std::ffi::c_char;
 
 unsafe extern "C" {
+    fn np_has_annotations(module: LLVMModuleRef) -> bool;
     fn np_annotation(function: LLVMValueRef, key: *const c_char, number: *mut u64) -> bool;
 }
 
@@ -21,7 +22,8 @@ impl Function {
 
     /// The attribute `nvvm.NAME`, such as `32,4` for `maxntid`, or the same read from annotations.
     pub fn launch_property(self, name: &str) -> Option<String> {
-        self.attribute(&format!("nvvm.{name}")).or_else(|| {
+        self.attribute(&["nvvm.", name].concat()).or_else(|| {
+            unsafe { np_has_annotations(self.module().0) }.then_some(())?;
             let joint = if name == "cluster_dim" { "_" } else { "" };
             let sizes = ["x", "y", "z"].map(|axis| self.annotation(&format!("{name}{joint}{axis}")));
             let Some(last) = sizes.iter().rposition(Option::is_some) else {

@@ -6,10 +6,9 @@
 
 use crate::job::Job;
 use crate::llvm::{Builder, Function, Inst, Module, Opcode, TypeKind};
+use crate::tables::address_spaces::CONSTANT;
+use crate::tables::capabilities::documented::CONSTANT_BYTES;
 use std::collections::{BTreeMap, HashSet};
-
-const CONSTANT_SPACE: u32 = 4;
-const BANK_BYTES: u64 = 64 * 1024;
 
 /// ptxas keeps fewer than this in registers.
 const FEWEST_WORTH_POOLING: usize = 4;
@@ -34,12 +33,12 @@ pub fn run(job: &mut Job) {
         }
     }
     // Half the bank is left for other modules of the program.
-    if contents.is_empty() || bytes_in_bank(module) > BANK_BYTES / 2 {
+    if contents.is_empty() || bytes_in_bank(module) > CONSTANT_BYTES / 2 {
         return;
     }
 
     job.changed();
-    let pool = module.add_constant("__nvptx_constants", module.double().array_of(&contents), CONSTANT_SPACE);
+    let pool = module.add_constant("__nvptx_constants", module.double().array_of(&contents), CONSTANT);
     pool.hide_initializer();
     for (inst, index, bits) in uses {
         if let Some(&place) = places.get(&bits) {
@@ -70,6 +69,6 @@ fn is_arithmetic(inst: Inst) -> bool {
 }
 
 fn bytes_in_bank(module: Module) -> u64 {
-    let in_bank = module.variables().filter(|variable| variable.ty().address_space() == Some(CONSTANT_SPACE));
+    let in_bank = module.variables().filter(|variable| variable.ty().address_space() == Some(CONSTANT));
     in_bank.filter_map(|variable| module.size_of(variable.value_type())).fold(0, u64::saturating_add)
 }
