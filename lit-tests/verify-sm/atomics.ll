@@ -1,4 +1,4 @@
-; REQUIRES: since-llvm21
+; REQUIRES: since-llvm22
 ; RUN: not %opt -passes='nvptx-verify-sm<sm=60;ptx=78>' -disable-output %s 2>&1 | FileCheck %s --check-prefixes=CHECK,PASCAL --implicit-check-not=error:
 ; RUN: not %opt -passes='nvptx-verify-sm<sm=90;ptx=84>' -disable-output %s 2>&1 | FileCheck %s --implicit-check-not=error:
 

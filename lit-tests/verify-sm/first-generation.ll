@@ -10,6 +10,7 @@ target triple = "nvptx64-nvidia-cuda"
 @tile = internal addrspace(3) global [16384 x i8] undef
 
 declare i32 @vprintf(ptr, ptr)
+declare void @llvm.nvvm.barrier0()
 
 define ptx_kernel void @k(ptr %p, i1 %bit, float %x) {
   %quotient = fdiv float %x, 3.0

@@ -1,4 +1,4 @@
-//! Integer arithmetic that only older back ends fail on.
+//! Arithmetic that only older back ends fail on.
 
 use crate::job::Job;
 use crate::llvm::{Builder, Inst, Opcode, SUBTRACTS_SHORT_PAIRS};
@@ -10,6 +10,23 @@ pub fn run(job: &mut Job) {
     }
     if !SUBTRACTS_SHORT_PAIRS {
         subtract_lane_by_lane(job);
+    }
+    rename_extremes(job);
+}
+
+/// PTX's `min` and `max` already order zeros and pass over any NaN.
+fn rename_extremes(job: &mut Job) {
+    for function in job.module.functions() {
+        let older = match function.intrinsic_name().as_deref() {
+            Some("llvm.minimumnum") => "llvm.minnum",
+            Some("llvm.maximumnum") => "llvm.maxnum",
+            _ => continue,
+        };
+        for call in function.calls().into_iter().filter(|_| construct("llvm.minimumnum.f32") == Requirement::NEVER) {
+            job.rewrote(call, || format!("{} becomes {older}", function.name()));
+            let builder = Builder::before(call);
+            call.replace(builder.expr(call.operand(0)).apply(older, &[builder.expr(call.operand(1))]));
+        }
     }
 }
 

@@ -16,6 +16,9 @@ use crate::tools::{self, or_fail};
 /// Has fused multiply-add, as the GPU does, and no bfloat instructions, which flush subnormals.
 const CPU: &str = "x86-64-v3";
 
+/// Whichever LLVM is under test, the model and the host's runtime library are the same.
+const CLANG: &str = "clang-22";
+
 static MODEL: LazyLock<PathBuf> = LazyLock::new(|| or_fail(build_model()));
 
 /// Compiles the model once for each state of its sources, however many test processes ask.
@@ -32,7 +35,7 @@ fn build_model() -> Result<PathBuf> {
     let lock = File::create(tools::profile_folder().join("gpu-model.lock"))?;
     lock.lock()?;
     if !model.exists() {
-        let mut clang = tools::tool("clang");
+        let mut clang = tools::tool(CLANG);
         clang.args(["-std=gnu23", "-D_GNU_SOURCE", "-O1", "-Wall", "-Werror", "-ffp-model=strict", "-fno-math-errno"]);
         clang.arg(format!("-march={CPU}")).args(["-rdynamic", "--rtlib=compiler-rt"]);
         clang.args(files.iter().filter(|file| file.extension().is_some_and(|extension| extension == "c")));
@@ -45,11 +48,12 @@ fn build_model() -> Result<PathBuf> {
 
 pub fn compile(ir: &str, library: &Path) -> Result<()> {
     let object = library.with_extension("o");
-    let mut llc = tools::tool("llc");
+    // LLVM 21's x86 back end gets some half arithmetic wrong.
+    let mut llc = tools::tool(if crate::llvm_version() == 21 { "llc-22" } else { "llc" });
     llc.args(["-mtriple=x86_64-linux-gnu", "-O1", "-relocation-model=pic", "-filetype=obj"]);
     tools::run(llc.arg(format!("-mcpu={CPU}")).arg("-o").arg(&object), &retarget::to_host(ir))?;
     // -Bsymbolic: a function that the module defines is its own, even if the C library has one of that name.
-    let mut clang = tools::tool("clang");
+    let mut clang = tools::tool(CLANG);
     clang.args(["-shared", "-Wl,-Bsymbolic", "--rtlib=compiler-rt"]).arg(&object);
     tools::run(clang.args(["-lm", "-o"]).arg(library), "")?;
     Ok(())

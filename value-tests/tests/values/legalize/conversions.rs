@@ -164,8 +164,8 @@ value_test! {
             let steps = format!("%n = lshr i96 %x, 3\n%y = call i96 @llvm.{name}(i96 %x, i96 %x, i96 %n)");
             kernel(name, "i96", "i96", &steps)
         };
-        let divide = |name| kernel(name, "i64", "i64", &format!("%y = call i64 @llvm.{name}.fix.sat(i64 %x, i64 3, i32 9)"));
-        let narrow = kernel("narrow", "i32", "i32", "%y = call i32 @llvm.sdiv.fix.sat(i32 %x, i32 -3, i32 9)");
+        let divide = |name| kernel(name, "i64", "i64", &format!("%y = call i64 @llvm.{name}.fix.sat.i64(i64 %x, i64 3, i32 9)"));
+        let narrow = kernel("narrow", "i32", "i32", "%y = call i32 @llvm.sdiv.fix.sat.i32(i32 %x, i32 -3, i32 9)");
         let program = &Source::ir([rotate("fshl"), rotate("fshr"), divide("sdiv"), divide("udiv"), narrow].concat()).build(on);
         let (all, low, mask) = (integers(), |x| [x, 0], u128::MAX >> 32);
         let (rotated, by) = (|x: u128, by: u128| (x << by | (x & mask) >> (96 - by)) & mask, |x: u128| ((x & mask) >> 3) % 96);
