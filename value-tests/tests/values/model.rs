@@ -100,7 +100,9 @@ value_test! {
         ];
         for source in sources {
             let mut x = [1.0f32];
-            source.without_plugin().build(on).run("k", 1, args![&mut x, 3i8]);
+            // clang 21 has an OpenCL kernel call a second kernel, which only the plugin makes work.
+            let source = if testkit::llvm_version() == 21 { source } else { source.without_plugin() };
+            source.build(on).run("k", 1, args![&mut x, 3i8]);
             assert_eq!(x, [3.0]);
         }
     }
