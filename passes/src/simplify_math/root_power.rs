@@ -1,8 +1,8 @@
 //! `pow(x, k/q)` for halves, thirds, quarters and negative whole numbers.
 //!
 //! The GPU gives a rough `w ≈ x^(-1/q)`. With `k/q = a - n/q` and `ε = 1 - x w^q`, the power is exactly
-//! `x^a w^n (1 - ε)^(-n/q)`, and the last factor is a short series. The result is within 0.6 ULP, so an exact one
-//! stays exact.
+//! `x^a w^n (1 - ε)^(-n/q)`, and the last factor is a short series. The products keep their rounding errors, so
+//! an exact result stays exact.
 
 use super::guard::{self, guarded};
 use super::pair::{self, Pair};
