@@ -64,6 +64,11 @@ if [[ ${1:-} == plugin ]]; then
     exit
 fi
 
+# A machine that has the tests' libraries would build these without complaint.
+if cargo tree --edges normal,build --prefix none | grep -E '^(testkit|gmp-mpfr-sys) '; then
+    fail "a plain \`cargo build\` needs a dependency of the tests"
+fi
+
 # A repository of the working tree, so that uncommitted work is tested too.
 git ls-files -z --cached --others --exclude-standard | tar -c --null --ignore-failed-read -T - |
     tar -x -m --one-top-level="$scratch/origin"
