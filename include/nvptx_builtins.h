@@ -457,7 +457,7 @@ __NVPTX_OVERLOAD(__half2(__half2, unsigned, int)) __shfl_up, __shfl_down;
 __NVPTX_OVERLOAD(__half2(__half2, unsigned)) __shfl_up, __shfl_down;
 __NVPTX_OVERLOAD(__nv_bfloat162(__nv_bfloat162, unsigned, int)) __shfl_up, __shfl_down;
 __NVPTX_OVERLOAD(__nv_bfloat162(__nv_bfloat162, unsigned)) __shfl_up, __shfl_down;
-__NVPTX_FUNCTION(int(unsigned, int)) __all_sync, __any_sync, __uni_sync;
+__NVPTX_FUNCTION(int(unsigned, int)) __all_sync, __any_sync, __uni_sync, __reduce_min_sync_s, __reduce_max_sync_s;
 __NVPTX_FUNCTION(int(int)) __all, __any;
 __NVPTX_FUNCTION(unsigned(unsigned, int)) __ballot_sync;
 __NVPTX_FUNCTION(unsigned(int)) __ballot;
@@ -477,7 +477,8 @@ __NVPTX_OVERLOAD(unsigned(unsigned, unsigned long long, int*)) __match_all_sync;
 __NVPTX_OVERLOAD(unsigned(unsigned, float, int*)) __match_all_sync;
 __NVPTX_OVERLOAD(unsigned(unsigned, double, int*)) __match_all_sync;
 __NVPTX_OVERLOAD(int(unsigned, int)) __reduce_add_sync, __reduce_min_sync, __reduce_max_sync;
-__NVPTX_FUNCTION(unsigned(unsigned, unsigned)) __reduce_and_sync, __reduce_or_sync, __reduce_xor_sync;
+__NVPTX_FUNCTION(unsigned(unsigned, unsigned)) __reduce_min_sync_u, __reduce_max_sync_u, __reduce_and_sync,
+    __reduce_or_sync, __reduce_xor_sync;
 
 // Barriers and fences
 __NVPTX_FUNCTION(void(void)) __syncthreads, __threadfence_block, __threadfence, __threadfence_system, __trap;
@@ -515,15 +516,19 @@ __NVPTX_OVERLOAD(float(float*, float)) atomicAdd, atomicExch, atomicAdd_block, a
     atomicExch_system;
 __NVPTX_OVERLOAD(double(double*, double)) atomicAdd, atomicAdd_block, atomicAdd_system;
 __NVPTX_FUNCTION(unsigned(unsigned*, unsigned)) atomicInc, atomicDec, atomicInc_block, atomicDec_block,
-    atomicInc_system, atomicDec_system, __uAtomicMin, __uAtomicMax;
+    atomicInc_system, atomicDec_system, __uAtomicMin, __uAtomicMin_block, __uAtomicMin_system, __uAtomicMax,
+    __uAtomicMax_block, __uAtomicMax_system;
 __NVPTX_OVERLOAD(unsigned short(unsigned short*, unsigned short, unsigned short)) atomicCAS;
 __NVPTX_OVERLOAD(__half(__half*, __half)) atomicAdd;
 __NVPTX_OVERLOAD(__nv_bfloat16(__nv_bfloat16*, __nv_bfloat16)) atomicAdd;
 __NVPTX_OVERLOAD(__half2(__half2*, __half2)) atomicAdd;
 __NVPTX_OVERLOAD(__nv_bfloat162(__nv_bfloat162*, __nv_bfloat162)) atomicAdd;
-__NVPTX_FUNCTION(int(int*, int)) __iAtomicMin, __iAtomicMax;
-__NVPTX_FUNCTION(long long(long long*, long long)) __illAtomicMin, __illAtomicMax;
-__NVPTX_FUNCTION(unsigned long long(unsigned long long*, unsigned long long)) __ullAtomicMin, __ullAtomicMax;
+__NVPTX_FUNCTION(int(int*, int)) __iAtomicMin, __iAtomicMin_block, __iAtomicMin_system, __iAtomicMax,
+    __iAtomicMax_block, __iAtomicMax_system;
+__NVPTX_FUNCTION(long long(long long*, long long)) __illAtomicMin, __illAtomicMin_block, __illAtomicMin_system,
+    __illAtomicMax, __illAtomicMax_block, __illAtomicMax_system;
+__NVPTX_FUNCTION(unsigned long long(unsigned long long*, unsigned long long)) __ullAtomicMin, __ullAtomicMin_block,
+    __ullAtomicMin_system, __ullAtomicMax, __ullAtomicMax_block, __ullAtomicMax_system;
 
 // Loads and address spaces
 __NVPTX_OVERLOAD(int(const int*)) __ldg;

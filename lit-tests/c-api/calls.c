@@ -54,9 +54,9 @@ int main(int argc, char **argv) {
   run("again", module, "nvptx-link-libdevice");
 
   // CHECK-NEXT: warned kind=1
-  // CHECK-NEXT: message={{.*}}elsewhere
-  // CHECK:      warned status=0
-  run("warned", module, "nvptx-verify-sm<sm=90>");
+  // CHECK-NEXT: message={{.*}}renamed
+  // CHECK:      warned status=1
+  run("warned", module, "nvptx-legalize<sm=90>");
 
   // CHECK-NEXT: printed kind=2
   // CHECK:      sm_70

@@ -46,7 +46,7 @@ define void @no_arguments() {
 ; CHECK-LABEL: @run_time_format(
 ; CHECK: fpext float %x to double
 ; CHECK-NOT: br
-; CHECK: call i32 @vprintf({{.*}} %format, ptr %printf_arguments)
+; CHECK: call i32 @__nvptx_passes_print_any_format(ptr %format, ptr %printf_arguments)
 define void @run_time_format(ptr %format, float %x) {
   call i32 (ptr, ...) @printf(ptr %format, float %x)
   ret void

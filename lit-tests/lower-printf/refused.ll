@@ -8,11 +8,11 @@
 @table = global [1 x ptr] [ptr @printf]
 declare i32 @printf(ptr, ...)
 
+; VALUES: warning: argument 1 after the format of printf is a struct
 ; VALUES: error: the address of printf is taken
 ; VALUES: error: '%Lf' {{.*}} argument 1 is a long double
 ; VALUES: help: cast it to double
 ; VALUES: error: argument 1 of a run-time format is a <2 x float>
-; VALUES: error: argument 1 after the format of printf is a struct
 ; VALUES: error: printf is called as 'void (i32)'
 ; VALUES: error: printf is called as 'i32 ()'
 define void @f(fp128 %x, ptr %format, <2 x float> %pair) {

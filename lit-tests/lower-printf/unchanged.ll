@@ -1,4 +1,4 @@
-; Functions that the module defines, and buffers whose layout is not known.
+; Functions that the module defines, and lists of unknown layout whose format needs no repair.
 ; RUN: opt -S %s -o %t.ll
 ; RUN: %opt -passes=nvptx-lower-printf -S %s 2>&1 | diff - %t.ll
 
@@ -6,7 +6,7 @@ target triple = "nvptx64-nvidia-cuda"
 
 %struct.Halves = type { i32, i32 }
 
-@format = private constant [4 x i8] c"%zu\00"
+@format = private constant [4 x i8] c"%lu\00"
 
 declare i32 @vprintf(ptr, ptr)
 

@@ -1,8 +1,16 @@
 // Each warning comes once, however often its call is inlined, and not again from a second run.
-// RUN: %cuda -O2 -Wno-format -gline-tables-only -S -emit-llvm -o %t.ll %s 2>&1 | FileCheck --implicit-check-not=warning: %s
-// RUN: %cuda -O0 -Wno-format -gline-tables-only -S -emit-llvm -o %t.O0.ll %s 2>&1 | FileCheck --implicit-check-not=warning: %s
+// RUN: %cuda -O2 -gline-tables-only -S -emit-llvm -o %t.ll %s 2>&1 | FileCheck --implicit-check-not=warning: %s
+// RUN: %cuda -O0 -gline-tables-only -S -emit-llvm -o %t.O0.ll %s 2>&1 | FileCheck --implicit-check-not=warning: %s
 // RUN: %opt -passes=nvptx-lower-printf -S %t.ll -o %t.again.ll 2>&1 | count 0
 // RUN: opt -S %t.ll | diff - %t.again.ll
+
+// The host's switches silence them, and a build that allows no warnings still works.
+// RUN: %cuda -O2 -S -o /dev/null %s -Wno-pass-failed 2>&1 | count 0
+// RUN: %cuda -O2 -S -o /dev/null %s -Wno-format 2>&1 | count 0
+// RUN: %cuda -O2 -S -o /dev/null %s -w 2>&1 | count 0
+// RUN: %cuda -O2 -S -o /dev/null %s -Werror 2>&1 | count 0
+
+#pragma clang diagnostic ignored "-Wformat"
 
 #define EIGHT(x) x, x, x, x, x, x, x, x
 

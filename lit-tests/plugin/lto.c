@@ -1,4 +1,3 @@
-// REQUIRES: since-llvm20
 // Before a link nothing is lowered, folded or refused that another unit could define. After it, the rest is.
 // RUN: %clang -O2 -flto -S -emit-llvm %s -o - 2>&1 | FileCheck --check-prefix=BEFORE %s
 // RUN: %clang -O0 -flto -S -emit-llvm %s -o - 2>&1 | FileCheck --check-prefix=BEFORE %s
@@ -14,20 +13,20 @@
 
 float sinf(float);
 unsigned long strlen(const char *);
-int __dp4a(int, int, int);
+int __dp4a_ss(int, int, int);
 int system(const char *);
 
 // BEFORE-NOT: warning
 // BEFORE: call {{.*}}@sinf(float {{.*}}1.0
 // BEFORE: call {{.*}}@strlen(
-// BEFORE: call {{.*}}@__dp4a(
+// BEFORE: call {{.*}}@__dp4a_ss(
 // BEFORE: call {{.*}}@system(
 // REFUSED: error: system is host-only
 // AFTER: store float 0x3FEAED5480000000
 // AFTER: llvm.nvvm.idp4a
 __attribute__((nvptx_kernel)) void k(float *out, int *count, const char *text) {
     *out = sinf(1);
-    *count = __dp4a(strlen(text), *count, 0);
+    *count = __dp4a_ss(strlen(text), *count, 0);
 #ifndef CLEAN
     system(text);
 #endif

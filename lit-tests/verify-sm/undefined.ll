@@ -1,5 +1,7 @@
-; RUN: %opt -passes='nvptx-verify-sm<sm=80>' -disable-output %s 2>&1 | FileCheck %s --implicit-check-not=undefined -DSEVERITY=warning
-; RUN: not %opt -passes='nvptx-verify-sm<sm=80;whole-program>' -disable-output %s 2>&1 | FileCheck %s --implicit-check-not=undefined -DSEVERITY=error
+; RUN: %opt -passes='nvptx-verify-sm<sm=80>' -disable-output %s 2>&1 | count 0
+; RUN: %opt -passes='nvptx-verify-sm<sm=80>' -disable-output -pass-remarks-missed=nvptx %s 2>&1 | FileCheck %s --check-prefix=REMARK
+; REMARK: remark: {{.*}}elsewhere is left for a later link to define
+; RUN: not %opt -passes='nvptx-verify-sm<sm=80;whole-program>' -disable-output %s 2>&1 | FileCheck %s --implicit-check-not=undefined
 
 target triple = "nvptx64-nvidia-cuda"
 
@@ -18,7 +20,7 @@ define internal void @unreachable() {
   ret void
 }
 
-; CHECK: [[SEVERITY]]: elsewhere is undefined
+; CHECK: error: elsewhere is undefined
 ; CHECK-NEXT: in kernel k
 define ptx_kernel void @k() {
   call void @elsewhere(ptr addrspace(1) @threadIdx)

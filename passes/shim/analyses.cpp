@@ -61,7 +61,13 @@ void np_integer_range(Analyses *Of, LLVMValueRef V, bool Signed, LLVMValueRef At
   KnownBits Bits = knownBitsAt(unwrap(V), I, Of->Assumptions, Of->Dominators);
   ConstantRange Range = computeConstantRange(unwrap(V), Signed, true, &Of->Assumptions, I, &Of->Dominators)
                             .intersectWith(ConstantRange::fromKnownBits(Bits, Signed));
-  *Low = (Signed ? Range.getSignedMin() : Range.getUnsignedMin()).roundToDouble(Signed);
-  *High = (Signed ? Range.getSignedMax() : Range.getUnsignedMax()).roundToDouble(Signed);
+  // APInt's own conversion is wrong past 64 bits.
+  auto Nearest = [&](const APInt &Whole) {
+    APFloat Real(APFloat::IEEEdouble());
+    Real.convertFromAPInt(Whole, Signed, APFloat::rmNearestTiesToEven);
+    return Real.convertToDouble();
+  };
+  *Low = Nearest(Signed ? Range.getSignedMin() : Range.getUnsignedMin());
+  *High = Nearest(Signed ? Range.getSignedMax() : Range.getUnsignedMax());
 }
 }

@@ -14,7 +14,7 @@ uint64_t np_size_in_bits(LLVMModuleRef M, LLVMTypeRef T) {
 }
 
 bool np_constant_to_bytes(LLVMModuleRef M, LLVMValueRef Number, uint8_t *Bytes, size_t Length) {
-  Constant *C = unwrap<Constant>(Number);
+  Constant *C = ConstantFoldConstant(unwrap<Constant>(Number), unwrap(M)->getDataLayout());
   Type *Bits = IntegerType::get(C->getContext(), np_size_in_bits(M, wrap(C->getType())));
   auto Cast = C->getType()->isPointerTy() ? Instruction::PtrToInt : Instruction::BitCast;
   auto *Int = dyn_cast_or_null<ConstantInt>(ConstantFoldCastOperand(Cast, C, Bits, unwrap(M)->getDataLayout()));

@@ -15,11 +15,10 @@ struct Message {
 };
 
 namespace {
-// clang places this kind in the source by itself; other hosts call `print`.
-struct InFunction : DiagnosticInfoUnsupported {
+// clang places these kinds in the source by itself; other hosts call `print`.
+template <typename Kind> struct InFunction : Kind {
   const char *Text;
-  InFunction(const Function &F, const Twine &Body, const DiagnosticLocation &At, DiagnosticSeverity S, const char *Text)
-      : DiagnosticInfoUnsupported(F, Body, At, S), Text(Text) {}
+  template <typename... Parts> InFunction(const char *Text, const Parts &...Rest) : Kind(Rest...), Text(Text) {}
   void print(DiagnosticPrinter &Out) const override { Out << Text; }
 };
 
@@ -57,7 +56,11 @@ void np_diagnose(LLVMModuleRef M, const Message *What, bool MoreFollow) {
     DIFile *File = DIFile::get(Context, What->File, What->Directory);
     At = DILocation::get(Context, What->Line, What->Column, DILexicalBlockFile::get(Context, F.getSubprogram(), File, 0));
   }
-  Send(InFunction(F, What->Body, At, Severity, What->WithLocation));
+  // Only the second kind has a -W switch in clang.
+  if (What->IsError)
+    Send(InFunction<DiagnosticInfoUnsupported>(What->WithLocation, F, Twine(What->Body), DiagnosticLocation(At)));
+  else
+    Send(InFunction<DiagnosticInfoOptimizationFailure>(What->WithLocation, F, DiagnosticLocation(At), Twine(What->Body)));
 }
 
 const char *np_scope_function_name(LLVMMetadataRef Scope, size_t *Length) {
@@ -74,11 +77,14 @@ bool np_wants_remarks(LLVMModuleRef M, const char *Pass) {
   return Context.getLLVMRemarkStreamer() || Context.getDiagHandlerPtr()->isAnyRemarkEnabled(Pass);
 }
 
-void np_remark(LLVMValueRef At, const char *Pass, bool Missed, const char *Text) {
+void np_remark(LLVMValueRef At, const char *Pass, bool Missed, size_t Depth, const char *Text) {
   const Instruction *I = unwrap<Instruction>(At);
+  DebugLoc Line = I->getDebugLoc();
+  while (Depth--)
+    Line = Line.getInlinedAt();
   if (Missed)
-    I->getContext().diagnose(OptimizationRemarkMissed(Pass, "NearMiss", I) << Text);
+    I->getContext().diagnose(OptimizationRemarkMissed(Pass, "NearMiss", Line, I->getParent()) << Text);
   else
-    I->getContext().diagnose(OptimizationRemark(Pass, "Rewrite", I) << Text);
+    I->getContext().diagnose(OptimizationRemark(Pass, "Rewrite", Line, I->getParent()) << Text);
 }
 }

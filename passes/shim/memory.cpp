@@ -2,6 +2,7 @@
 #include "versions.h"
 
 #include "llvm-c/Core.h"
+#include "llvm/Analysis/Utils/Local.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
@@ -19,6 +20,10 @@ LLVMValueRef np_pointed_object(LLVMValueRef Pointer) { return wrap(getUnderlying
 
 LLVMValueRef np_strip_constant_offsets(LLVMValueRef Pointer, LLVMModuleRef M, int64_t *Offset) {
   return wrap(GetPointerBaseWithConstantOffset(unwrap(Pointer), *Offset, unwrap(M)->getDataLayout()));
+}
+
+LLVMValueRef np_build_offset(LLVMBuilderRef B, LLVMModuleRef M, LLVMValueRef Address) {
+  return wrap(emitGEPOffset(unwrap(B), unwrap(M)->getDataLayout(), unwrap<User>(Address), true));
 }
 
 void np_mark_as_output(LLVMValueRef Value, bool ReadsOnlyArguments) {

@@ -91,14 +91,22 @@ void nvptx_passes::hookPipelines(PassBuilder &PB, std::function<bool(LLVMModuleR
     Add(MPM, Level, Point::Start);
   };
   auto Middle = [=](ModulePassManager &MPM, OptimizationLevel Level, Phase P = Phase::None) {
-    **Building = P;
+    if (P != Phase::None)
+      **Building = P;
     Add(MPM, Level, Point::Middle);
   };
   auto Last = [=](ModulePassManager &MPM, OptimizationLevel Level, Phase = {}) { Add(MPM, Level, Point::Last); };
-  PB.registerPipelineStartEPCallback(Start);
-  PB.registerPipelineEarlySimplificationEPCallback([=](ModulePassManager &MPM, OptimizationLevel Level, Phase P = {}) {
-    if (P == Phase::ThinLTOPostLink)
+  // Only ThinLTO's link has no start. Before LLVM 20, which names no phase, nothing else tells it.
+  auto HasStarted = std::make_shared<bool>(false);
+  PB.registerPipelineStartEPCallback([=](ModulePassManager &MPM, OptimizationLevel Level) {
+    *HasStarted = true;
+    Start(MPM, Level);
+  });
+  PB.registerPipelineEarlySimplificationEPCallback([=](ModulePassManager &MPM, OptimizationLevel Level, Phase = {}) {
+    if (!std::exchange(*HasStarted, false)) {
       Start(MPM, Level);
+      **Building = Phase::ThinLTOPostLink;
+    }
   });
   PB.registerOptimizerEarlyEPCallback(Middle);
   PB.registerOptimizerLastEPCallback(Last);

@@ -82,11 +82,11 @@ bool np_has_annotations(LLVMModuleRef M) {
 }
 
 bool np_annotation(LLVMValueRef F, const char *Key, uint64_t *Number) {
-  NamedMDNode *List = unwrap<Function>(F)->getParent()->getNamedMetadata("nvvm.annotations");
+  NamedMDNode *List = unwrap<GlobalValue>(F)->getParent()->getNamedMetadata("nvvm.annotations");
   if (!List || !unwrap(F)->isUsedByMetadata())
     return false;
   for (MDNode *Entry : List->operands()) {
-    if (!Entry->getNumOperands() || mdconst::dyn_extract_or_null<Function>(Entry->getOperand(0)) != unwrap(F))
+    if (!Entry->getNumOperands() || mdconst::dyn_extract_or_null<GlobalValue>(Entry->getOperand(0)) != unwrap(F))
       continue;
     for (unsigned At = 1; At + 1 < Entry->getNumOperands(); At += 2) {
       auto *Name = dyn_cast_or_null<MDString>(Entry->getOperand(At));

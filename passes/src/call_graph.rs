@@ -63,8 +63,8 @@ impl CallChains {
         CallChains { callers, kernels: kernels.iter().map(|kernel| kernel.name()).collect() }
     }
 
-    /// Continues `frames`, innermost first, out to a kernel.
-    pub fn describe(&self, mut frames: Vec<Frame>) -> String {
+    /// Continues `frames`, innermost first, out to a kernel, and puts them in words.
+    pub fn describe(&self, mut frames: Vec<Frame>) -> (Vec<Frame>, String) {
         let mut cut_at = None;
         while let Some(caller) = frames.last().and_then(|frame| self.callers.get(&frame.function)) {
             if frames.len() >= LONGEST_CHAIN {
@@ -81,7 +81,7 @@ impl CallChains {
                 text += &format!(" at {}:{}", at.file, at.line);
             }
         }
-        text + &cut_at.map_or(String::new(), |root| format!(", and so on from {}", self.title(root)))
+        (frames, text + &cut_at.map_or(String::new(), |root| format!(", and so on from {}", self.title(root))))
     }
 
     fn title(&self, function: &str) -> String {

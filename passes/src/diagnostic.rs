@@ -1,6 +1,7 @@
 //! Errors and warnings as values, and how they reach the host.
 
 use crate::llvm::{Location, Message, Module};
+use std::collections::HashSet;
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +32,7 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
     /// What a printing pass wrote.
     pub printed: String,
+    pub(crate) remarked: HashSet<(Location, String)>,
 }
 
 impl Diagnostic {

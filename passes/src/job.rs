@@ -3,8 +3,10 @@
 use crate::call_graph::CallChains;
 use crate::diagnostic::{Diagnostic, Report, Severity};
 use crate::llvm::{Frame, Function, Hook, Inst, Module, Value};
+use crate::opt_out;
 use crate::options::Options;
 use crate::target::Target;
+use crate::{front_end, invocation, user_lines};
 use std::cell::OnceCell;
 use std::ffi::CStr;
 
@@ -15,7 +17,7 @@ pub struct Job<'a> {
     pub optimize: bool,
     /// Whether the pass was named by itself, so that what runs around it is the user's choice.
     pub is_alone: bool,
-    /// Whether an LTO link may still define what the module declares.
+    /// Whether an LTO link follows, which may still define what the module declares.
     pub before_link: bool,
     /// Whether the module is one of several in ThinLTO.
     pub thin: bool,
@@ -44,6 +46,17 @@ impl<'a> Job<'a> {
         *self.target.get_or_init(|| Target::of(self.module, self.options.sm, self.options.ptx))
     }
 
+    /// Whether lowering is left to the LTO link. clang gives CUDA's and OpenMP's link no plugin, so theirs is not.
+    pub fn defers_to_link(&self) -> bool {
+        self.before_link && !front_end::is_offload(self.module)
+    }
+
+    /// Whether no other device code will share the GPU's limited memories with this module.
+    pub fn sees_whole_program(&self) -> bool {
+        let is_whole_cuda = front_end::is_offload(self.module) && invocation::compiles_whole_cuda_program();
+        !self.before_link && (self.options.whole_program || is_whole_cuda)
+    }
+
     /// LLVM's name for the architecture; empty when there is none.
     pub fn cpu(&self) -> String {
         self.target().map_or(String::new(), |target| target.sm.to_string())
@@ -51,6 +64,10 @@ impl<'a> Job<'a> {
 
     /// Whether code in this function may be made faster, and not only made to compile.
     pub fn may_simplify(&self, function: Function) -> bool {
+        self.may_inline_into(function) && !opt_out::is_marked(function)
+    }
+
+    pub fn may_inline_into(&self, function: Function) -> bool {
         self.optimize && !function.has_attribute("optnone") && !function.has_attribute("strictfp")
     }
 
@@ -62,15 +79,28 @@ impl<'a> Job<'a> {
     /// Tells of a change at an instruction that is still there, with a remark for `-Rpass=nvptx`.
     pub fn rewrote(&mut self, at: Inst, remark: impl FnOnce() -> String) {
         self.changed();
-        if self.module.wants_remarks(self.pass) {
-            at.remark(self.pass, false, &remark());
-        }
+        self.remark(at, false, remark);
     }
 
     /// A remark for `-Rpass-missed=nvptx`.
-    pub fn missed(&self, at: Inst, remark: impl FnOnce() -> String) {
-        if self.module.wants_remarks(self.pass) {
-            at.remark(self.pass, true, &remark());
+    pub fn missed(&mut self, at: Inst, remark: impl FnOnce() -> String) {
+        self.remark(at, true, remark);
+    }
+
+    fn remark(&mut self, at: Inst, is_missed: bool, text: impl FnOnce() -> String) {
+        if !self.module.wants_remarks(self.pass) {
+            return;
+        }
+        let mut frames = at.frames();
+        let depth = user_lines::innermost(&frames);
+        // A header's wrapper gets its remarks once it has been inlined into the user's code.
+        if depth.is_none() && frames[0].location.is_some() && !at.function().is_kernel() {
+            return;
+        }
+        let (depth, text) = (depth.unwrap_or(0), text());
+        // Inlining and unrolling copy a line.
+        if frames.swap_remove(depth).location.is_none_or(|line| self.report.remarked.insert((line, text.clone()))) {
+            at.remark(self.pass, is_missed, depth, &text);
         }
     }
 
@@ -89,10 +119,6 @@ impl<'a> Job<'a> {
         self.report.printed += text;
     }
 
-    pub fn has_errors(&self) -> bool {
-        self.module.host_has_errors() || self.report.has_errors()
-    }
-
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.report.diagnostics.push(diagnostic);
     }
@@ -105,11 +131,9 @@ impl<'a> Job<'a> {
             }
             _ => return Diagnostic { location: at.as_global().and_then(|global| global.location()), ..diagnostic },
         };
-        Diagnostic {
-            location: frames[0].location.clone(),
-            function: frames.last().map(|frame| frame.function.clone()),
-            call_chain: Some(self.call_chains.get_or_init(|| CallChains::of(self.module)).describe(frames)),
-            ..diagnostic
-        }
+        let function = frames.last().map(|frame| frame.function.clone());
+        let (frames, call_chain) = self.call_chains.get_or_init(|| CallChains::of(self.module)).describe(frames);
+        let shown = user_lines::innermost(&frames).filter(|_| frames[0].location.is_some()).unwrap_or(0);
+        Diagnostic { location: frames[shown].location.clone(), function, call_chain: Some(call_chain), ..diagnostic }
     }
 }

@@ -3,10 +3,14 @@
 //! [`run`] applies one pass, or the whole job, to an inkwell module and returns its diagnostics as values.
 
 mod call_graph;
+mod convergence;
+mod denormals;
 mod diagnostic;
 mod faults;
 mod form_dp4a;
+mod front_end;
 mod guards;
+mod invocation;
 mod job;
 mod legalize;
 mod libdevice;
@@ -15,6 +19,7 @@ mod llvm;
 mod lower_builtins;
 mod lower_printf;
 mod math;
+mod opt_out;
 mod options;
 mod pipeline;
 mod pointers;
@@ -29,6 +34,7 @@ mod survey;
 mod tables;
 mod target;
 mod thin_link;
+mod user_lines;
 mod verify_sm;
 mod version;
 

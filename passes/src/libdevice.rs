@@ -1,6 +1,7 @@
 //! Finds NVIDIA's libdevice.
 
 use crate::diagnostic::Diagnostic;
+use crate::invocation;
 use crate::options::Options;
 use std::env;
 use std::path::{Path, PathBuf};
@@ -28,6 +29,10 @@ pub fn find(options: &Options) -> Result<PathBuf, Box<Diagnostic>> {
         let in_folder = || under(&named).unwrap_or_else(|| named.join(FILE));
         return Ok(if named.is_dir() { in_folder() } else { named });
     }
+    let clangs = invocation::libdevice_or_toolkit();
+    if let Some(found) = clangs.and_then(|path| if path.is_file() { Some(path) } else { under(&path) }) {
+        return Ok(found);
+    }
     let roots = roots();
     roots.iter().find_map(|root| under(root)).ok_or_else(|| {
         let roots: Vec<_> = roots.iter().map(|root| root.display().to_string()).collect();
@@ -46,13 +51,16 @@ fn variable(name: &str) -> Option<PathBuf> {
 
 fn roots() -> Vec<PathBuf> {
     let named = ["CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "VIRTUAL_ENV", "CONDA_PREFIX"].into_iter().filter_map(variable);
-    let on_path = ["ptxas", "nvcc", "python3"].into_iter().filter_map(|tool| {
-        let tool = which::which(tool).ok()?.canonicalize().ok()?;
-        Some(tool.parent()?.parent()?.to_owned())
-    });
+    // A virtual environment's Python is a link out of it, and a toolkit's compiler may be a link into it.
+    let tools = ["ptxas", "nvcc", "python3"].into_iter().filter_map(|tool| which::which(tool).ok());
+    let on_path = tools
+        .flat_map(|tool| [Some(tool.clone()), tool.canonicalize().ok()])
+        .filter_map(|tool| Some(tool?.parent()?.parent()?.to_owned()));
     let pip_user = env::home_dir().map(|home| home.join(".local"));
     let usual = ["/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda", "/usr/local"].map(PathBuf::from);
-    named.chain(on_path).chain(pip_user).chain(usual).collect()
+    let mut roots: Vec<_> = named.chain(on_path).chain(pip_user).chain(usual).collect();
+    roots.dedup();
+    roots
 }
 
 fn under(root: &Path) -> Option<PathBuf> {

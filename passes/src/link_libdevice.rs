@@ -10,9 +10,11 @@
 //!
 //! `opt -load-pass-plugin=libnvptxpasses.so -passes='nvptx-link-libdevice<sm=90>'`
 
+use crate::denormals;
 use crate::diagnostic::Diagnostic;
 use crate::job::Job;
 use crate::llvm::{Function, Inst, Linkage, OwnedModule, Value};
+use crate::math::steps;
 use crate::{libdevice, reflect};
 use std::collections::HashSet;
 use std::path::Path;
@@ -43,7 +45,7 @@ pub fn run(job: &mut Job) {
 
 fn needs_of(declaration: Function) -> Vec<Need> {
     let (flushing, exact): (Vec<_>, Vec<_>) =
-        declaration.calls().into_iter().partition(|call| reflect::flushes_to_zero(call.function()));
+        declaration.calls().into_iter().partition(|call| denormals::library_flushes(call.function()));
     let mut needs = Vec::new();
     if declaration.users().len() > flushing.len() {
         needs.push(Need { declaration, flush_to_zero: false, calls: exact });
@@ -121,10 +123,11 @@ fn specialise(job: &Job, extract: &OwnedModule, flush_to_zero: bool) {
     for function in &definitions {
         function.remove_attribute("alwaysinline");
         if flush_to_zero {
-            function.set_attribute("denormal-fp-math-f32", "preserve-sign,preserve-sign");
+            denormals::set_mode(*function, true);
         }
     }
     extract.run_function_passes(&definitions, &job.cpu(), CLEAN_UP);
+    definitions.into_iter().for_each(|function| _ = steps::fix_steps_of(function));
 }
 
 fn link(job: &mut Job, prepared: Vec<Prepared>) {
@@ -151,9 +154,11 @@ fn link(job: &mut Job, prepared: Vec<Prepared>) {
 
 fn inline(job: &Job, calls: HashSet<Inst>) {
     let callers: HashSet<_> = calls.iter().map(|call| call.function()).collect();
-    for caller in job.module.definitions().filter(|function| callers.contains(function) && job.may_simplify(*function))
+    for caller in
+        job.module.definitions().filter(|function| callers.contains(function) && job.may_inline_into(*function))
     {
         let in_order: Vec<_> = caller.instructions().filter(|inst| calls.contains(inst)).collect();
+        steps::honour_nan_and_infinity(caller);
         for call in in_order.into_iter().rev() {
             call.inline();
         }

@@ -7,8 +7,8 @@ use crate::llvm::{self, Hook, Module, Point};
 use crate::options::Options;
 use crate::target::Target;
 use crate::{
-    form_dp4a, legalize, link_libdevice, lower_builtins, lower_printf, print_requirements, remap_libm, resolve_arch,
-    simplify_math, tables, thin_link, verify_sm,
+    form_dp4a, front_end, legalize, link_libdevice, lower_builtins, lower_printf, opt_out, print_requirements,
+    remap_libm, resolve_arch, simplify_math, tables, thin_link, verify_sm,
 };
 use std::collections::HashSet;
 use std::ffi::CStr;
@@ -56,6 +56,8 @@ type Step = (Pass, &'static [Point], fn(&mut Job));
 /// the clean-up invents.
 const STEPS: &[Step] = &[
     (Pass::All, &[Start], thin_link::hide_defined),
+    (Pass::All, &[Start], opt_out::mark),
+    (Pass::Legalize, &[Start], legalize::drop_flushing_of_results_alone),
     (Pass::ResolveArch, &[Start], resolve_arch::run),
     (Pass::LowerBuiltins, &[Start], lower_builtins::lower_names),
     (Pass::LowerBuiltins, &[Start, Last], lower_builtins::add_fallbacks),
@@ -83,8 +85,11 @@ const STEPS: &[Step] = &[
     (Pass::All, &[Last], thin_link::reveal_defined),
 ];
 
-/// What runs in place of those before an LTO link, which may still define what they would lower or refuse.
+/// What runs in place of those before an LTO link, which may still define what they would lower or refuse. CUDA and
+/// OpenMP cannot wait for theirs: clang gives it no plugin.
 const STEPS_BEFORE_LINK: &[Step] = &[
+    (Pass::All, &[Start], opt_out::mark),
+    (Pass::Legalize, &[Start], legalize::drop_flushing_of_results_alone),
     (Pass::ResolveArch, &[Start], resolve_arch::run),
     (Pass::RemapLibm, &[Start], remap_libm::defer_to_link),
     (Pass::LowerPrintf, &[Start], lower_printf::raise),
@@ -169,7 +174,7 @@ pub fn run_hook(module: &inkwell::module::Module, hook: Hook, options: &Options)
     if !is_nvptx(handle) {
         return false;
     }
-    run_point(handle, options, hook, &mut report);
+    run_point(handle, options, hook.with_phase_of(handle), &mut report);
     let report = without_repeats(report);
     report.emit(module);
     let refused = hook.point == Last && handle.host_has_errors();
@@ -213,7 +218,7 @@ fn run_whole_job(module: Module, options: &Options, report: &mut Report) {
 }
 
 fn run_point(module: Module, options: &Options, hook: Hook, report: &mut Report) {
-    let steps = if hook.before_link { STEPS_BEFORE_LINK } else { STEPS };
+    let steps = if hook.before_link && !front_end::is_offload(module) { STEPS_BEFORE_LINK } else { STEPS };
     // A step that has run before would only repeat its errors.
     let refused = report.has_errors() || module.host_has_errors();
     let chosen = |(pass, points, _): &&Step| {
@@ -245,9 +250,12 @@ fn run_steps<'a>(
     }
 }
 
-/// Unrolling and repeated steps find one fault many times.
+/// Inlining, unrolling and repeated steps find one fault many times.
 fn without_repeats(mut report: Report) -> Report {
     let mut seen = HashSet::new();
-    report.diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
+    report.diagnostics.retain(|it| {
+        let place = it.location.clone().ok_or_else(|| it.call_chain.clone());
+        seen.insert((place, it.message.clone(), it.help.clone()))
+    });
     report
 }

@@ -1,6 +1,6 @@
 //! `__nvvm_reflect` queries, by which one module holds code for several targets.
 
-use crate::llvm::{Function, Inst, Module};
+use crate::llvm::{Builder, Expr, Function, Inst, Module};
 use crate::target::Target;
 
 /// In LLVM 18 the intrinsic is overloaded on its pointer's address space.
@@ -32,6 +32,13 @@ pub fn queries(module: Module) -> Vec<Query> {
         .collect()
 }
 
+/// A query for `__CUDA_ARCH`.
+pub fn ask_architecture(builder: &Builder) -> Expr<'_> {
+    let module = builder.module();
+    let name = builder.expr(module.add_constant("arch", module.terminated_text(b"__CUDA_ARCH"), 0));
+    builder.intrinsic("llvm.nvvm.reflect", &[name.ty()], &[name])
+}
+
 /// As in LLVM, a name with no meaning gives 0.
 pub fn answer(name: &[u8], target: Option<Target>, flush_to_zero: bool) -> i64 {
     match name {
@@ -39,13 +46,5 @@ pub fn answer(name: &[u8], target: Option<Target>, flush_to_zero: bool) -> i64 {
         b"__CUDA_FTZ" => flush_to_zero.into(),
         b"__CUDA_PREC_SQRT" | b"__CUDA_PREC_DIV" => 1,
         _ => 0,
-    }
-}
-
-/// Whether a function's float arithmetic flushes subnormals: its denormal mode, or else the module's flag.
-pub fn flushes_to_zero(function: Function) -> bool {
-    match function.attribute("denormal-fp-math-f32").or_else(|| function.attribute("denormal-fp-math")) {
-        Some(mode) => mode.starts_with("preserve-sign"),
-        None => function.module().flag("nvvm-reflect-ftz").is_some_and(|flag| flag != 0),
     }
 }

@@ -10,14 +10,14 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::job::Job;
-use crate::llvm::{Global, Linkage, Value};
-use crate::reflect;
+use crate::llvm::{Global, Linkage, Type, Value};
 use crate::survey::memory::{self, Footprint};
 use crate::survey::{self, Advice, Live, Need, Survey};
 use crate::tables::address_spaces::SHARED;
 use crate::tables::capabilities::{self, Requirement, documented};
-use crate::tables::symbols;
+use crate::tables::symbols::{self, HostOnly};
 use crate::target::{Ptx, Sm, Suffix, Target};
+use crate::{front_end, reflect};
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
@@ -44,6 +44,10 @@ impl Judge<'_> {
 }
 
 pub fn run(job: &mut Job) {
+    // The link may yet define, inline or drop whatever would be refused.
+    if job.before_link {
+        return;
+    }
     let listed = job.options.targets.iter().map(|&(sm, ptx)| Target::of(job.module, Some(sm), ptx.or(job.options.ptx)));
     let targets: Vec<Option<Target>> =
         if job.options.targets.is_empty() { vec![job.target()] } else { listed.collect() };
@@ -152,7 +156,7 @@ fn check_undefined_symbols(job: &mut Job, survey: &Survey, judges: &[Judge]) {
         };
         let mut uses = survey.mentions(symbol).into_iter().filter(is_live);
         let title = symbol.demangled_name();
-        if let Some(host) = symbols::host_only(&name) {
+        if let Some(host) = symbols::host_only(&name).filter(|host| is_the_hosts(job, symbol, host)) {
             let message = format!("{title} is host-only: the GPU has no access to the host's {}", host.topic);
             uses.for_each(|at| job.error(at, &message, host.help));
         } else if let Some(at) = uses.next().filter(|_| !job.thin) {
@@ -162,13 +166,30 @@ fn check_undefined_symbols(job: &mut Job, survey: &Survey, judges: &[Judge]) {
                     format!("{title} is undefined in the whole program"),
                     "define it, or link its module in before this pass",
                 );
-            } else if !(name.starts_with("__nv_") && job.has_errors()) {
-                // A libdevice that could not be read has been reported already.
-                let help = "define it, or assemble with `ptxas -c` and link its definition; `whole-program` makes this an error";
-                job.warning(at, format!("{title} is undefined in this module"), help);
+            } else if let Some(at) = at.as_inst() {
+                job.missed(at, || format!("{title} is left for a later link to define"));
             }
         }
     }
+}
+
+/// Whether a symbol with a host-only name cannot be a device function that another unit defines.
+fn is_the_hosts(job: &Job, symbol: Global, host: &HostOnly) -> bool {
+    let has_its_type = |shape: &str| {
+        let Some(function) = symbol.as_function() else { return false };
+        let letter = |ty: &Type| {
+            if ty.address_space().is_some() {
+                'p'
+            } else if ty.is_real() {
+                'f'
+            } else {
+                'i'
+            }
+        };
+        function.value_type().parameters().iter().map(letter).eq(shape.chars())
+    };
+    // CUDA's front end lets device code call only what was declared for the device.
+    job.sees_whole_program() || (!front_end::is_offload(job.module) && host.parameters.is_none_or(has_its_type))
 }
 
 fn check_sizes(job: &mut Job, judge: &Judge) {

@@ -1,5 +1,7 @@
 target triple = "nvptx64-nvidia-cuda"
 
+@odd.name = addrspace(1) global i32 0
+
 define ptx_kernel void @peers(ptr %out, double %t) !dbg !3 {
   %peers = call i32 @llvm.nvvm.match.any.sync.i32(i32 -1, i32 7), !dbg !4
   store volatile i32 %peers, ptr %out

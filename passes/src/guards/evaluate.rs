@@ -1,6 +1,7 @@
 //! Follows constants through one function, in one pass over its blocks.
 
 use super::DEEPEST_HELPER;
+use crate::denormals;
 use crate::llvm::{Block, Function, Inst, Module, Opcode, Value};
 use crate::reflect;
 use crate::target::Target;
@@ -167,7 +168,7 @@ impl<'a> Evaluator<'a> {
             return Some(call.ty().int(reflect::answer(
                 &name,
                 Some(self.target),
-                reflect::flushes_to_zero(call.function()),
+                denormals::library_flushes(call.function()),
             )));
         }
         let callee = call.callee().filter(|callee| !callee.is_declaration() && !callee.is_interposable())?;

@@ -1,13 +1,13 @@
 //! Where floats flush to zero, llc gives a comparison of bfloats a `.ftz` that PTX does not have.
 
+use crate::denormals;
 use crate::job::Job;
 use crate::llvm::{Builder, Inst, TypeKind};
-use crate::reflect;
 
 pub fn widen(job: &mut Job) {
     let module = job.module;
     let is_faulty = |inst: Inst| {
-        inst.operand(0).ty().scalar().kind() == TypeKind::BFloat && reflect::flushes_to_zero(inst.function())
+        inst.operand(0).ty().scalar().kind() == TypeKind::BFloat && denormals::arithmetic_flushes(inst.function())
     };
     for (inst, predicate) in
         super::find(module, |inst| Some((inst, inst.float_predicate().filter(|_| is_faulty(inst))?)))

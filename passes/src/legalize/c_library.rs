@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 /// Lends the optimiser bodies to inline. The symbols stay undefined, so a link may still define them.
 pub fn offer(job: &mut Job) {
-    if !job.optimize || job.before_link {
+    if !job.optimize || job.defers_to_link() {
         return;
     }
     for (function, row) in wanted(job).into_iter().filter(|(function, _)| function.is_declaration()) {

@@ -89,11 +89,7 @@ impl Image {
     }
 
     fn stored_range(&self, start: usize, ty: Type) -> Option<Range<usize>> {
-        let size = match ty.kind() {
-            TypeKind::Struct | TypeKind::Array { .. } => self.module.size_of(ty)? as usize,
-            _ => self.module.size_of(ty).map(|_| self.module.bits_of(ty).div_ceil(8) as usize)?,
-        };
-        Some(start..start.checked_add(size)?)
+        Some(start..start.checked_add(self.module.stored_size_of(ty)? as usize)?)
     }
 
     pub fn write(&mut self, start: usize, constant: Value) -> Option<()> {

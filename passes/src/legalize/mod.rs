@@ -17,7 +17,9 @@ mod bit_loads;
 mod bit_pairs;
 mod c_library;
 mod constructors;
+mod contraction;
 mod conversions;
+mod copies;
 mod driver_functions;
 mod image;
 mod initialisers;
@@ -25,19 +27,30 @@ mod interpreter;
 mod kernels;
 mod large_stores;
 mod names;
+mod needless;
+mod odd_integers;
 mod older_back_ends;
+mod shared_tables;
 mod shared_zeros;
+mod sign_bits;
 mod signatures;
+mod variadics;
 mod wide_arithmetic;
 
+use crate::convergence;
 use crate::job::Job;
 use crate::llvm::{Inst, Module};
+
+pub use needless::drop_flushing_of_results_alone;
 
 /// What the optimiser would hide or break, and what it should get to work on.
 pub fn prepare(job: &mut Job) {
     kernels::mark(job);
     kernels::redirect_calls(job);
     atomics::relax_cuda_wrappers(job);
+    atomics::relax_nvvm_intrinsics(job);
+    variadics::expand_reads(job);
+    convergence::mark_callers(job);
     c_library::offer(job);
 }
 
@@ -52,15 +65,21 @@ pub fn repair(job: &mut Job) {
     c_library::supply(job);
     driver_functions::wrap(job);
     kernels::redirect_calls(job);
-    drop_stack_protectors(job);
+    needless::run(job);
+    variadics::match_results(job);
     signatures::run(job);
     conversions::run(job);
     wide_arithmetic::run(job);
     older_back_ends::run(job);
     large_stores::run(job);
+    shared_tables::run(job);
+    copies::run(job);
+    odd_integers::run(job);
     bit_loads::run(job);
     bit_pairs::run(job);
     bfloat_comparisons::widen(job);
+    contraction::run(job);
+    sign_bits::run(job);
     atomics::run(job);
     shared_zeros::run(job);
     initialisers::run(job);
@@ -75,12 +94,11 @@ fn find<T>(module: Module, pick: impl FnMut(Inst) -> Option<T>) -> Vec<T> {
     found
 }
 
-/// The device has no canary, and some compilers ask for one by default.
-fn drop_stack_protectors(job: &mut Job) {
-    for function in job.module.definitions() {
-        for attribute in ["ssp", "sspstrong", "sspreq"].into_iter().filter(|name| function.has_attribute(name)) {
-            function.remove_attribute(attribute);
-            job.changed();
-        }
+/// The constraint of inline assembly for an integer of this width.
+fn register_letter(bits: u32) -> char {
+    match bits {
+        16 => 'h',
+        32 => 'r',
+        _ => 'l',
     }
 }

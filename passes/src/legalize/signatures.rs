@@ -97,10 +97,17 @@ fn repack(value: Expr, to: Type) -> Expr {
     } else if is_number(value.ty()) || is_number(to) || value.ty().address_space().is_some() {
         builder.expr(to.zero())
     } else {
-        let slot = builder.stack_slot(to, module.align_of(to).max(module.align_of(value.ty())).unwrap_or(1));
-        slot.store(value);
-        slot.load(to)
+        reinterpret(value, to)
     }
+}
+
+/// A value's bytes as another type, by way of the stack.
+pub fn reinterpret(value: Expr, to: Type) -> Expr {
+    let (from, module) = (value.ty(), value.builder.module());
+    let larger = if module.size_of(from) > module.size_of(to) { from } else { to };
+    let slot = value.builder.stack_slot(larger, module.align_of(to).max(module.align_of(from)).unwrap_or(1));
+    slot.store(value);
+    slot.load(to)
 }
 
 fn retype_call(call: Inst, ty: Type) {

@@ -1,20 +1,22 @@
 //! `!nvvm.annotations`, where LLVM 18 to 20 keep what later versions say with a calling convention and attributes.
 
 use super::sys::prelude::*;
-use super::{Function, c_string};
+use super::{Function, Global, c_string};
 use std::ffi::c_char;
 
 unsafe extern "C" {
     fn np_has_annotations(module: LLVMModuleRef) -> bool;
-    fn np_annotation(function: LLVMValueRef, key: *const c_char, number: *mut u64) -> bool;
+    fn np_annotation(symbol: LLVMValueRef, key: *const c_char, number: *mut u64) -> bool;
 }
 
-impl Function {
-    pub(super) fn annotation(self, key: &str) -> Option<u64> {
+impl Global {
+    pub fn annotation(self, key: &str) -> Option<u64> {
         let mut number = 0;
         unsafe { np_annotation(self.raw(), c_string(key).as_ptr(), &mut number) }.then_some(number)
     }
+}
 
+impl Function {
     /// Whether only an annotation says that this is a kernel.
     pub fn is_annotated_kernel(self) -> bool {
         !self.has_kernel_convention() && self.annotation("kernel") == Some(1)

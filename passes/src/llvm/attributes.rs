@@ -112,6 +112,13 @@ impl Inst {
         !unsafe { LLVMGetCallSiteEnumAttribute(self.raw(), index as u32 + 1, attribute_kind(attribute)) }.is_null()
     }
 
+    /// The alignment that a call states for a pointer; 1 if it states none.
+    pub fn argument_alignment(self, index: u32) -> u32 {
+        assert!(self.is_call());
+        let stated = present(unsafe { LLVMGetCallSiteEnumAttribute(self.raw(), index + 1, attribute_kind("align")) });
+        stated.map_or(1, |alignment| unsafe { LLVMGetEnumAttributeValue(alignment) }.min(1 << 31) as u32)
+    }
+
     /// Leaves a string attribute on a call, for a later run to find.
     pub fn tag(self, tag: &str) {
         assert!(self.is_call());

@@ -2,7 +2,7 @@
 
 use super::sys::{LLVMInlineAsmDialect, core::*, debuginfo::*, prelude::*};
 use super::{Expr, FastMath, Function, Inst, Module, Type, UNNAMED, Value};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 pub struct Builder {
     pub(super) raw: LLVMBuilderRef,
@@ -10,6 +10,7 @@ pub struct Builder {
     pub(super) position: Cell<Inst>,
     location: LLVMMetadataRef,
     fast_math: Cell<FastMath>,
+    real_operations: RefCell<Vec<Inst>>,
 }
 
 impl Builder {
@@ -20,6 +21,7 @@ impl Builder {
             position: Cell::new(inst),
             location: unsafe { LLVMInstructionGetDebugLoc(inst.raw()) },
             fast_math: Cell::default(),
+            real_operations: RefCell::default(),
         };
         builder.move_before(inst);
         builder
@@ -73,11 +75,21 @@ impl Builder {
     pub(super) fn built(&self, raw: LLVMValueRef) -> Expr<'_> {
         if let Some(inst) = Value(raw).as_inst() {
             inst.add_fast_math(self.fast_math.get());
+            // A call on constants is about to be folded.
+            if inst.ty().is_real() && !inst.operands().all(Value::is_constant) {
+                self.real_operations.borrow_mut().push(inst);
+            }
         }
         self.expr(Value(raw))
     }
 
-    fn call_as(&self, ty: Type, callee: Value, arguments: &[Expr]) -> Expr<'_> {
+    /// The instructions with a scalar floating-point result that it has inserted since this was last asked.
+    pub fn take_real_operations(&self) -> Vec<Inst> {
+        self.real_operations.take()
+    }
+
+    /// Calls anything as a function of this type.
+    pub fn call_as(&self, ty: Type, callee: Value, arguments: &[Expr]) -> Expr<'_> {
         let (expected, mut raw) = (ty.parameters(), arguments.iter().map(|each| each.value.0).collect::<Vec<_>>());
         let fixed = if ty.is_variadic() { expected.len() } else { arguments.len() };
         assert!(arguments.iter().take(fixed).map(|each| each.ty()).eq(expected), "bad call to {}", callee.name());

@@ -6,6 +6,7 @@ use std::ffi::c_char;
 use std::fmt;
 
 unsafe extern "C" {
+    fn np_drop_embedded_sources(module: LLVMModuleRef) -> bool;
     fn np_demangle(name: *const c_char, length: usize) -> *mut c_char;
     fn np_scope_function_name(scope: LLVMMetadataRef, length: *mut usize) -> *const c_char;
 }
@@ -48,6 +49,11 @@ pub fn global_name(symbol: &str) -> Option<&str> {
 }
 
 impl Module {
+    /// Removes the text of source files from its debug information, and says whether there was any.
+    pub fn drop_embedded_sources(self) -> bool {
+        unsafe { np_drop_embedded_sources(self.0) }
+    }
+
     /// Whether its debug information asks for DWARF's tables of names. The C API tells this only in print.
     pub fn has_debug_name_tables(self) -> bool {
         let mut texts = self.named_metadata(c"llvm.dbg.cu").map(|unit| unit.to_string());

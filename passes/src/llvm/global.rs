@@ -74,6 +74,10 @@ impl Global {
         unsafe { np_is_interposable(self.raw()) }
     }
 
+    pub fn is_externally_initialised(self) -> bool {
+        self.is(LLVMIsAGlobalVariable) && unsafe { LLVMIsExternallyInitialized(self.raw()) } != 0
+    }
+
     /// Keeps LLVM from folding loads of this variable.
     pub fn hide_initializer(self) {
         assert!(self.is(LLVMIsAGlobalVariable));

@@ -21,7 +21,7 @@ unsafe extern "C" {
     fn np_diagnose(module: LLVMModuleRef, message: *const RawMessage, more_follow: bool);
     fn np_host_has_errors(module: LLVMModuleRef) -> bool;
     fn np_wants_remarks(module: LLVMModuleRef, pass: *const c_char) -> bool;
-    fn np_remark(at: LLVMValueRef, pass: *const c_char, missed: bool, text: *const c_char);
+    fn np_remark(at: LLVMValueRef, pass: *const c_char, missed: bool, depth: usize, text: *const c_char);
 }
 
 pub struct Message<'a> {
@@ -63,7 +63,8 @@ impl Module {
 }
 
 impl Inst {
-    pub fn remark(self, pass: &'static CStr, missed: bool, text: &str) {
-        unsafe { np_remark(self.raw(), pass.as_ptr(), missed, c_string(text).as_ptr()) }
+    /// `depth` picks the one of its `frames` that the remark points at.
+    pub fn remark(self, pass: &'static CStr, missed: bool, depth: usize, text: &str) {
+        unsafe { np_remark(self.raw(), pass.as_ptr(), missed, depth, c_string(text).as_ptr()) }
     }
 }

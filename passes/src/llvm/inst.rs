@@ -101,6 +101,11 @@ impl Inst {
         self.called_value()?.as_function()
     }
 
+    /// Whether it calls an intrinsic, named without its overloaded types.
+    pub fn calls(self, intrinsic: &str) -> bool {
+        self.callee().and_then(Function::intrinsic_name).is_some_and(|name| name == intrinsic)
+    }
+
     /// The function type that a call gives its callee, which may differ from the callee's own.
     pub fn call_type(self) -> Type {
         assert!(self.is_call());
@@ -160,11 +165,11 @@ impl Inst {
         (self.opcode() == Opcode::FCmp).then(|| unsafe { LLVMGetFCmpPredicate(self.raw()) }.into())
     }
 
-    /// Whether an addition is flagged as not wrapping, or an `or` as having no bits in common.
+    /// Whether an addition or a shift is flagged as not wrapping, or an `or` as having no bits in common.
     pub fn never_wraps(self, signed: bool) -> bool {
         0 != match self.opcode() {
-            Opcode::Add if signed => unsafe { LLVMGetNSW(self.raw()) },
-            Opcode::Add => unsafe { LLVMGetNUW(self.raw()) },
+            Opcode::Add | Opcode::Shl if signed => unsafe { LLVMGetNSW(self.raw()) },
+            Opcode::Add | Opcode::Shl => unsafe { LLVMGetNUW(self.raw()) },
             Opcode::Or => unsafe { LLVMGetIsDisjoint(self.raw()) },
             _ => 0,
         }
@@ -173,6 +178,13 @@ impl Inst {
     /// Whether a `zext` is flagged as never given a negative number.
     pub fn is_never_negative(self) -> bool {
         self.opcode() == Opcode::ZExt && unsafe { LLVMGetNNeg(self.raw()) } != 0
+    }
+
+    /// Makes a call go through another pointer, in the convention of device functions.
+    pub fn redirect_through(self, pointer: Value) {
+        assert!(self.is_call());
+        self.set_operand(self.operands().count() as u32 - 1, pointer);
+        unsafe { LLVMSetInstructionCallConv(self.raw(), super::sys::LLVMCallConv::LLVMCCallConv as u32) }
     }
 
     /// Makes a call go to `callee` in its calling convention, keeping the call's own type.

@@ -1,12 +1,13 @@
 //! Memory accesses, stack slots and where pointers point.
 
 use super::sys::{core::*, prelude::*};
-use super::{Expr, Inst, Module, Opcode, Type, UNNAMED, Value};
+use super::{Builder, Expr, Inst, Module, Opcode, Type, UNNAMED, Value};
 
 unsafe extern "C" {
     fn np_is_observable(inst: LLVMValueRef) -> bool;
     fn np_pointed_object(pointer: LLVMValueRef) -> LLVMValueRef;
     fn np_strip_constant_offsets(pointer: LLVMValueRef, module: LLVMModuleRef, offset: *mut i64) -> LLVMValueRef;
+    fn np_build_offset(builder: LLVMBuilderRef, module: LLVMModuleRef, address: LLVMValueRef) -> LLVMValueRef;
     fn np_is_static_alloca(inst: LLVMValueRef) -> bool;
     fn np_known_low_zeros(module: LLVMModuleRef, value: LLVMValueRef) -> u32;
     fn np_may_escape(pointer: LLVMValueRef) -> bool;
@@ -137,6 +138,18 @@ impl Inst {
     /// Whether this is an `alloca` that is part of its function's fixed frame.
     pub fn is_fixed_slot(self) -> bool {
         self.is(LLVMIsAAllocaInst) && unsafe { np_is_static_alloca(self.raw()) }
+    }
+}
+
+impl Builder {
+    /// How many bytes, as an `i64`, the `getelementptr`s and casts that make a pointer add to where they start.
+    pub fn offset_in_object(&self, pointer: Value) -> Expr<'_> {
+        let steps = std::iter::successors(Some(pointer), |step| {
+            matches!(step.operator()?, Opcode::GetElementPtr | Opcode::AddrSpaceCast).then(|| step.operands().next())?
+        });
+        steps.filter(|step| step.indexed_type().is_some()).fold(self.i64(0), |sum, step| {
+            sum + self.expr(Value(unsafe { np_build_offset(self.raw, self.module().0, step.0) })).convert(sum.ty())
+        })
     }
 }
 

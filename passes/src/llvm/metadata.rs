@@ -32,6 +32,10 @@ impl Module {
         nodes.into_iter().map(Value)
     }
 
+    pub fn has_named_metadata(self, name: &CStr) -> bool {
+        self.named_metadata(name).next().is_some()
+    }
+
     /// The compilers that made it, as they name themselves.
     pub fn producers(self) -> impl Iterator<Item = String> {
         self.named_metadata(c"llvm.ident").map(|node| {
@@ -49,6 +53,18 @@ impl Function {
 }
 
 impl Inst {
+    /// Leaves a mark for a later step. LLVM copies it with the instruction, but drops it where it builds a new one.
+    pub fn add_mark(self, mark: &str) {
+        self.set_metadata(mark, None, &[]);
+    }
+
+    pub fn has_mark(self, mark: &str) -> bool {
+        unsafe {
+            LLVMHasMetadata(self.raw()) != 0
+                && !LLVMGetMetadata(self.raw(), self.function().module().metadata_kind(mark)).is_null()
+        }
+    }
+
     /// Attaches a node of constants, led by `label` if there is one.
     pub(super) fn set_metadata(self, kind: &str, label: Option<&str>, constants: &[Value]) {
         let module = self.function().module();

@@ -30,6 +30,14 @@ impl Module {
         unsafe { CStr::from_ptr(LLVMGetTarget(self.0)) }.to_string_lossy().into_owned()
     }
 
+    pub(super) fn is_named_after_source(self) -> bool {
+        let (mut own, mut source) = (0, 0);
+        unsafe {
+            copy_text(LLVMGetModuleIdentifier(self.0, &mut own), own)
+                == copy_text(LLVMGetSourceFileName(self.0, &mut source), source)
+        }
+    }
+
     pub fn set_triple(self, triple: &str) {
         unsafe { LLVMSetTarget(self.0, c_string(triple).as_ptr()) }
     }

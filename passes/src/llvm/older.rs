@@ -1,13 +1,15 @@
 //! What older LLVMs lack, spell differently or get wrong, and what stands in for each such NVVM intrinsic.
 
 use super::sys::prelude::LLVMValueRef;
-use super::{Builder, Expr, Function, Inst, LLVM_VERSION, Opcode};
+use super::{Builder, Expr, Function, Hook, Inst, LLVM_VERSION, Module, Opcode};
 
 /// Before LLVM 22, `cmpxchg` is printed with no scope, which means the device's.
 pub const EXCHANGES_KEEP_SCOPE: bool = LLVM_VERSION >= 22;
 
 /// LLVM 18 prints `sub.s16x2`, which PTX does not have.
 pub const SUBTRACTS_SHORT_PAIRS: bool = LLVM_VERSION >= 19;
+/// LLVM 18 passes variable arguments as parameters, which its own `va_arg` reads rightly.
+pub const PASSES_VARIADICS_IN_A_BUFFER: bool = LLVM_VERSION >= 19;
 /// Whether `atomicrmw` takes a vector.
 pub const UPDATES_VECTORS: bool = LLVM_VERSION >= 19;
 
@@ -21,6 +23,17 @@ impl Inst {
         assert!(matches!(self.opcode(), Opcode::SDiv | Opcode::UDiv | Opcode::SRem | Opcode::URem));
         assert!(self.ty().int_width().is_some());
         unsafe { np_expand_division(self.raw()) }
+    }
+}
+
+impl Hook {
+    /// Before LLVM 20 a plugin is not told that a link follows. clang leaves two flags for the linker in the module
+    /// that it has just made, which unlike one read from a file is named after its source.
+    pub fn with_phase_of(self, module: Module) -> Hook {
+        if LLVM_VERSION >= 20 || module.flag("EnableSplitLTOUnit").is_none() || !module.is_named_after_source() {
+            return self;
+        }
+        Hook { before_link: true, thin: module.flag("ThinLTO") != Some(0), ..self }
     }
 }
 

@@ -262,6 +262,11 @@ impl Module {
         }
     }
 
+    /// The bytes that a store of a sized type writes.
+    pub fn stored_size_of(self, ty: Type) -> Option<u64> {
+        self.size_of(ty).map(|_| unsafe { LLVMStoreSizeOfType(LLVMGetModuleDataLayout(self.0), ty.0) })
+    }
+
     pub fn align_of(self, ty: Type) -> Option<u32> {
         unsafe { (LLVMTypeIsSized(ty.0) != 0).then(|| LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(self.0), ty.0)) }
     }

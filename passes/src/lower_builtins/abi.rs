@@ -72,6 +72,16 @@ impl Site {
         fits.min_by_key(|&(fit, _)| fit).map(|(_, overload)| overload)
     }
 
+    /// Whether overloads that differ in their integers' signs fit equally, with no struct's name to choose by.
+    pub fn leaves_sign_open(&self, overloads: &[Overload]) -> bool {
+        let Some(chosen) = self.choose(overloads) else { return false };
+        let differs = |other: &Overload| {
+            let mut pairs = self.arguments.iter().zip(chosen.parameters.iter().zip(&other.parameters));
+            pairs.any(|(slot, (a, b))| a.is_signed() != b.is_signed() && slot.ty.struct_name().is_none())
+        };
+        overloads.iter().any(|other| self.fit(other) == self.fit(chosen) && differs(other))
+    }
+
     fn fit(&self, overload: &Overload) -> Option<Fit> {
         if overload.parameters.len() != self.arguments.len() {
             return None;

@@ -25,7 +25,7 @@ fn declare_section(rows: &[Builtin]) -> String {
     match section.declared {
         Declared::Always | Declared::AsInMathH => format!("// {}\n{lines}\n", section.title),
         Declared::InCuda => format!("// {}\n#ifdef __CUDA__\n{lines}#endif\n\n", section.title),
-        Declared::Never => String::new(),
+        Declared::Never | Declared::OnlyByOpenCl => String::new(),
     }
 }
 

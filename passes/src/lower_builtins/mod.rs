@@ -13,8 +13,10 @@ mod header;
 
 pub use header::print_header;
 
+use crate::convergence;
+use crate::front_end;
 use crate::job::Job;
-use crate::llvm::{Builder, Function, Inst, Module};
+use crate::llvm::{Builder, Function, Inst, Module, Value};
 use crate::tables::builtins::{Call, Candidates, fallbacks, is_reserved};
 use abi::Site;
 
@@ -46,9 +48,26 @@ fn lower_call(job: &mut Job, call: Inst, candidates: &Candidates) {
         }
         return;
     };
+    if refuse_open_sign(job, call.into(), &site, candidates) {
+        return;
+    }
     job.rewrote(call, || format!("{} is lowered", overload.builtin));
     let builder = Builder::before(call);
     call.replace(site.lower(&builder, overload, job.target(), &builder.arguments_of(call)));
+}
+
+/// A compiler drops the signs from the user's declaration of a C name. Whoever writes IR knows that it means signed.
+fn refuse_open_sign(job: &mut Job, at: Value, site: &Site, candidates: &Candidates) -> bool {
+    let is_open = candidates.depends_on_sign()
+        && front_end::is_from_source(job.module)
+        && site.leaves_sign_open(&candidates.overloads);
+    if is_open {
+        let message = format!("{} is declared by its C name, which does not say whether it is signed", candidates.name);
+        let help = "include nvptx_builtins.h, or use a name that says: __dp4a_ss or _uu, __iAtomicMax or __uAtomicMax, \
+                    __reduce_max_sync_s or _u, and so on";
+        job.error(at, message, help);
+    }
+    is_open
 }
 
 /// Gives a body to a builtin whose address is taken.
@@ -57,6 +76,9 @@ fn define(job: &mut Job, symbol: Function, candidates: &Candidates) {
     let Some(overload) = site.choose(&candidates.overloads).filter(|_| !symbol.value_type().is_variadic()) else {
         return;
     };
+    if refuse_open_sign(job, symbol.into(), &site, candidates) {
+        return;
+    }
     let target = job.target();
     symbol.clear_metadata();
     symbol.define(|builder, parameters| site.lower(builder, overload, target, parameters));
@@ -99,23 +121,12 @@ pub fn add_fallbacks(job: &mut Job) {
 
 /// Erases the declarations that fallbacks stood in for, and keeps LLVM from moving what now reaches a barrier.
 fn tidy_intrinsics(job: &mut Job) {
-    let mut convergent = Vec::new();
     for intrinsic in nvvm_intrinsics(job.module) {
         if intrinsic.erase_if_unused() {
             job.changed();
-        } else if intrinsic.has_attribute("convergent") {
-            convergent.push(intrinsic);
         }
     }
-    while let Some(callee) = convergent.pop() {
-        for caller in callee.calls().into_iter().map(Inst::function) {
-            if !caller.has_attribute("convergent") {
-                caller.add_attribute("convergent");
-                convergent.push(caller);
-                job.changed();
-            }
-        }
-    }
+    convergence::mark_callers(job);
 }
 
 fn nvvm_intrinsics(module: Module) -> Vec<Function> {

@@ -12,11 +12,17 @@ const LONGEST_QUOTE: usize = 60;
 pub struct Complaint {
     pub message: String,
     pub help: String,
+    /// Whether the program itself is wrong, which stock clang lets pass, and not just beyond the device.
+    pub is_mistake: bool,
 }
 
 impl Complaint {
     pub fn new(message: impl Into<String>, help: impl Into<String>) -> Complaint {
-        Complaint { message: message.into(), help: help.into() }
+        Complaint { message: message.into(), help: help.into(), is_mistake: false }
+    }
+
+    pub fn mistake(message: impl Into<String>, help: impl Into<String>) -> Complaint {
+        Complaint { is_mistake: true, ..Complaint::new(message, help) }
     }
 }
 
@@ -31,7 +37,9 @@ pub struct Checked {
 pub fn check(module: Module, format: Value, text: &[u8], arguments: &[Argument]) -> Result<Checked, Complaint> {
     let segments = format::parse(text).map_err(|error| {
         let (fault, help) = explain(error.fault);
-        Complaint::new(format!("'{}' in the format {} {fault}", escape(&text[error.span]), quote(text)), help)
+        let message = format!("'{}' in the format {} {fault}", escape(&text[error.span]), quote(text));
+        let is_mistake = !matches!(error.fault, Fault::StoresCount | Fault::WideCharacters);
+        Complaint { is_mistake, ..Complaint::new(message, help) }
     })?;
     let checked = Checked { message: Message::default(), warnings: Vec::new(), used: vec![false; arguments.len()] };
     let mut checker = Checker { module, text, arguments, checked, is_sound: true };
@@ -171,8 +179,7 @@ impl Checker<'_> {
             _ => Some(precision),
         });
         let argument = self.argument(directive, directive.argument, Need { kind, bits, lanes })?;
-        // The device reads a string up to its NUL, whatever the precision.
-        self.is_sound &= directive.is_native && !(kind == Kind::String && precision.is_some());
+        self.is_sound &= directive.is_native;
 
         let pieces = &mut self.checked.message.pieces;
         for lane in 0..lanes.unwrap_or(1) {
@@ -196,14 +203,14 @@ impl Checker<'_> {
         let Some(&argument) = self.arguments.get(index) else {
             let (wanted, given) = (index + 1, self.arguments.len());
             let message = format!("too few arguments: {} needs argument {wanted}, and the call has {given}", subject());
-            return Err(Complaint::new(message, "pass one argument for each conversion and each *"));
+            return Err(Complaint::mistake(message, "pass one argument for each conversion and each *"));
         };
         self.checked.used[index] = true;
 
         let ty = argument.value.ty();
         let mismatch =
             || format!("{} needs {}, but argument {} is {}", subject(), need.describe(), index + 1, describe(ty));
-        let wrong_kind = || Complaint::new(mismatch(), "change the conversion, or cast the argument");
+        let wrong_kind = || Complaint::mistake(mismatch(), "change the conversion, or cast the argument");
         // Three lanes may travel as four.
         if ty.lanes() != need.lanes && (ty.lanes(), need.lanes) != (Some(4), Some(3)) {
             return Err(wrong_kind());

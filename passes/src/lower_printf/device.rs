@@ -51,18 +51,8 @@ impl Device {
         call_vprintf(self.vprintf, format, list)
     }
 
-    /// Packs promoted arguments into `buffer`, each aligned to its size, and prints them.
     pub fn print<'b>(&self, buffer: &StackArea, format: Expr<'b>, arguments: &[Expr<'b>]) -> Expr<'b> {
-        let (builder, module) = (format.builder, format.builder.module());
-        buffer.rewind();
-        let mut start = None;
-        for &argument in arguments {
-            let size = module.size_of(argument.ty()).expect("a promoted argument has a size");
-            let place = buffer.take(builder, size, size);
-            place.store(argument);
-            start.get_or_insert(place);
-        }
-        self.print_list(format, start.unwrap_or(builder.expr(module.pointer(0).zero())))
+        self.print_list(format, buffer.pack(format.builder, arguments))
     }
 }
 
@@ -87,6 +77,20 @@ impl StackArea {
         self.size.set(self.size.get().max(offset + size));
         let start = generic(builder.expr(start));
         if offset == 0 { start } else { start.offset(builder.i64(offset as i64)) }
+    }
+
+    /// Fills it with promoted arguments, each aligned to its size, and gives their address.
+    pub fn pack<'b>(&self, builder: &'b Builder, arguments: &[Expr<'b>]) -> Expr<'b> {
+        let module = builder.module();
+        self.rewind();
+        let mut start = None;
+        for &argument in arguments {
+            let size = module.size_of(argument.ty()).expect("a promoted argument has a size");
+            let place = self.take(builder, size, size);
+            place.store(argument);
+            start.get_or_insert(place);
+        }
+        start.unwrap_or(builder.expr(module.pointer(0).zero()))
     }
 
     /// Gives the slot its size, now that it is known.

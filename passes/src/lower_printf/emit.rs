@@ -3,7 +3,8 @@
 use super::device::{Device, StackArea, generic};
 use super::helpers::Helpers;
 use super::message::{Argument, Message};
-use super::plan::{Output, Plan, Returned};
+use super::plan::{Output, Plan, Returned, may_need_repair};
+use super::run_time;
 use super::spell::{Speller, Spelling};
 use crate::llvm::{Builder, Expr, Function, Value};
 
@@ -75,10 +76,12 @@ impl<'b> Printer<'_, 'b> {
         let Speller { builder, device, helpers, .. } = self.speller;
         match *output {
             Output::Message(ref message) => self.message(message),
-            Output::Choice { format, ref repaired, ref otherwise } => {
-                self.choice(generic(builder.expr(format)), repaired, otherwise.as_deref())
+            Output::Choice { format, ref repaired, ref otherwise, may_be_unknown } => {
+                self.choice(generic(builder.expr(format)), repaired, otherwise.as_deref(), may_be_unknown)
             }
-            Output::List { format, list } => device.print_list(builder.expr(format), builder.expr(list)),
+            Output::List { format, list } => {
+                self.list(builder.expr(format), builder.expr(list), may_need_repair(format))
+            }
             Output::Bytes { data, size, count } => {
                 let [size, count] = [size, count].map(|it| builder.expr(it).convert_unsigned(builder.module().int(64)));
                 helpers.write(device, generic(builder.expr(data)), size * count, builder.i32(0))
@@ -87,11 +90,26 @@ impl<'b> Printer<'_, 'b> {
         }
     }
 
-    fn choice(&self, format: Expr<'b>, repaired: &[(Value, Message)], otherwise: Option<&[Argument]>) -> Expr<'b> {
+    fn list(&self, format: Expr<'b>, list: Expr<'b>, repairs: bool) -> Expr<'b> {
+        let Speller { device, helpers, .. } = self.speller;
+        if repairs {
+            run_time::print(helpers, device, generic(format), generic(list))
+        } else {
+            device.print_list(format, list)
+        }
+    }
+
+    fn choice(
+        &self,
+        format: Expr<'b>,
+        repaired: &[(Value, Message)],
+        otherwise: Option<&[Argument]>,
+        may_be_unknown: bool,
+    ) -> Expr<'b> {
         let builder = self.speller.builder;
         let pass_on = |arguments: &[Argument]| {
             let promoted: Vec<_> = arguments.iter().map(|&argument| self.speller.promoted(argument)).collect();
-            self.speller.device.print(self.buffer, format, &promoted)
+            self.list(format, self.buffer.pack(builder, &promoted), may_be_unknown)
         };
         if let ([], Some(arguments)) = (repaired, otherwise) {
             return pass_on(arguments);

@@ -11,6 +11,8 @@ pub type Member = (Function, &'static StdioFunction);
 /// The functions whose calls are to be lowered.
 pub fn members(job: &Job) -> Vec<Member> {
     let rows = FUNCTIONS.iter().filter(|row| !job.options.external_printf || row.action == Action::Assert);
+    // OpenMP's link may bring a C library with streams of its own.
+    let rows = rows.filter(|row| !job.before_link || !row.names_stream());
     let named = rows.filter_map(|row| Some((job.module.function(row.name)?, row)));
     let stand_in = job.module.function(STAND_IN).map(|function| (function, &PRINTF));
     named.filter(|(function, _)| function.is_declaration()).chain(stand_in).collect()

@@ -25,7 +25,7 @@ pub struct Directive {
     pub kind: Kind,
     /// Counted from 0, after the format.
     pub argument: usize,
-    /// Whether the device's own parser knows this spelling.
+    /// Whether the device prints it rightly as it is spelt.
     pub is_native: bool,
 }
 
@@ -73,7 +73,7 @@ pub enum Fault {
 }
 
 /// Each spelling comes before its prefixes. The flag tells whether the device knows it.
-const LENGTHS: &[(&str, Length, bool)] = &[
+pub const LENGTHS: &[(&str, Length, bool)] = &[
     ("hh", Length::Bits(8), false),
     ("hl", Length::Bits(32), false),
     ("h", Length::Bits(16), true),
@@ -93,7 +93,7 @@ const LENGTHS: &[(&str, Length, bool)] = &[
     ("wf64", Length::Bits(64), false),
 ];
 
-const CONVERSIONS: &[(&str, Kind)] = &[
+pub const CONVERSIONS: &[(&str, Kind)] = &[
     ("di", Kind::Signed),
     ("ouxX", Kind::Unsigned),
     ("bB", Kind::Binary),
@@ -118,6 +118,12 @@ pub fn parse(format: &[u8]) -> Result<Vec<Segment>, FormatError> {
         });
     }
     Ok(segments)
+}
+
+/// Whether a format that is right C would be printed wrongly as it stands, given the device's most arguments.
+pub fn needs_repair(format: &[u8], most_arguments: usize) -> bool {
+    let segments = parse(format).unwrap_or_default();
+    segments.iter().any(|it| matches!(it, Segment::Directive(it) if !it.is_native || it.argument >= most_arguments))
 }
 
 struct Parser<'a> {
@@ -219,7 +225,9 @@ impl<'a> Parser<'a> {
             && position.is_none()
             && lanes.is_none()
             && !all_flags.iter().any(|flag| b"'I".contains(flag))
-            && !matches!(precision, Some(Amount::Given(_)));
+            && !matches!(precision, Some(Amount::Given(_)))
+            // The device reads a string up to its NUL, whatever the precision.
+            && !(kind == Kind::String && precision.is_some());
         let (span, argument) = (start..self.at, self.argument(position)?);
         let directive =
             Directive { span, flags, width, precision, lanes, length, conversion, kind, argument, is_native };

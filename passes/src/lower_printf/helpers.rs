@@ -19,7 +19,7 @@ pub struct Helpers {
     defined: RefCell<HashMap<&'static str, Function>>,
 }
 
-fn byte<'b>(builder: &'b Builder, value: u8) -> Expr<'b> {
+pub(super) fn byte<'b>(builder: &'b Builder, value: u8) -> Expr<'b> {
     builder.expr(builder.module().int(8).int(value.into()))
 }
 
@@ -28,7 +28,7 @@ fn store_digit<'b>(text: Expr<'b>, index: Expr<'b>, digit: Expr<'b>) {
 }
 
 impl Helpers {
-    fn call<'b>(
+    pub(super) fn call<'b>(
         &self,
         name: &'static str,
         result: Type,

@@ -21,13 +21,15 @@ mod message;
 mod origins;
 mod packed;
 mod plan;
+mod run_time;
 mod spell;
 
 use crate::call_graph::reachable;
+use crate::invocation;
 use crate::job::Job;
 use crate::llvm::{Function, Inst, Type, Value};
 use crate::printf_stand_in::{self, STAND_IN};
-use crate::tables::stdio::Role;
+use crate::tables::stdio::VPRINTF;
 use check::Complaint;
 use family::Member;
 use plan::{Output, Plan};
@@ -44,16 +46,14 @@ pub fn raise(job: &mut Job) {
         return;
     }
     family::drop_borrowed_bodies(job);
-    let is_devices =
-        |vprintf: &Function| vprintf.is_declaration() && vprintf.value_type() == device::vprintf_type(module);
     let own = module.function("printf").filter(|printf| !printf.is_declaration() && !printf.is_local());
-    let unpack = |vprintf| packed::unpack(vprintf, own.is_none() && !job.before_link);
-    if module.function("vprintf").filter(is_devices).is_some_and(unpack) {
+    let unpack = |vprintf| packed::unpack(vprintf, own.is_none() && !job.defers_to_link());
+    if devices_vprintf(job).is_some_and(unpack) {
         job.changed();
     }
     if let Some(own) = own {
         printf_stand_in::hand_calls_to(own);
-        if job.before_link {
+        if job.defers_to_link() {
             // Other units' calls do not name it yet.
             own.keep_through_link();
         }
@@ -80,7 +80,7 @@ pub fn lower(job: &mut Job) {
 /// The plans of each function that has any, in the module's order. Faulty calls are reported and left out.
 fn plan_calls(job: &mut Job, members: &[Member]) -> Vec<Vec<Plan>> {
     let calls = members.iter().flat_map(|&(function, row)| function.calls().into_iter().map(move |call| (call, row)));
-    let rows: HashMap<_, _> = calls.collect();
+    let rows: HashMap<_, _> = calls.chain(lists_to_repair(job).into_iter().map(|call| (call, &VPRINTF))).collect();
     if rows.is_empty() {
         return Vec::new();
     }
@@ -97,7 +97,7 @@ fn plan_calls(job: &mut Job, members: &[Member]) -> Vec<Vec<Plan>> {
             match plan::plan(call, row, &mut tracer) {
                 Ok(plan) => {
                     for warning in plan.warnings.iter().filter(|warning| is_new(call, warning, None)) {
-                        job.warning(call, &warning.message, &warning.help);
+                        warn(job, call, warning);
                     }
                     plans.push(plan);
                 }
@@ -108,6 +108,30 @@ fn plan_calls(job: &mut Job, members: &[Member]) -> Vec<Vec<Plan>> {
         all_plans.extend((!plans.is_empty()).then_some(plans));
     }
     all_plans
+}
+
+/// The calls of the device's own `vprintf` that could not be unpacked, and whose format it may get wrong.
+fn lists_to_repair(job: &Job) -> Vec<Inst> {
+    let mut calls = devices_vprintf(job).map_or(Vec::new(), Function::calls);
+    calls.retain(|call| {
+        call.call_type() == device::vprintf_type(job.module)
+            && !call.has_tag(device::LOWERED)
+            && plan::may_need_repair(call.operand(0))
+    });
+    calls
+}
+
+fn devices_vprintf(job: &Job) -> Option<Function> {
+    let vprintf = job.module.function("vprintf").filter(|_| !job.options.external_printf)?;
+    (vprintf.is_declaration() && vprintf.value_type() == device::vprintf_type(job.module)).then_some(vprintf)
+}
+
+fn warn(job: &mut Job, call: Inst, Complaint { message, help, .. }: &Complaint) {
+    if invocation::takes_format_warnings() {
+        job.warning(call, message, help);
+    } else {
+        job.missed(call, || format!("{message}; {help}"));
+    }
 }
 
 fn rewrite(job: &mut Job, mut all_plans: Vec<Vec<Plan>>, members: &[Member]) {
@@ -123,10 +147,7 @@ fn rewrite(job: &mut Job, mut all_plans: Vec<Vec<Plan>>, members: &[Member]) {
     let arguments = all_plans.iter().flatten().flat_map(|plan| plan.call.arguments());
     let texts = arguments.filter(|argument| argument.as_c_string().is_some()).map(Value::pointed_object);
     let texts: HashSet<_> = texts.filter_map(Value::as_global).filter(|text| text.is_local()).collect();
-    let names_stream = |&(function, row): &Member| {
-        function.is_used() && row.parameters.iter().any(|it| it.is_pointer && it.role != Role::Operand)
-    };
-    let uses_streams = members.iter().any(names_stream);
+    let uses_streams = members.iter().any(|(function, row)| function.is_used() && row.names_stream());
 
     for plans in &mut all_plans {
         for plan in plans.iter() {

@@ -1,12 +1,13 @@
 //! Decides what one call of the stdio family prints and returns. It changes nothing.
 
 use super::check::{Checked, Complaint, check, quote, without_long_double};
-use super::format::Kind;
+use super::format::{self, Kind};
 use super::message::{Argument, MOST_ARGUMENTS, Message, Piece};
 use super::origins::{Origins, Tracer};
+use super::run_time;
 use crate::llvm::{Inst, Module, Opcode, TypeKind, Value};
 use crate::tables::address_spaces::CONSTANT;
-use crate::tables::stdio::{Action, Role, STREAMS, StdioFunction};
+use crate::tables::stdio::{Action, Role, STREAMS, StdioFunction, VPRINTF};
 
 pub struct Plan {
     pub call: Inst,
@@ -24,6 +25,8 @@ pub enum Output {
         format: Value,
         repaired: Vec<(Value, Message)>,
         otherwise: Option<Vec<Argument>>,
+        /// Whether one of those others is not known, and so is repaired on the device.
+        may_be_unknown: bool,
     },
     List {
         format: Value,
@@ -54,8 +57,8 @@ pub enum Returned {
 }
 
 pub fn plan(call: Inst, function: &'static StdioFunction, tracer: &mut Tracer) -> Result<Plan, Complaint> {
-    let (operands, rest) = read_arguments(call, function, tracer)?;
     let (module, mut warnings) = (call.function().module(), Vec::new());
+    let (operands, rest) = read_arguments(call, function, tracer, &mut warnings)?;
     let message = |pieces: Vec<Piece>| Output::Message(pieces.into());
     let (output, result) = match (function.action, &operands[..]) {
         (Action::Format, &[format]) => {
@@ -78,7 +81,7 @@ pub fn plan(call: Inst, function: &'static StdioFunction, tracer: &mut Tracer) -
         }
         _ => unreachable!("the table gives {} the operands of its action", function.name),
     };
-    if call.is_used() && matches!(result, Returned::Status) {
+    if call.is_used() && matches!(result, Returned::Status) && function.name != VPRINTF.name {
         warnings.push(Complaint::new(
             format!("the return value of {} is used; on the device it counts arguments, not characters", function.name),
             "rely only on its sign: it is negative after a failure",
@@ -93,6 +96,7 @@ fn read_arguments(
     call: Inst,
     function: &StdioFunction,
     tracer: &mut Tracer,
+    warnings: &mut Vec<Complaint>,
 ) -> Result<(Vec<Value>, Vec<Argument>), Complaint> {
     let (arguments, fixed, name) = (call.arguments(), function.parameters.len(), function.name);
     let declared = || function.parameters.iter().zip(&arguments);
@@ -118,12 +122,18 @@ fn read_arguments(
     let variadic = |index: usize| {
         if call.argument_is(index, "byval") {
             let message = format!("argument {} after the format of {name} is a struct", index - fixed + 1);
-            return Err(Complaint::new(message, "pass its members one by one"));
+            warnings.push(Complaint::mistake(message, "pass its members one by one"));
+            return None;
         }
         let extension = [("signext", true), ("zeroext", false)].into_iter().find(|it| call.argument_is(index, it.0));
-        Ok(Argument { is_signed: extension.map(|(_, is_signed)| is_signed), ..arguments[index].into() })
+        Some(Argument { is_signed: extension.map(|(_, is_signed)| is_signed), ..arguments[index].into() })
     };
-    Ok((with_role(Role::Operand).collect(), (fixed..arguments.len()).map(variadic).collect::<Result<_, _>>()?))
+    Ok((with_role(Role::Operand).collect(), (fixed..arguments.len()).map_while(variadic).collect()))
+}
+
+/// Whether a format whose arguments are already in a list has to be read on the device.
+pub fn may_need_repair(format: Value) -> bool {
+    format.as_c_string().is_none_or(|text| format::needs_repair(&text, MOST_ARGUMENTS))
 }
 
 fn is_standard(stream: Value) -> bool {
@@ -161,7 +171,7 @@ fn formatted(
 ) -> Result<Output, Complaint> {
     let is_only = origins.found.len() == 1 && !origins.is_open;
     let (mut messages, mut is_known) = (Vec::new(), !origins.is_open && !origins.found.is_empty());
-    let (mut used, mut last_text) = (vec![false; arguments.len()], Vec::new());
+    let (mut used, mut last_text, mut has_mistake) = (vec![false; arguments.len()], Vec::new(), false);
     for origin in &origins.found {
         let is_in_reach = origin.value.is_constant() || origin.value == format.strip_pointer_casts();
         let Some(text) = origin.value.as_c_string().filter(|_| is_in_reach) else {
@@ -177,44 +187,52 @@ fn formatted(
                 messages.push((origin.value, message));
                 last_text = text;
             }
+            Err(mistake) if is_certain && mistake.is_mistake => {
+                warnings.push(mistake);
+                has_mistake = true;
+            }
             Err(error) if is_certain => return Err(error),
             Err(_) => is_known = false,
         }
     }
-    if let Some(unused) = used.iter().position(|&used| !used).filter(|_| is_known) {
+    if let Some(unused) = used.iter().position(|&used| !used).filter(|_| is_known && !has_mistake) {
         let message = format!("argument {} is unused by the format {}", unused + 1, quote(&last_text));
         warnings.push(Complaint::new(message, "add a conversion for it, or remove it"));
     }
-    if is_known && messages.len() == 1 {
+    if is_known && !has_mistake && messages.len() == 1 {
         return Ok(Output::Message(messages.remove(0).1));
     }
     let (sound, repaired): (Vec<_>, Vec<_>) = messages.into_iter().partition(|(_, it)| it.sound_format.is_some());
-    let count = if is_known { sound.iter().map(|(_, it)| it.arguments_read).max() } else { Some(arguments.len()) };
-    let otherwise = count.map(|count| passed_on(module, &arguments[..count], warnings)).transpose()?;
-    Ok(Output::Choice { format, repaired, otherwise })
+    let count = match (is_known, has_mistake) {
+        // The device gets a wrong format as it would without us.
+        (true, true) => Some(arguments.iter().take_while(|argument| as_scalar(module, argument).is_some()).count()),
+        (true, false) => sound.iter().map(|(_, it)| it.arguments_read).max(),
+        (false, _) => Some(arguments.len()),
+    };
+    let otherwise = count.map(|count| passed_on(module, &arguments[..count])).transpose()?;
+    Ok(Output::Choice { format, repaired, otherwise, may_be_unknown: !is_known })
 }
 
-/// The arguments of a format that the device is given as it is.
-fn passed_on(
-    module: Module,
-    arguments: &[Argument],
-    warnings: &mut Vec<Complaint>,
-) -> Result<Vec<Argument>, Complaint> {
+/// The arguments of a format that is not rewritten here.
+fn passed_on(module: Module, arguments: &[Argument]) -> Result<Vec<Argument>, Complaint> {
     const HELP: &str = "make the format a constant";
-    if arguments.len() > MOST_ARGUMENTS {
-        let count = arguments.len();
-        let message = format!("a run-time format has {count} arguments, and the device reads only {MOST_ARGUMENTS}");
-        warnings.push(Complaint::new(message, format!("{HELP}, so that the call can be split")));
+    if arguments.len() > run_time::MOST_ARGUMENTS {
+        let (count, most) = (arguments.len(), run_time::MOST_ARGUMENTS);
+        return Err(Complaint::new(format!("a run-time format has {count} arguments, and can take {most}"), HELP));
     }
     let scalar = |(index, argument): (usize, &Argument)| {
-        let ty = argument.value.ty();
-        let is_scalar = ty.is_real() || matches!(ty.kind(), TypeKind::Int(..=64) | TypeKind::Pointer { .. });
-        let value = without_long_double(module, argument.value).filter(|_| is_scalar).ok_or_else(|| {
+        as_scalar(module, argument).ok_or_else(|| {
+            let ty = argument.value.ty();
             let message =
                 format!("argument {} of a run-time format is a {ty}, which the device cannot read", index + 1);
             Complaint::new(message, format!("{HELP}, or pass only integers, doubles and pointers"))
-        })?;
-        Ok(Argument { value, ..*argument })
+        })
     };
     arguments.iter().enumerate().map(scalar).collect()
+}
+
+fn as_scalar(module: Module, argument: &Argument) -> Option<Argument> {
+    let ty = argument.value.ty();
+    let is_scalar = ty.is_real() || matches!(ty.kind(), TypeKind::Int(..=64) | TypeKind::Pointer { .. });
+    Some(Argument { value: without_long_double(module, argument.value).filter(|_| is_scalar)?, ..*argument })
 }

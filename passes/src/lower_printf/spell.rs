@@ -7,7 +7,7 @@ use super::message::{Argument, Field, Piece};
 use crate::llvm::{Builder, Expr, TypeKind};
 
 /// What glibc prints for a null `%s`, unless the precision would cut it.
-const NULL_STRING: &[u8] = b"(null)";
+pub const NULL_STRING: &[u8] = b"(null)";
 
 /// A piece, as the device is to be given it.
 #[derive(Default)]

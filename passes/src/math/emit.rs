@@ -24,9 +24,16 @@ pub fn declare(module: Module, name: &str, function: &MathFunction, precision: P
     let ty = function_type(module, function, precision);
     let symbol = module.declare(name, ty)?;
     if symbol.is_declaration() && !ty.parameters().contains(&module.pointer(0)) {
-        symbol.mark_pure();
+        mark_pure(symbol, function);
     }
     Some(symbol)
+}
+
+pub(super) fn mark_pure(symbol: Function, function: &MathFunction) {
+    symbol.mark_pure();
+    if function.is_slow {
+        symbol.remove_attribute("speculatable");
+    }
 }
 
 /// `None` if libdevice lacks the function, or the module uses its name for something else.

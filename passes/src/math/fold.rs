@@ -1,8 +1,8 @@
 //! The values of libdevice's functions on constants. They come from Rust libraries, never from the host's, so every
 //! machine gives the same bits. Floats are evaluated in double.
 
+use crate::denormals;
 use crate::llvm::{Function, Type, TypeKind, Value};
-use crate::reflect;
 use crate::tables::math::MathFunction;
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI, SQRT_2};
 
@@ -19,7 +19,7 @@ pub fn fold(function: &MathFunction, arguments: &[Value], result: Type, caller: 
     let value = evaluate(function.name, &numbers)?;
     let is_float = arguments.iter().any(|argument| argument.ty().kind() == TypeKind::Float);
     let is_subnormal = |&number: &f64| (number as f32).is_subnormal();
-    if is_float && numbers.iter().chain([&value]).any(is_subnormal) && reflect::flushes_to_zero(caller) {
+    if is_float && numbers.iter().chain([&value]).any(is_subnormal) && denormals::library_flushes(caller) {
         return None;
     }
     match result.kind() {

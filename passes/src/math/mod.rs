@@ -5,11 +5,12 @@ mod fold;
 mod format;
 pub mod runtime;
 mod spelling;
+pub mod steps;
 
 pub use emit::{call, canonical_callee, declare, function_type, libdevice_callee};
 pub use fold::fold;
 pub use format::{Format, two_to};
-pub use spelling::{Spelling, Symbol};
+pub use spelling::{Spelling, Symbol, is_prelinked};
 
 use crate::llvm::{Function, Inst, Module, Type, TypeKind, Value};
 use crate::tables::math::{MathFunction, Precision, Supplier};
@@ -64,6 +65,11 @@ impl Callee {
         self.symbol.is_declaration() && self.function.supplier != Supplier::Native && !takes_pointer
     }
 
+    /// Tells LLVM that it may merge and delete calls, and run them ahead of their conditions unless they are slow.
+    pub fn mark_pure(self) {
+        emit::mark_pure(self.symbol, self.function);
+    }
+
     pub fn of(symbol: Function) -> Option<Callee> {
         Symbol::of(symbol)?.as_callee()
     }
@@ -96,6 +102,7 @@ impl Call {
 /// Whether the front end asked for an operation to be taken as written.
 pub fn is_opaque(inst: Inst) -> bool {
     inst.has_call_attribute("nobuiltin")
+        || crate::opt_out::covers(inst)
         || ["optnone", "strictfp"].iter().any(|attribute| inst.function().has_attribute(attribute))
 }
 

@@ -1,7 +1,10 @@
 //! Tells which row of the math table a function stands for.
 
-use crate::llvm::{Function, TypeKind, global_name};
-use crate::tables::math::{ALIASES, FUNCTIONS, MathFunction, Origin, Precision, Slot, with_suffix};
+use crate::front_end;
+use crate::llvm::{Function, Module, TypeKind, global_name};
+use crate::tables::math::{
+    ALIASES, APPROXIMATE_AS_HALF, FUNCTIONS, MathFunction, Origin, Precision, Slot, with_suffix,
+};
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -12,7 +15,7 @@ pub enum Spelling {
     Libdevice,
     /// `_Z3sinf`.
     OpenCl,
-    /// `_Z10native_sinf` or `_Z8half_sinf`.
+    /// `_Z10native_sinf`, and those `half_` functions for which the hardware's approximations will do.
     OpenClApproximate,
 }
 
@@ -92,24 +95,37 @@ fn finite_meaning(name: &str) -> Option<Meaning> {
 }
 
 /// The parameters need no decoding, because the call's types tell them.
-fn mangled_meaning(name: &str) -> Option<Meaning> {
+fn mangled_meaning(name: &str, module: Module) -> Option<Meaning> {
     let name = global_name(name)?;
-    let (stem, spelling) = match ["native_", "half_"].iter().find_map(|prefix| name.strip_prefix(prefix)) {
-        Some(stem) => (stem, Spelling::OpenClApproximate),
-        None if ["divide", "recip"].contains(&name) => return None,
-        None => (name, Spelling::OpenCl),
+    let (stem, spelling) = match (name.strip_prefix("native_"), name.strip_prefix("half_")) {
+        (Some(stem), _) => (stem, Spelling::OpenClApproximate),
+        (_, Some(stem)) if APPROXIMATE_AS_HALF.contains(&stem) => (stem, Spelling::OpenClApproximate),
+        (_, Some(stem)) => (stem, Spelling::OpenCl),
+        _ if ["divide", "recip"].contains(&name) => return None,
+        _ => (name, Spelling::OpenCl),
     };
     let function = STEMS.get(stem).filter(|function| !function.signature.contains(&Slot::Complex))?;
+    // C++ reserves only C's names; `mad` and `native_sin` are free for the user.
+    let is_reserved = function.origin == Origin::C99 && function.name == name;
+    if !is_reserved && !front_end::has_opencl_names(module) {
+        return None;
+    }
     // A C++ function that takes a pointer, such as a user's `norm(int, float *)`, is not OpenCL's.
     (stem == "nan" || !function.signature.contains(&Slot::Pointer)).then_some((function, spelling, None))
+}
+
+/// Whether this is a copy of one of libdevice's functions, as clang's CUDA mode links them.
+pub fn is_prelinked(function: Function) -> bool {
+    function.is_local() && function.has_attribute("alwaysinline") && function.name().starts_with("__nv_")
 }
 
 impl Symbol {
     /// What a function's name stands for, whoever defines it.
     pub fn by_name(symbol: Function) -> Option<Symbol> {
         let name = symbol.intrinsic_name().unwrap_or_else(|| symbol.name());
-        let (function, spelling, real) =
-            plain_meaning(&name).or_else(|| finite_meaning(&name)).or_else(|| mangled_meaning(&name))?;
+        let (function, spelling, real) = plain_meaning(&name)
+            .or_else(|| finite_meaning(&name))
+            .or_else(|| mangled_meaning(&name, symbol.module()))?;
         Some(Symbol { symbol, function, spelling, real })
     }
 
@@ -118,7 +134,6 @@ impl Symbol {
         if symbol.is_declaration() {
             return Symbol::by_name(symbol);
         }
-        let prelinked = symbol.is_local() && symbol.has_attribute("alwaysinline");
-        prelinked.then(|| Symbol::by_name(symbol))?.filter(|found| found.spelling == Spelling::Libdevice)
+        is_prelinked(symbol).then(|| Symbol::by_name(symbol))?
     }
 }

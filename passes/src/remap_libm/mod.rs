@@ -30,8 +30,8 @@ fn redirect(job: &mut Job, call: Call, to: Function) {
     let builder = Builder::before(call.inst);
     builder.set_fast_math(call.inst.fast_math());
     let replacement = builder.call(to, &builder.arguments_of(call.inst));
-    if let Some(inst) = replacement.value.as_inst().filter(|_| call.inst.has_call_attribute("strictfp")) {
-        inst.add_call_attribute("strictfp");
+    for kept in ["strictfp", "nobuiltin"].into_iter().filter(|kept| call.inst.has_call_attribute(kept)) {
+        replacement.value.as_inst().into_iter().for_each(|inst| inst.add_call_attribute(kept));
     }
     call.inst.replace(replacement);
 }

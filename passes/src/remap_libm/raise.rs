@@ -1,14 +1,17 @@
 //! Before the optimiser: every spelling becomes an intrinsic or a pure C function.
 
+use super::shape::Shape;
 use super::{constants, redirect, reshape};
 use crate::job::Job;
-use crate::llvm::Function;
-use crate::math::{self, Callee, Spelling, Symbol};
-use crate::tables::math::Supplier;
+use crate::llvm::{FastMath, Function, Inst};
+use crate::math::{self, Call, Callee, Spelling, Symbol};
+use crate::tables::capabilities::{self, Requirement};
+use crate::tables::math::{MathFunction, Precision, Supplier};
 use crate::{call_graph, libdevice};
 
 pub fn raise(job: &mut Job) {
     honour_definitions(job);
+    bound_integer_powers(job);
     let mut symbols = math::symbols(job.module);
     keep_prelinked_without_libdevice(job, &mut symbols);
     // The runtime wraps these, and under libdevice's names they keep libdevice's meaning.
@@ -31,6 +34,34 @@ pub fn raise(job: &mut Job) {
         }
     }
     super::keep_behind_conditions(job);
+    fix_steps_of_prelinked(job);
+}
+
+/// clang's CUDA header makes `pow(x, n)` with an `int` exponent repeated multiplication, whose error grows with `n`.
+fn bound_integer_powers(job: &mut Job) {
+    let wrappers = ["_ZL3powfi", "_ZL3powdi"].into_iter().filter_map(|name| job.module.function(name));
+    let is_repeated =
+        |call: &Inst| call.callee().is_some_and(|it| ["_ZL5powiffi", "_ZL4powidi"].contains(&&*it.name()));
+    let calls: Vec<_> = wrappers.flat_map(Function::instructions).filter(is_repeated).collect();
+    for call in calls {
+        let types: Vec<_> = call.arguments().iter().map(|argument| argument.ty()).collect();
+        let pown = MathFunction::named("pown").expect("the table has the function");
+        if let Some(shape) = Shape::of(pown, Spelling::C, None, call.ty(), &types) {
+            reshape::write_out(job, call, &shape, &call.arguments());
+        }
+    }
+}
+
+/// The copies of libdevice's functions that stay must keep their steps too.
+fn fix_steps_of_prelinked(job: &mut Job) {
+    let prelinked = job.module.definitions().filter(|&function| math::is_prelinked(function));
+    let reached = call_graph::reachable(prelinked);
+    for function in job.module.definitions().filter(|function| reached.contains(function)) {
+        if math::steps::fix_steps_of(function) {
+            math::steps::honour_nan_and_infinity(function);
+            job.changed();
+        }
+    }
 }
 
 /// Gives the passes in the middle of the pipeline plain calls again, with those on constants folded.
@@ -50,7 +81,7 @@ fn redefined_by(definition: Function) -> Option<Callee> {
 }
 
 /// Before an LTO link: calls that the front end has turned into intrinsics get their C names back, so that the link
-/// can resolve them.
+/// can resolve them. Those that the back end compiles stay, since the link may run without the plugin.
 pub fn defer_to_link(job: &mut Job) {
     honour_definitions(job);
     let intrinsics = math::callees(job.module).into_iter().filter(|callee| callee.spelling == Spelling::Intrinsic);
@@ -59,8 +90,20 @@ pub fn defer_to_link(job: &mut Job) {
         let is_same_function = math::function_type(job.module, callee.function, callee.precision) == ty;
         let named = is_same_function.then(|| job.module.declare(&name, ty)).flatten();
         let Some(named) = named.filter(|named| named.is_declaration()) else { continue };
-        callee.calls().into_iter().for_each(|call| redirect(job, call, named));
+        for call in callee.calls().into_iter().filter(|&call| stops_back_end(call)) {
+            redirect(job, call, named);
+        }
+        named.erase_if_unused();
     }
+}
+
+fn stops_back_end(call: Call) -> bool {
+    let width = if call.precision == Precision::Float { 32 } else { 64 };
+    let key = format!("{}.f{width}", call.function.intrinsic.unwrap_or_default());
+    let is_approximate = call.inst.fast_math().contains(FastMath::AFN);
+    let is_multiplied_out = call.function.name == "powi" && call.inst.operand(1).is_constant();
+    let look_up = if is_approximate { capabilities::approximate_construct } else { capabilities::construct };
+    !is_multiplied_out && look_up(&key) == Requirement::NEVER
 }
 
 /// Keeps LLVM from taking a user's `sinf` for the library's, and gives it back the calls that the front end has
@@ -85,6 +128,10 @@ fn honour_definitions(job: &mut Job) {
     }
     for (symbol, _) in redefined {
         symbol.add_attribute("nobuiltin");
+        if job.defers_to_link() {
+            // Other units' intrinsics do not name it yet.
+            symbol.keep_through_link();
+        }
         job.changed();
     }
 }
@@ -95,11 +142,9 @@ fn keep_prelinked_without_libdevice(job: &mut Job, callees: &mut Vec<Symbol>) {
         |callee: &Symbol| !callee.symbol.is_declaration() && callee.function.supplier != Supplier::Native;
     let Some(first) = callees.iter().find(|callee| needs_libdevice(callee)) else { return };
     if libdevice::find(job.options).is_err() {
-        job.warning(
-            first.symbol,
-            "math calls are left unoptimised, because libdevice was not found",
-            libdevice::help(),
-        );
+        for call in first.symbol.calls().into_iter().take(1) {
+            job.missed(call, || format!("math calls are left unoptimised without libdevice: {}", libdevice::help()));
+        }
         callees.retain(|callee| !needs_libdevice(callee));
     }
 }

@@ -69,10 +69,15 @@ pub fn write_out(job: &mut Job, inst: Inst, shape: &Shape, arguments: &[Value]) 
         ("fma", &[x, y, z]) if rounds_twice => vec![runtime::narrow_fma([x, y, z])],
         ("nan", &[code]) if code.ty().int_width().is_some() => vec![builder.expr(shape.real.real(f64::NAN))],
         ("remquo", &[x, y]) if shape.spelling == Spelling::OpenCl => runtime::opencl_remquo(x, y).into(),
+        ("ilogb", &[x]) if shape.spelling == Spelling::OpenCl => vec![runtime::opencl_ilogb(x)],
+        ("lgamma_r", &[x]) if shape.spelling == Spelling::OpenCl => runtime::opencl_lgamma_r(x).into(),
         (_, values) => {
             let real = values.iter().map(|value| value.ty()).find(|ty| ty.is_real());
             let narrow = Precision::of(shape.real).is_none();
             runtime::apply(function, real.unwrap_or(if narrow { builder.module().float() } else { shape.real }), values)
         }
     });
+    if function.supplier == Supplier::Runtime || rounds_twice {
+        math::steps::fix_built_steps(&builder);
+    }
 }

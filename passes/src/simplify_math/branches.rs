@@ -21,6 +21,11 @@ pub fn run(job: &mut Job) {
         let groups: Vec<_> = function.blocks().flat_map(|block| groups(block, most(block))).collect();
         // A branch splits its block, which costs least from the end.
         groups.iter().rev().for_each(|group| expand(group));
+        if !super::may_make_calls(function) {
+            let calls: Vec<_> =
+                function.instructions().filter(|it| it.callee().is_some_and(guard::is_cold_path)).collect();
+            calls.into_iter().rev().for_each(|call| _ = call.inline());
+        }
     }
     let cold_paths = job.module.definitions().filter(|&function| guard::is_cold_path(function)).collect();
     for function in [guards, cold_paths].concat() {

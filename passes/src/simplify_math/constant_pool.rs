@@ -21,7 +21,8 @@ type Use = (Inst, u32, u64);
 
 pub fn run(job: &mut Job) {
     let module = job.module;
-    if job.target().is_none_or(|target| target.sm.number != 90) {
+    // Units that are linked together share one bank.
+    if job.target().is_none_or(|target| target.sm.number != 90) || !job.sees_whole_program() {
         return;
     }
     let uses: Vec<_> = super::candidates(job).flat_map(uses_worth_pooling).collect();
@@ -32,7 +33,7 @@ pub fn run(job: &mut Job) {
             contents.push(module.double().real(f64::from_bits(bits)));
         }
     }
-    // Half the bank is left for other modules of the program.
+    // A program that fills the bank needs the constant cache for itself.
     if contents.is_empty() || bytes_in_bank(module) > CONSTANT_BYTES / 2 {
         return;
     }

@@ -63,7 +63,7 @@ pub fn by_constant_applies(site: &Site) -> bool {
 pub fn by_constant<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
     let (x, (high, low)) = (operands[0], reciprocal_pieces(site).expect("the rule applies"));
     let least = two_to(2 - site.format.max_exponent - low.abs().log2().floor() as i32).max(site.format.least_normal());
-    let ordinary = (site.operands[0].range.least_magnitude < least).then(|| !x.is_smaller_than(least));
+    let ordinary = (site.operands[0].range.least_magnitude < least).then(|| x.stays_clear_of(least));
     guarded(site, operands, x.fma(high, x * low), &[ordinary])
 }
 

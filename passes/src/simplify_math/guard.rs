@@ -5,8 +5,10 @@
 
 use super::real::Real;
 use super::site::Site;
+use crate::denormals;
 use crate::llvm::{Builder, Expr, Function, Inst, Module, Type, Value};
 use crate::math::{self, two_to};
+use crate::tables::math::MathFunction;
 
 const GUARD: &str = "__nvptx_guard_";
 const COLD: &str = "__nvptx_cold_";
@@ -57,6 +59,9 @@ pub fn guarded<'b>(site: &Site, operands: &[Expr<'b>], fast: Expr<'b>, tests: &[
         builder.return_if(parameters[0], || parameters[1]);
         builder.call(cold, &parameters[2..])
     });
+    if MathFunction::named(site.operation).is_some_and(|function| function.is_slow) {
+        guard.remove_attribute("speculatable");
+    }
     fast.builder.call(guard, &[&[ordinary, fast], operands].concat())
 }
 
@@ -92,8 +97,7 @@ pub fn define_helper(
     function.define(body);
     function.mark_pure();
     function.add_attribute("noinline");
-    let mode = if flushes_to_zero { "preserve-sign,preserve-sign" } else { "ieee,ieee" };
-    function.set_attribute("denormal-fp-math-f32", mode);
+    denormals::set_mode(function, flushes_to_zero);
 }
 
 /// Zeros are common in real data and slow in the library, so they leave early.

@@ -36,7 +36,7 @@ pub use share::run as share_long_functions;
 pub use unroll::run as unroll_math_loops;
 
 use crate::job::Job;
-use crate::llvm::{Builder, Function};
+use crate::llvm::{Builder, Function, Inst, Value};
 use crate::math;
 use rules::{Bound, Rule};
 use site::Site;
@@ -44,12 +44,13 @@ use std::collections::HashSet;
 
 const SHARE_AND_HOIST: &str = "early-cse,loop-mssa(licm)";
 
-/// Merges repeated calls, and hoists those that a loop does not change, from behind its conditions too.
+/// Merges repeated calls and hoists those that a loop does not change: all but the slow ones from behind its
+/// conditions too.
 pub fn hoist_calls(job: &mut Job) {
     let mut callers = HashSet::new();
     for callee in math::callees(job.module).into_iter().filter(|callee| callee.is_costly_and_pure()) {
         callers.extend(callee.calls().into_iter().filter(|call| !call.is_opaque()).map(|call| call.inst.function()));
-        callee.symbol.mark_pure();
+        callee.mark_pure();
         job.changed();
     }
     let callers: Vec<_> = candidates(job).filter(|function| callers.contains(function)).collect();
@@ -71,6 +72,15 @@ fn candidates(job: &Job) -> impl Iterator<Item = Function> {
     job.module.definitions().filter(move |&function| job.may_simplify(function) && !is_ours(function))
 }
 
+/// Under separate compilation, any call makes ptxas wait for each `wgmma` before it starts the next.
+fn may_make_calls(function: Function) -> bool {
+    let is_warpgroup_product = |called: Value| match called.as_inline_assembly() {
+        Some(assembly) => assembly.text.contains("wgmma."),
+        None => called.name().starts_with("llvm.nvvm.wgmma."),
+    };
+    !function.instructions().filter_map(Inst::called_value).any(is_warpgroup_product)
+}
+
 fn apply(job: &mut Job, rules: &'static [Rule]) {
     let mut changed = Vec::new();
     for function in candidates(job).collect::<Vec<_>>() {
@@ -87,10 +97,10 @@ fn apply(job: &mut Job, rules: &'static [Rule]) {
     job.module.run_function_passes(&changed, &job.cpu(), SHARE_AND_HOIST);
 }
 
-fn choose(job: &Job, rules: &'static [Rule], site: &Site) -> Option<&'static Rule> {
+fn choose(job: &mut Job, rules: &'static [Rule], site: &Site) -> Option<&'static Rule> {
     let mut fitting = rules.iter().filter(|rule| rule.operations.contains(&site.operation) && (rule.applies)(site));
     fitting.find(|rule| match rule.bound {
-        Bound::Needs(flags, option, gain) if !site.flags.contains(flags) => {
+        Bound::Needs { flags, absorbed, option, gain } if !site.flags_shared_with(absorbed).contains(flags) => {
             job.missed(site.inst, || format!("{option} would allow {}, {gain}", rule.name));
             false
         }
@@ -103,4 +113,5 @@ fn rewrite(job: &mut Job, rule: &Rule, site: &Site) {
     let builder = Builder::before(site.inst);
     let operands: Vec<_> = site::operands(site.inst).into_iter().map(|operand| builder.expr(operand)).collect();
     site.inst.replace((rule.build)(site, &operands));
+    math::steps::fix_built_steps(&builder);
 }

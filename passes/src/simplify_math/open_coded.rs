@@ -28,7 +28,7 @@ pub fn division<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
 
     let (least, greatest) = (two_to(site.least_safe_exponent()), two_to(format.max_exponent - 8));
     let tests = [
-        (site.operands[0].range.least_magnitude < least).then(|| !x.is_smaller_than(least)),
+        (site.operands[0].range.least_magnitude < least).then(|| x.stays_clear_of(least)),
         // A float's reciprocal is flushed to zero there, and fails the next test.
         (!site.is_float() && site.operands[1].range.magnitude() >= greatest).then(|| divisor.is_smaller_than(greatest)),
         Some(fast.is_larger_than(1.0 / greatest)),

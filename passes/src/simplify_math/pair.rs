@@ -18,7 +18,7 @@ impl<'b> Pair<'b> {
     }
 
     pub fn times(self, other: Self) -> Self {
-        let (high, full) = (self.high.mul_rounded(other.high), self.high.format().digits);
+        let (high, full) = (self.high * other.high, self.high.format().digits);
         let error = (self.digits + other.digits > full).then(|| self.high.fma(other.high, -high));
         Pair { high, low: self.cross_terms(other, error), digits: full.min(self.digits + other.digits) }
     }

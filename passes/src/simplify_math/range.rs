@@ -191,7 +191,7 @@ fn product(inst: Inst, operand: &mut dyn FnMut(u32) -> Range) -> Range {
 }
 
 fn of_call(inst: Inst, format: Format, operand: &mut dyn FnMut(u32) -> Range) -> Range {
-    if inst.callee().and_then(Function::intrinsic_name).is_some_and(|name| name == "llvm.fmuladd") {
+    if inst.calls("llvm.fmuladd") {
         return product(inst, operand).rounded(format).plus(operand(2), format);
     }
     let is_approximate = inst.fast_math().contains(FastMath::AFN);

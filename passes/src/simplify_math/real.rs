@@ -45,8 +45,6 @@ pub trait Real<'b>: Copy {
     /// The top 32 bits: sign, exponent and the start of the fraction.
     fn word(self) -> Expr<'b>;
     fn with_word(self, word: Expr<'b>) -> Expr<'b>;
-    /// A product that the back end will not fuse into a later sum.
-    fn mul_rounded(self, other: Expr<'b>) -> Expr<'b>;
     /// Horner's rule.
     fn polynomial(self, coefficients: &[f64]) -> Expr<'b>;
     /// The whole number nearest to `self * factor`, for products below a quarter of `2^digits`.
@@ -61,6 +59,8 @@ pub trait Real<'b>: Copy {
     fn coarse_magnitude(self) -> Expr<'b>;
     fn is_smaller_than(self, limit: f64) -> Expr<'b>;
     fn is_larger_than(self, limit: f64) -> Expr<'b>;
+    /// True for NaN, and for no number smaller than `limit`.
+    fn stays_clear_of(self, limit: f64) -> Expr<'b>;
     /// One of the GPU's approximate instructions, which flush subnormals. For doubles only `rcp` and `rsqrt` exist,
     /// and they fill the top word alone.
     fn approximate(self, instruction: &str) -> Expr<'b>;
@@ -114,10 +114,6 @@ impl<'b> Real<'b> for Expr<'b> {
         }
     }
 
-    fn mul_rounded(self, other: Expr<'b>) -> Expr<'b> {
-        nvvm("mul.rn", &[self, other])
-    }
-
     fn polynomial(self, coefficients: &[f64]) -> Expr<'b> {
         let terms = coefficients.iter().rev().map(|&coefficient| self.like(coefficient));
         terms.reduce(|sum, coefficient| sum.fma(self, coefficient)).expect("a polynomial has a term")
@@ -127,7 +123,7 @@ impl<'b> Real<'b> for Expr<'b> {
         // At this size a number has no fraction, and its low bits are the whole number.
         let shifter = 1.5 * two_to(self.format().digits - 1);
         let shifted = self.fma(factor, shifter);
-        Whole { real: nvvm("add.rn", &[shifted, self.like(-shifter)]), int: low_word(shifted) }
+        Whole { real: shifted - shifter, int: low_word(shifted) }
     }
 
     fn scaled(self, count: Expr<'b>) -> Expr<'b> {
@@ -156,6 +152,11 @@ impl<'b> Real<'b> for Expr<'b> {
 
     fn is_larger_than(self, limit: f64) -> Expr<'b> {
         self.coarse_magnitude().gt(self.format().coarse(limit))
+    }
+
+    fn stays_clear_of(self, limit: f64) -> Expr<'b> {
+        // The coarse form of a very small double is a subnormal float, which the function may flush.
+        !self.coarse_magnitude().lt(self.format().coarse(limit).max(f32::MIN_POSITIVE.into()))
     }
 
     fn approximate(self, instruction: &str) -> Expr<'b> {

@@ -81,7 +81,7 @@ pub fn build<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
     let ordinary = guard::between(site, operands, 0, 1.0 / limit, limit);
     // A whole power takes negative numbers too.
     let ordinary =
-        ordinary.map(|test| if q == 1 { x.is_smaller_than(limit) & !x.is_smaller_than(1.0 / limit) } else { test });
+        ordinary.map(|test| if q == 1 { x.is_smaller_than(limit) & x.stays_clear_of(1.0 / limit) } else { test });
     guarded(site, operands, fast, &[ordinary])
 }
 

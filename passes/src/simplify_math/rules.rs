@@ -21,8 +21,15 @@ pub enum Bound {
     Exact,
     /// Units in the last place, for float and for double.
     Ulp(u8, u8),
-    /// Further: the flags that allow it, the option that sets them, and what is gained.
-    Needs(FastMath, &'static str, &'static str),
+    /// Further, so that it needs fast-math flags.
+    Needs {
+        flags: FastMath,
+        /// The operands whose instructions the rule replaces too. They need the same flags.
+        absorbed: &'static [u32],
+        /// The option that sets the flags.
+        option: &'static str,
+        gain: &'static str,
+    },
 }
 
 impl fmt::Display for Bound {
@@ -30,7 +37,7 @@ impl fmt::Display for Bound {
         match self {
             Exact => write!(out, "exact"),
             Ulp(float, double) => write!(out, "within {float} ULP in float, {double} in double"),
-            Needs(_, option, _) => write!(out, "allowed by {option}"),
+            Needs { option, .. } => write!(out, "allowed by {option}"),
         }
     }
 }
@@ -52,7 +59,12 @@ pub const CALLS: &[Rule] = &[
         operations: &["pow"],
         applies: relaxed::approximate_pow_applies,
         build: relaxed::approximate_pow,
-        bound: Needs(APPROXIMATE, "-fapprox-func", "which takes three instructions"),
+        bound: Needs {
+            flags: APPROXIMATE,
+            absorbed: &[],
+            option: "-fapprox-func",
+            gain: "which takes three instructions",
+        },
     },
     Rule {
         name: "pow as compensated products",
@@ -101,7 +113,12 @@ pub const CALLS: &[Rule] = &[
         operations: &["sin", "cos"],
         applies: relaxed::turns_applies,
         build: relaxed::turns,
-        bound: Needs(REARRANGED, "-ffast-math", "which needs no slow path for large arguments"),
+        bound: Needs {
+            flags: REARRANGED,
+            absorbed: &[0],
+            option: "-ffast-math",
+            gain: "which needs no slow path for large arguments",
+        },
     },
     Rule {
         name: "sin and cos from one range reduction",
@@ -143,14 +160,19 @@ pub const CALLS: &[Rule] = &[
         operations: &["fdiv"],
         applies: relaxed::rsqrt_applies,
         build: relaxed::rsqrt,
-        bound: Needs(APPROXIMATE.union(FastMath::ARCP), "-ffast-math", "which saves the division"),
+        bound: Needs {
+            flags: APPROXIMATE.union(FastMath::ARCP),
+            absorbed: &[1],
+            option: "-ffast-math",
+            gain: "which saves the division",
+        },
     },
     Rule {
         name: "a product of exponentials as one",
         operations: &["fmul"],
         applies: relaxed::exp_product_applies,
         build: relaxed::exp_product,
-        bound: Needs(FastMath::REASSOC, "-ffast-math", "which saves a call"),
+        bound: Needs { flags: FastMath::REASSOC, absorbed: &[0, 1], option: "-ffast-math", gain: "which saves a call" },
     },
 ];
 

@@ -3,10 +3,10 @@
 //! Inlined copies are what such a module's compile time goes on, in LLVM and again in ptxas. A call costs about eight
 //! instructions, which is little beside a long function that a thread runs once.
 
+use crate::denormals;
 use crate::job::Job;
 use crate::llvm::{Analyses, Builder, FastMath, Function, Type};
 use crate::math::{self, Call};
-use crate::reflect;
 use crate::tables::math::Precision;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -48,7 +48,7 @@ pub fn run(job: &mut Job) {
     }
     let mut by_function = BTreeMap::<_, Vec<_>>::new();
     for call in calls {
-        let flushes = call.precision == Precision::Float && reflect::flushes_to_zero(call.inst.function());
+        let flushes = call.precision == Precision::Float && denormals::library_flushes(call.inst.function());
         by_function.entry((call.function.name, call.inst.ty().to_string(), flushes)).or_default().push(call);
     }
     for ((name, ty, flushes), calls) in by_function {
@@ -83,13 +83,17 @@ fn candidates(job: &Job) -> Vec<Call> {
     let mut relatives = HashMap::<_, usize>::new();
     calls.iter().for_each(|call| *relatives.entry(family(call)).or_default() += 1);
 
-    let mut analyses = HashMap::<Function, Analyses>::new();
+    let mut analyses = HashMap::<Function, Option<Analyses>>::new();
     calls.retain(|call| {
         let function = call.inst.function();
         function.is_kernel()
             && relatives[&family(call)] == 1
             && !call.inst.arguments().iter().any(|argument| argument.is_constant())
-            && !analyses.entry(function).or_insert_with(|| Analyses::of(function)).is_in_loop(call.inst.block())
+            && (analyses
+                .entry(function)
+                .or_insert_with(|| super::may_make_calls(function).then(|| Analyses::of(function))))
+            .as_ref()
+            .is_some_and(|analyses| !analyses.is_in_loop(call.inst.block()))
     });
     calls
 }

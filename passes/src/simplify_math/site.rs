@@ -2,9 +2,10 @@
 
 use super::guard;
 use super::range::{Range, Ranges};
+use crate::denormals;
 use crate::llvm::{Analyses, FastMath, Function, Inst, Opcode, Value};
 use crate::math::{Call, Format};
-use crate::reflect;
+use crate::opt_out;
 use crate::tables::math::Precision;
 use std::collections::HashMap;
 
@@ -32,6 +33,12 @@ impl Site {
         self.format.is_float()
     }
 
+    /// The flags that it has in common with the instructions that compute some of its operands.
+    pub fn flags_shared_with(&self, operands: &[u32]) -> FastMath {
+        let instructions = operands.iter().filter_map(|&index| self.inst.operand(index).as_inst());
+        instructions.fold(self.flags, |shared, inst| shared & inst.fast_math())
+    }
+
     /// False where the flags let lowering pick one of the GPU's approximate instructions, which nothing here beats.
     pub fn is_precise(&self) -> bool {
         !(self.is_float() && self.flags.contains(FastMath::AFN))
@@ -50,6 +57,7 @@ pub fn operands(inst: Inst) -> Vec<Value> {
 
 pub fn operation(inst: Inst) -> Option<&'static str> {
     match inst.opcode() {
+        _ if opt_out::covers(inst) => None,
         Opcode::FDiv => Some("fdiv"),
         // Products are many, and only those of two calls are of interest.
         Opcode::FMul if [0, 1].iter().all(|&at| inst.operand(at).as_inst().is_some_and(Inst::is_call)) => Some("fmul"),
@@ -96,7 +104,7 @@ pub fn find(function: Function, wanted: impl Fn(&str) -> bool) -> Vec<Site> {
             operation,
             format: Format::of(inst.ty().kind()),
             flags: inst.fast_math(),
-            flushes_to_zero: precision == Precision::Float && reflect::flushes_to_zero(function),
+            flushes_to_zero: precision == Precision::Float && denormals::arithmetic_flushes(function),
             has_guarded_neighbour: analyses.is_in_loop(inst.block()) && branching[&inst.block()] > 1,
             operands: operands(inst).into_iter().enumerate().map(operand).collect(),
         }

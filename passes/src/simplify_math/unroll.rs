@@ -9,18 +9,25 @@ use std::collections::HashMap;
 /// A number of copies, and the greatest weight of a body that gets it.
 const SIZES: [(u32, usize); 3] = [(8, 30), (4, 100), (2, 200)];
 
+/// A loop whose inner loop is gone, or whose body has shrunk, would be unrolled by a second run.
+const DONE: &str = "nvptx-math-unrolled";
+
 pub fn run(job: &mut Job) {
     let has_math = |function: &Function| function.blocks().nth(1).is_some() && function.instructions().any(is_math);
-    let changed: Vec<_> = super::candidates(job).filter(has_math).filter(|&function| request(function)).collect();
-    if !changed.is_empty() {
-        job.changed();
-        job.module.run_function_passes(&changed, &job.cpu(), "loop-unroll<O3>");
+    let fresh: Vec<_> = super::candidates(job).filter(|it| it.attribute(DONE).is_none()).filter(has_math).collect();
+    let mut changed = Vec::new();
+    for (function, analyses) in fresh.into_iter().map(|function| (function, Analyses::of(function))) {
+        if function.blocks().any(|block| analyses.is_in_loop(block)) {
+            job.changed();
+            function.set_attribute(DONE, "");
+            changed.extend(request(function, &analyses).then_some(function));
+        }
     }
+    job.module.run_function_passes(&changed, &job.cpu(), "loop-unroll<O3>");
 }
 
 /// Marks the function's loops for unrolling, except those that are unrolled already or carry a pragma.
-fn request(function: Function) -> bool {
-    let analyses = Analyses::of(function);
+fn request(function: Function, analyses: &Analyses) -> bool {
     let mut bodies = HashMap::<_, Vec<_>>::new();
     for block in function.blocks().filter(|_| !function.has_attribute("optsize")) {
         if let Some(header) = analyses.innermost_header(block) {

@@ -21,7 +21,8 @@ pub fn plain_applies(site: &Site) -> bool {
 
 pub fn plain<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
     let (x, n) = (operands[0], exponent(site).expect("the rule applies"));
-    x.builder.set_fast_math(site.flags - FastMath::REASSOC);
+    // A finite result may be the reciprocal of an infinite product.
+    x.builder.set_fast_math(site.flags - FastMath::REASSOC - if n < 0 { FastMath::NINF } else { FastMath::empty() });
     let product = || pair::power(x, n.unsigned_abs(), |a, b| a * b);
     match n {
         0 => x.like(1.0),

@@ -14,6 +14,10 @@ const NOT_CONSTANT: Advice = Advice {
     problem: "is not an integer constant",
     help: "pass a constant, inline and unroll until it is one, or take it in a register with the constraint r",
 };
+const BRACKETED_TWICE: Advice = Advice {
+    problem: "stands in brackets, which that constraint adds itself",
+    help: "remove the brackets, or pass the address with the constraint l",
+};
 /// The letters that NVPTX or LLVM itself gives a meaning, and those that qualify a constraint.
 const CONSTRAINT_CHARACTERS: &str = "bchrlNqfdnimXsEFoVgp0123456789=+&*%!|";
 
@@ -82,6 +86,9 @@ impl Survey<'_> {
         }
         let operands = bound_operands(call, &assembly.constraints);
         for (number, &(constraint, argument)) in operands.iter().enumerate() {
+            if constraint.ends_with("*m") && assembly.text.contains(&format!("[${number}]")) {
+                self.refuse(call, BRACKETED_TWICE, format!("the inline assembly's 'm' operand ${number}"));
+            }
             if argument.is_some_and(|argument| breaks_constraint(constraint, argument)) {
                 self.refuse(call, NOT_CONSTANT, format!("the inline assembly's '{constraint}' operand ${number}"));
             }

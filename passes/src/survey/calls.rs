@@ -1,9 +1,9 @@
 //! Calls: to intrinsics, to kernels, through pointers and around in circles.
 
-use super::operations::{NEEDS_LEGALIZE, READ_ONLY, TENSOR_MEMORY};
+use super::operations::{NEEDS_LEGALIZE, READ_ONLY, TENSOR_MEMORY, TOO_MANY_PARTS};
 use super::{Advice, Survey, UNSUPPORTED};
-use crate::faults::HiddenDivision;
-use crate::llvm::{Function, Inst, TypeKind};
+use crate::faults::{self, HiddenDivision};
+use crate::llvm::{Function, Inst, Module, TypeKind};
 use crate::pointers::{self, Space};
 use crate::reflect;
 use crate::tables::capabilities::{self, Immediate, Requirement, documented};
@@ -24,6 +24,10 @@ const BAD_BARRIER: Advice =
 const COROUTINE: Advice = Advice {
     problem: "is not supported by the back end: the coroutine has not been lowered",
     help: "run the whole job, `nvptx-passes`, or one of LLVM's default pipelines first",
+};
+const COLLECTOR: Advice = Advice {
+    problem: "is not supported: the back end cannot describe a stack to a garbage collector",
+    help: "keep collected objects out of the code that runs on the GPU",
 };
 const NOT_CALLABLE: Advice = Advice {
     problem: "is not possible: a kernel can only be launched",
@@ -62,8 +66,9 @@ impl Callee {
             (None, _) => Callee::Ordinary,
             (Some(target), _) if OTHER_TARGETS.contains(&target) => Callee::Refused(FOREIGN),
             (_, None) => Callee::Refused(UNKNOWN),
+            _ if name == "llvm.gcroot" || name.starts_with("llvm.experimental.gc.") => Callee::Refused(COLLECTOR),
             (Some("nvvm"), _) => Callee::Nvvm {
-                requirement: capabilities::intrinsic(&name),
+                requirement: capabilities::intrinsic(&as_measured(&name, function.module())),
                 immediates: capabilities::immediates(&name),
                 is_barrier: name.starts_with("llvm.nvvm.barrier.cta."),
             },
@@ -76,12 +81,26 @@ impl Callee {
     }
 }
 
+/// The tables are for CUDA's triple, which has no separate samplers. Under OpenCL's, a texture read with one needs what
+/// the same read without one needs there.
+fn as_measured(intrinsic: &str, module: Module) -> String {
+    let unified = |family: &str| {
+        let rest = intrinsic.strip_prefix(family).filter(|rest| !rest.starts_with("unified."))?;
+        module.triple().ends_with("nvcl").then(|| format!("{family}unified.{rest}"))
+    };
+    ["llvm.nvvm.tex.", "llvm.nvvm.tld4."].into_iter().find_map(unified).unwrap_or_else(|| intrinsic.to_owned())
+}
+
 impl Survey<'_> {
     pub(super) fn call(&mut self, call: Inst) {
         let Some(called) = call.called_value() else { return };
         let signature = call.call_type();
         if !self.types(call, &signature.subtypes()) {
             return;
+        }
+        let by_value = (0..call.arguments().len() as u32).filter_map(|index| call.indirect_argument(index));
+        for large in by_value.filter(|it| !it.is_result && faults::has_too_many_parts(it.ty)) {
+            self.refuse(call, TOO_MANY_PARTS, format!("an argument of type {}", large.ty));
         }
         let Some(function) = called.as_function() else {
             if !self.inline_assembly(call, called) && called.as_global().is_none() {

@@ -35,7 +35,7 @@ const UNKNOWN_SPACE: Advice = Advice {
 };
 pub const READ_ONLY: Advice =
     Advice { problem: "is not possible on the GPU", help: "move the variable to global memory" };
-const TOO_MANY_PARTS: Advice = Advice {
+pub const TOO_MANY_PARTS: Advice = Advice {
     problem: "has over 65,535 elements, which the back end cannot hold",
     help: "keep it in memory, and loop over it",
 };
@@ -67,6 +67,18 @@ fn is_ordinary(ty: Type) -> bool {
 /// Whether this is, or holds, an `x86_fp80`.
 pub fn is_extended(ty: Type) -> bool {
     ty.holds(|part| part.scalar().kind() == TypeKind::LongDouble && type_key(part) == "f80")
+}
+
+fn is_only_read(pointer: Value) -> bool {
+    let mut pending = pointer.users();
+    while let Some(user) = pending.pop() {
+        match user.operator() {
+            Some(Opcode::GetElementPtr) => pending.extend(user.users()),
+            Some(Opcode::Load) => {}
+            _ => return false,
+        }
+    }
+    true
 }
 
 impl Survey<'_> {
@@ -213,6 +225,8 @@ impl Survey<'_> {
             (Space::Generic | Space::Shared, Space::Cluster) | (Space::Cluster, Space::Generic | Space::Shared) => {
                 capabilities::construct("addrspacecast.cluster")
             }
+            // The back end reads through the parameter's own address instead.
+            (Space::Parameter, Space::Generic) if is_only_read(cast) => Requirement::ANY,
             (Space::Generic, Space::Parameter) | (Space::Parameter, Space::Generic) => {
                 capabilities::construct("addrspacecast.parameter")
             }

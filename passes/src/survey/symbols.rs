@@ -5,7 +5,7 @@ use super::{Advice, Survey, UNSUPPORTED};
 use crate::llvm::{Global, Linkage, Opcode, Type, TypeKind, Value};
 use crate::pointers::Space;
 use crate::references::Reference;
-use crate::tables::capabilities::{Requirement, construct};
+use crate::tables::capabilities::{Requirement, construct, documented};
 use crate::tables::symbols::{BUILT_IN_VARIABLES, is_reserved};
 use std::collections::HashSet;
 
@@ -154,6 +154,12 @@ impl Survey<'_> {
                 self.refuse(variable, BAD_SPACE, format!("the variable {}", name()))
             }
             _ => {}
+        }
+        if (self.matters)(documented::MANAGED_MEMORY) && variable.annotation("managed").is_some() {
+            self.need(variable, documented::MANAGED_MEMORY, UNSUPPORTED, || format!("the managed variable {}", name()));
+        }
+        if ty.int_width() == Some(1) && variable.is_declaration() {
+            self.refuse(variable, BAD_TYPE, format!("the external i1 variable {}", name()));
         }
         if ty.is_real() && is_extended(ty) {
             self.refuse(variable, NO_EXTENDED_PRECISION, format!("the x86_fp80 variable {}", name()));

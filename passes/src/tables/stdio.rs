@@ -41,6 +41,12 @@ pub struct StdioFunction {
     pub parameters: &'static [Parameter],
 }
 
+impl StdioFunction {
+    pub fn names_stream(&self) -> bool {
+        self.parameters.iter().any(|parameter| parameter.is_pointer && parameter.role != Role::Operand)
+    }
+}
+
 const POINTER: Parameter = Parameter { role: Role::Operand, is_pointer: true };
 const INTEGER: Parameter = Parameter { role: Role::Operand, is_pointer: false };
 const STREAM: Parameter = Parameter { role: Role::Stream, is_pointer: true };
@@ -52,6 +58,9 @@ const fn row(name: &'static str, action: Action, parameters: &'static [Parameter
 }
 
 pub const PRINTF: StdioFunction = row("printf", Action::Format, &[POINTER]);
+
+/// The device has this one. Only the calls that it would print wrongly are lowered.
+pub const VPRINTF: StdioFunction = row("vprintf", Action::FormatList, &[POINTER, POINTER]);
 
 pub const FUNCTIONS: &[StdioFunction] = &[
     PRINTF,

@@ -35,14 +35,15 @@ pub const OTHER_TARGETS: [&str; 17] = [
     "xcore",
 ];
 
-/// What only a host has: what it is, the way out, and its names. A name that ends in `*` is a prefix.
+/// What only a host has: what it is, the way out, and its names. A name that ends in `*` is a prefix. One
+/// that a user might well choose too has its parameters in brackets: `i` for an integer and `p` for a pointer.
 const HOST_ONLY: [(&str, &str, &str); 8] = [
     (
         "files",
         "read and write files on the host, and pass the data in a buffer",
-        "fopen fopen64 freopen fdopen fclose fread fgets fgetc getc getchar ungetc fseek fseeko ftell ftello rewind feof ferror \
-         fileno fscanf scanf vfscanf __isoc99_fscanf __isoc99_scanf __isoc23_fscanf __isoc23_scanf getline tmpfile setvbuf \
-         remove rename open open64 openat creat close read write pread pwrite lseek stat fstat lstat unlink mkdir rmdir opendir \
+        "fopen fopen64 freopen fdopen fclose fread fgets fgetc getc getchar ungetc fseek fseeko ftell ftello rewind(p) feof ferror \
+         fileno fscanf scanf vfscanf __isoc99_fscanf __isoc99_scanf __isoc23_fscanf __isoc23_scanf getline(ppp) tmpfile setvbuf \
+         remove(p) rename(pp) open(pi) open64 openat creat close(i) read(ipi) write(ipi) pread pwrite lseek stat(pp) fstat lstat unlink(p) mkdir rmdir opendir \
          readdir closedir chdir getcwd ioctl fcntl mmap munmap stdin _ZNSt13basic_filebuf* _ZNSt14basic_ifstream* \
          _ZNSt14basic_ofstream* _ZNSt13basic_fstream* _ZNSt10filesystem*",
     ),
@@ -55,7 +56,7 @@ const HOST_ONLY: [(&str, &str, &str); 8] = [
     (
         "threads",
         "use the kernel's own threads, with barriers and atomics",
-        "pthread_* thrd_* mtx_* cnd_* sem_init sem_wait sem_post sched_yield _ZNSt6thread* _ZNSt18condition_variable*",
+        "pthread_* thrd_* mtx_* cnd_* sem_init(pii) sem_wait(p) sem_post(p) sched_yield _ZNSt6thread* _ZNSt18condition_variable*",
     ),
     (
         "exceptions",
@@ -72,13 +73,13 @@ const HOST_ONLY: [(&str, &str, &str); 8] = [
     (
         "processes",
         "do it on the host, before or after the launch",
-        "system popen pclose fork vfork execl execlp execv execve execvp waitpid kill raise signal sigaction getpid getenv setenv \
-         putenv atexit dlopen dlsym dlclose syscall sysconf socket connect bind listen accept send recv",
+        "system(p) popen pclose fork() vfork execl execlp execv execve execvp waitpid kill(ii) raise(i) signal(ip) sigaction getpid getenv setenv \
+         putenv atexit dlopen dlsym dlclose syscall sysconf socket(iii) connect(ipi) bind(ipi) listen(ii) accept(ipp) send(ipii) recv(ipii)",
     ),
     (
         "calendar and timers",
         "use clock64() or __nanosleep(), or pass the time as an argument",
-        "time gettimeofday clock_gettime localtime localtime_r gmtime gmtime_r mktime strftime ctime sleep usleep nanosleep \
+        "time(p) gettimeofday clock_gettime localtime localtime_r gmtime gmtime_r mktime strftime ctime sleep(i) usleep(i) nanosleep(pp) \
          _ZNSt6chrono*",
     ),
     (
@@ -92,12 +93,19 @@ const HOST_ONLY: [(&str, &str, &str); 8] = [
 pub struct HostOnly {
     pub topic: &'static str,
     pub help: &'static str,
+    /// What a function must take to be the host's, if its name does not settle that.
+    pub parameters: Option<&'static str>,
 }
 
 pub fn host_only(name: &str) -> Option<HostOnly> {
     let matches = |pattern: &str| pattern.strip_suffix('*').map_or(pattern == name, |prefix| name.starts_with(prefix));
-    let row = HOST_ONLY.iter().find(|(_, _, names)| names.split_whitespace().any(matches));
-    row.map(|&(topic, help, _)| HostOnly { topic, help })
+    HOST_ONLY.iter().find_map(|&(topic, help, names)| {
+        names.split_whitespace().find_map(|entry| {
+            let shaped = entry.strip_suffix(')').and_then(|entry| entry.split_once('('));
+            let (pattern, parameters) = shaped.map_or((entry, None), |(name, shape)| (name, Some(shape)));
+            matches(pattern).then_some(HostOnly { topic, help, parameters })
+        })
+    })
 }
 
 /// Whether ptxas or llc keeps a name for itself. llc calls the parameters of a function `FUNCTION_param_0` and so on.

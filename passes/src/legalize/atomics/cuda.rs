@@ -3,6 +3,7 @@
 
 use crate::job::Job;
 use crate::llvm::{Builder, Function, Inst, Update};
+use crate::{denormals, front_end};
 
 /// A wrapper is named `__`, one of these, `Atomic` and the operation.
 const TYPE_CODES: &[&str] = &["d", "f", "i", "ill", "ll", "u", "ull", "us"];
@@ -13,13 +14,33 @@ pub fn relax_cuda_wrappers(job: &mut Job) {
         for inst in function.instructions() {
             if inst.synchronisation().is_some_and(|how| how.ordering == "seq_cst") && inst.accessed_pointer().is_some()
             {
-                inst.synchronise("monotonic", "device");
-                job.changed();
+                relax(job, inst);
             } else if is_unsigned {
                 compare_unsigned(job, inst);
             }
         }
     }
+}
+
+/// NVVM's own intrinsics are relaxed too, but LLVM reads them as `seq_cst` operations that NVVM IR has no other way to
+/// write.
+pub fn relax_nvvm_intrinsics(job: &mut Job) {
+    if !front_end::is_nvvm_ir(job.module) {
+        return;
+    }
+    let was_intrinsic = |inst: &Inst| {
+        matches!(inst.atomic_operation_name(), Some("fadd" | "uinc_wrap" | "udec_wrap"))
+            && inst.synchronisation().is_some_and(|how| how.ordering == "seq_cst")
+    };
+    for inst in crate::legalize::find(job.module, |inst| Some(inst).filter(was_intrinsic)) {
+        relax(job, inst);
+    }
+}
+
+fn relax(job: &mut Job, atomic: Inst) {
+    atomic.synchronise("monotonic", "device");
+    denormals::let_atomic_flush(atomic);
+    job.changed();
 }
 
 /// `None` for a function that is no wrapper.

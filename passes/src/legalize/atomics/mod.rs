@@ -1,14 +1,17 @@
 //! Atomics: the orderings and scopes that llc drops or refuses, and addresses on the stack.
 
 mod cuda;
+mod exchange_loop;
 mod fences;
 mod origin;
 mod scoped;
 
-pub use cuda::relax_cuda_wrappers;
+pub use cuda::{relax_cuda_wrappers, relax_nvvm_intrinsics};
 
+use crate::denormals;
 use crate::job::Job;
 use crate::llvm::{Builder, EXCHANGES_KEEP_SCOPE, Expr, Inst, Opcode, Type, TypeKind};
+use crate::math::two_to;
 use crate::tables::address_spaces::{GENERIC, LOCAL};
 use crate::tables::capabilities::{Requirement, construct};
 use origin::Origin;
@@ -33,9 +36,13 @@ pub fn run(job: &mut Job) {
 
     let supports = |instruction| job.target().is_some_and(|target| target.supports_instruction(instruction));
     let (has_orderings, has_clusters) = (supports("atom.acquire"), supports("atom.cluster"));
+    let may_use_clusters = LazyCell::new(|| origin::may_use_clusters(module));
     for (mut inst, how, origin, may_be_local) in classified {
         let is_private = how.scope == "singlethread";
-        let scope = known_scope(&how.scope, has_clusters);
+        let mut scope = known_scope(&how.scope, has_clusters);
+        if origin == Origin::SHARED && scope != "block" {
+            scope = if has_clusters && *may_use_clusters { "cluster" } else { "block" };
+        }
         if inst.opcode() == Opcode::Fence && is_private {
             // Nothing interrupts a thread, so it has nobody to synchronise with.
             job.changed();
@@ -68,6 +75,7 @@ pub fn run(job: &mut Job) {
         }
         if inst.opcode() == Opcode::AtomicRMW {
             relax_strictness(job, inst);
+            inst = keep_subnormals(job, inst, scope, origin);
         }
         match inst.opcode() {
             Opcode::AtomicRMW => scoped::keep_scope(job, inst, scope, origin),
@@ -109,6 +117,40 @@ fn relax_strictness(job: &mut Job, inst: Inst) {
     }
 }
 
+/// In global memory the card's float addition flushes subnormals. That can only matter if the addend is tiny, which
+/// then takes a loop. Returns the atomic that is left for the others.
+fn keep_subnormals(job: &mut Job, inst: Inst, scope: &str, origin: Origin) -> Inst {
+    /// A subnormal is under half the last place of this, and no sum with it is subnormal.
+    const LEAST_SAFE_EXPONENT: i32 = -100;
+    let is_float_sum = inst.atomic_operation_name() == Some("fadd") && inst.ty().kind() == TypeKind::Float;
+    if !is_float_sum || origin == Origin::SHARED || denormals::atomic_may_flush(inst) {
+        return inst;
+    }
+    denormals::let_atomic_flush(inst);
+    job.rewrote(inst, || "an atomic sum tests its addend, so that subnormals are kept".into());
+    let builder = Builder::before(inst);
+    let is_tiny = builder.expr(inst.operand(1)).abs().lt(two_to(LEAST_SAFE_EXPONENT));
+    if is_tiny.value.as_int() == Some(0) {
+        return inst;
+    }
+    let [tiny, ordinary] = on_either_side(&builder, is_tiny, inst);
+    let exchange = exchange_loop::replace(tiny, scope);
+    scoped::keep_exchange_scope(job, exchange, scope, origin);
+    ordinary
+}
+
+/// Replaces an instruction with a copy for when `seldom` holds, and one for when it does not.
+fn on_either_side(builder: &Builder, seldom: Expr, inst: Inst) -> [Inst; 2] {
+    let (mut first, mut second) = (inst, inst);
+    let copy_to = |copy: &mut Inst| {
+        *copy = builder.copy_of(inst);
+        [builder.expr(*copy)]
+    };
+    let [result] = builder.rarely(seldom, || copy_to(&mut first), || copy_to(&mut second));
+    inst.replace(result);
+    [first, second]
+}
+
 /// PTX's release pattern is a fence and then a write, and its acquire pattern a read and then a fence.
 fn surround_with_fences(inst: Inst, ordering: &str, scope: &str) {
     if ordering != "acquire" {
@@ -147,13 +189,8 @@ fn plainly(builder: &Builder, inst: Inst) -> Expr<'_> {
 fn guard_against_stack(inst: Inst) -> Inst {
     let builder = Builder::before(inst);
     let is_local = builder.intrinsic("llvm.nvvm.isspacep.local", &[], &[builder.expr(inst.operand(0))]);
-    let mut atomic = inst;
-    let copy = || {
-        atomic = builder.copy_of(inst);
-        [builder.expr(atomic)]
-    };
-    let [result] = builder.rarely(is_local, || [plainly(&builder, inst)], copy);
-    inst.replace(result);
+    let [local, atomic] = on_either_side(&builder, is_local, inst);
+    local.replace(plainly(&Builder::before(local), local));
     atomic.mark_avoiding_space(LOCAL);
     atomic
 }

@@ -1,7 +1,8 @@
 //! Which memories a pointer can point into.
 
-use crate::llvm::{Module, Opcode, Value};
+use crate::llvm::{Function, Module, Opcode, Value};
 use crate::pointers::{self, Space};
+use crate::tables::symbols;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq)]
@@ -39,5 +40,23 @@ pub fn stack_escapes(module: Module) -> bool {
     module.definitions().any(|function| {
         let mut values = function.parameters().into_iter().chain(function.instructions().map(Value::from));
         values.any(|value| is_on_stack(value) && value.may_escape())
+    })
+}
+
+/// Whether other blocks may get at this one's shared memory, here or in a function that a link supplies.
+pub fn may_use_clusters(module: Module) -> bool {
+    let names_cluster = |text: &str| text.contains("mapa") || text.contains("cluster");
+    module.definitions().flat_map(Function::instructions).any(|inst| match inst.called_value() {
+        Some(called) => match (called.as_inline_assembly(), called.as_function()) {
+            (Some(assembly), _) => names_cluster(&assembly.text),
+            (_, Some(callee)) if callee.is_intrinsic() => names_cluster(&callee.name()),
+            (_, Some(callee)) => {
+                callee.is_declaration()
+                    && !symbols::is_supplied(&callee.name())
+                    && !callee.name().starts_with("__kmpc_")
+            }
+            _ => true,
+        },
+        None => Space::of(*inst) == Space::Cluster,
     })
 }

@@ -1,6 +1,5 @@
 //! Complex arithmetic and exponentials, with the special cases of C's Annex G.
 
-use super::complex_inverse;
 use super::tools::*;
 use crate::llvm::Expr;
 use std::f64::consts::LN_2;
@@ -21,7 +20,7 @@ fn direction(z: Complex) -> Complex {
     z.map(|part| is_infinite(part).select(part.like(1.0), 0.0).copysign(part))
 }
 
-fn product<'b>([a, b]: Complex<'b>, [c, d]: Complex<'b>) -> Complex<'b> {
+pub fn product<'b>([a, b]: Complex<'b>, [c, d]: Complex<'b>) -> Complex<'b> {
     [a * c - b * d, a * d + b * c]
 }
 
@@ -136,11 +135,4 @@ pub fn tanh([x, y]: Complex) -> Complex {
     };
     let [re, im] = branch(x.abs().gt(f64::from(format(x).digits) * 0.4), saturated, plain);
     [x.eq(0.0).select(x, re), y.eq(0.0).select(y, im)]
-}
-
-pub fn pow<'b>(z: Complex<'b>, w: Complex<'b>) -> Complex<'b> {
-    let is_zero = |[x, y]: Complex<'b>| x.eq(0.0) & y.eq(0.0);
-    let (zero, one) = (z[0].like(0.0), z[0].like(1.0));
-    let power = exp(multiply(w, complex_inverse::log(z)));
-    choose(is_zero(w), [one, zero], choose(is_zero(z) & w[0].gt(0.0), [zero, zero], power))
 }

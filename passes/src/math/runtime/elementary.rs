@@ -2,7 +2,7 @@
 
 use super::tools::*;
 use crate::llvm::Expr;
-use crate::math::{fold, libdevice_callee};
+use crate::math::{fold, function_type, libdevice_callee};
 use crate::tables::math::{MathFunction, Precision};
 
 /// `exp2m1` or `exp10m1`, given the plain function and the logarithm of its base.
@@ -28,7 +28,7 @@ pub fn pown<'b>(x: Expr<'b>, n: Expr<'b>) -> Expr<'b> {
     let limit = 1i64 << format(x).digits;
     // An exponent that the type cannot hold is applied in two parts of one sign.
     let in_parts = || [power(n - n % 4096) * power(n % 4096)];
-    branch(n.gt(limit) | n.lt(-limit), in_parts, || [power(n)])[0]
+    rarely(n.gt(limit) | n.lt(-limit), in_parts, || [power(n)])[0]
 }
 
 /// `exp(y * log(x))`, with that formula's special cases.
@@ -78,7 +78,12 @@ pub fn bessel<'b>(name: &str, order: Expr<'b>, x: Expr<'b>) -> Expr<'b> {
 pub fn from_libdevice<'b>(name: &str, x: Expr<'b>, arguments: &[Expr<'b>]) -> Expr<'b> {
     let function = MathFunction::named(name).expect("the table has the function");
     let precision = Precision::of(x.ty()).expect("narrow types are widened first");
-    x.builder.call(libdevice_callee(x.builder.module(), function, precision).expect("its name is free"), arguments)
+    let module = x.builder.module();
+    // Where the module has the name with another type, the call gets the right one, and linking libdevice reports it.
+    let name = function.libdevice_name(precision).expect("libdevice has the function");
+    let ty = function_type(module, function, precision);
+    let callee = libdevice_callee(module, function, precision).or_else(|| module.function(&name));
+    x.builder.call_as(ty, callee.unwrap_or_else(|| module.add_function(&name, ty)).into(), arguments)
 }
 
 /// A half or bfloat `fma` for cards that lack one. Rounding the sum to odd keeps the second rounding from mattering.

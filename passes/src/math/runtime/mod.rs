@@ -5,12 +5,14 @@
 
 mod complex;
 mod complex_inverse;
+mod complex_power;
 mod elementary;
+mod opencl;
 mod parts;
 mod tools;
 
 pub use elementary::narrow_fma;
-pub use parts::opencl_remquo;
+pub use opencl::{ilogb as opencl_ilogb, lgamma_r as opencl_lgamma_r, remquo as opencl_remquo};
 pub use tools::saturate;
 
 use super::emit::call_in;
@@ -48,7 +50,7 @@ fn build<'b>(name: &str, arguments: &[Expr<'b>]) -> Vec<Expr<'b>> {
         ("sincos", &[x]) => vec![call("sin", &[x]), call("cos", &[x])],
         ("sincospi", &[x]) => vec![call("sinpi", &[x]), call("cospi", &[x])],
         ("mad", &[x, y, z]) => vec![x.apply("llvm.fmuladd", &[y, z])],
-        ("cpow", &[a, b, c, d]) => complex::pow([a, b], [c, d]).into(),
+        ("cpow", &[a, b, c, d]) => complex_power::pow([a, b], [c, d]).into(),
         ("div", &[a, b, c, d]) => complex::divide([a, b], [c, d]).into(),
         ("mul", &[a, b, c, d]) => complex::multiply([a, b], [c, d]).into(),
         (_, &[x]) => vec![unary(name, x)],

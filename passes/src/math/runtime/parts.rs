@@ -86,12 +86,3 @@ pub fn classify(x: Expr) -> Expr {
 pub fn is_signaling(x: Expr) -> Expr {
     x.is_nan() & (bits(x) & (1i64 << (format(x).digits - 2))).eq(0)
 }
-
-/// With the seven quotient bits that OpenCL asks for.
-pub fn opencl_remquo<'b>(x: Expr<'b>, y: Expr<'b>) -> [Expr<'b>; 2] {
-    let reduced = call("fmod", &[x.abs(), y.abs() * 128.0]);
-    let remainder = call("remainder", &[reduced, y.abs()]);
-    let quotient = call("rint", &[reduced / y.abs() - remainder / y.abs()]).max(0.0);
-    let quotient = quotient.convert(x.builder.module().int(32)) & 127;
-    [sign_bit(x).select(-remainder, remainder), (sign_bit(x) ^ sign_bit(y)).select(-quotient, quotient)]
-}

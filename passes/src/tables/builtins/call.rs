@@ -1,8 +1,8 @@
 //! What a lowering or a fallback works with.
 
 use super::{CType, fallbacks};
+use crate::denormals;
 use crate::llvm::{Builder, Expr, Module, StandIn, Type};
-use crate::reflect;
 use crate::target::Target;
 
 /// `call[0]` is the first argument.
@@ -58,7 +58,7 @@ impl<'b> Call<'b> {
 
     /// Whether the calling function flushes float subnormals.
     pub(super) fn flushes(&self) -> bool {
-        reflect::flushes_to_zero(self.builder.function())
+        denormals::library_flushes(self.builder.function())
     }
 
     /// The modifier that makes a float instruction follow the calling function.

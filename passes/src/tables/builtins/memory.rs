@@ -4,10 +4,14 @@ use super::call::packed;
 use super::half::{PAIRS, SINGLES};
 use super::small_float::suffix;
 use super::{Call, Table};
+use crate::denormals;
 use crate::llvm::{Expr, UPDATES_VECTORS, Update};
 use crate::tables::address_spaces::{CONSTANT, GENERIC, GLOBAL, LOCAL, SHARED};
 
 const INTEGERS: &[&str] = &["int", "unsigned", "long long", "unsigned long long"];
+
+/// The end of an atomic's name, and its scope.
+const SCOPES: [(&str, &str); 3] = [("", "device"), ("_block", "block"), ("_system", "")];
 
 /// A relaxed update that returns the old value. `operation` is the end of CUDA's name.
 pub(super) fn update<'b>(c: &Call<'b>, operation: &str, value: Expr<'b>, scope: &str) -> Expr<'b> {
@@ -27,7 +31,9 @@ pub(super) fn update<'b>(c: &Call<'b>, operation: &str, value: Expr<'b>, scope: 
         ("Or", _) => Update::Or,
         _ => Update::Xor,
     };
-    c[0].relaxed_update(update, value, scope)
+    let old = c[0].relaxed_update(update, value, scope);
+    old.value.as_inst().into_iter().for_each(denormals::let_atomic_flush);
+    old
 }
 
 /// LLVM makes a loop of an addition to a pair, even where a card has the instruction.
@@ -51,7 +57,7 @@ fn add_by_exchange<'b>(c: &Call<'b>) -> Expr<'b> {
 }
 
 pub fn atomics(t: &mut Table) {
-    for (ending, scope) in [("", "device"), ("_block", "block"), ("_system", "")] {
+    for (ending, scope) in SCOPES {
         let mut add = |operation: &'static str, types: &[&str]| {
             let operands = if operation == "CAS" { "T, T" } else { "T" };
             t.add_for(types, format!("T atomic{operation}{ending}(T*, {operands})"), move |c| {
@@ -73,9 +79,9 @@ pub fn atomics(t: &mut Table) {
     t.add_for(PAIRS, "T atomicAdd(T*, T)", add_to_pair);
     // NVIDIA's C names for the operations in which signedness matters.
     for (prefix, ty) in ["i", "u", "ill", "ull"].into_iter().zip(INTEGERS) {
-        for operation in ["Min", "Max"] {
-            t.add_for(&[ty], format!("T __{prefix}Atomic{operation}(T*, T)"), move |c| {
-                update(c, operation, c[1], "device")
+        for (operation, (ending, scope)) in ["Min", "Max"].into_iter().flat_map(|it| SCOPES.map(|scope| (it, scope))) {
+            t.add_for(&[ty], format!("T __{prefix}Atomic{operation}{ending}(T*, T)"), move |c| {
+                update(c, operation, c[1], scope)
             });
         }
     }

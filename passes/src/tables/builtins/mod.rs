@@ -52,13 +52,15 @@ pub enum Declared {
     InCuda,
     /// OpenCL has its own declarations.
     Never,
+    /// The same, and in another language these names are the user's.
+    OnlyByOpenCl,
 }
 
 const fn section(title: &'static str, declared: Declared, has_c_names: bool, rows: fn(&mut Table)) -> Section {
     Section { title, declared, has_c_names, rows }
 }
 
-/// A C name that fits several rows, such as a signed and an unsigned one, takes the first.
+/// A C name that fits several rows takes the first.
 static SECTIONS: &[Section] = &[
     section("Integers", Declared::Always, true, integer::bits_and_products),
     section("Dot products", Declared::Always, true, integer::dot_products),
@@ -76,7 +78,8 @@ static SECTIONS: &[Section] = &[
     section("Atomics", Declared::Always, true, memory::atomics),
     section("Loads and address spaces", Declared::Always, true, memory::accesses),
     section("OpenCL's work-item functions", Declared::Never, true, opencl::work_items),
-    section("OpenCL's atomics", Declared::Never, false, opencl::atomics),
+    section("OpenCL's barriers", Declared::OnlyByOpenCl, true, opencl::barriers),
+    section("OpenCL's atomics", Declared::OnlyByOpenCl, false, opencl::atomics),
 ];
 
 /// How every name starts, so that most modules never build the table.

@@ -54,7 +54,9 @@ pub fn work_items(t: &mut Table) {
         let is_used = |axis| (GROUPS(c, axis) | LOCAL_SIZE(c, axis)).ne(1);
         is_used("z").select(c.i32(3), is_used("y").select(c.i32(2), 1))
     });
+}
 
+pub fn barriers(t: &mut Table) {
     t.add("void barrier(unsigned); void work_group_barrier(unsigned)", sync_threads);
     t.add("void work_group_barrier(unsigned, memory_scope)", |c| {
         if c[1].value.as_int() != Some(WORK_GROUP_SCOPE) {

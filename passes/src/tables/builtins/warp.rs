@@ -64,10 +64,18 @@ pub fn exchanges(t: &mut Table) {
     for operation in ["add", "min", "max", "and", "or", "xor"] {
         let is_ordered = operation.starts_with('m');
         let types: &[_] = if is_ordered || operation == "add" { &["int", "unsigned"] } else { &["unsigned"] };
-        t.add_for(types, format!("T __reduce_{operation}_sync(unsigned, T)"), move |c| {
-            let u = if is_ordered && !c.is_signed(1) { "u" } else { "" };
-            c.nvvm(format!("redux.sync.{u}{operation}"), &[c[1], c[0]])
-        });
+        for ty in types {
+            let mut forms = format!("T __reduce_{operation}_sync(unsigned, T)");
+            if is_ordered {
+                // For a C name, which cannot tell signedness.
+                forms +=
+                    &format!("; T __reduce_{operation}_sync_{}(unsigned, T)", if *ty == "int" { 's' } else { 'u' });
+            }
+            t.add_for(&[ty], forms, move |c| {
+                let u = if is_ordered && !c.is_signed(1) { "u" } else { "" };
+                c.nvvm(format!("redux.sync.{u}{operation}"), &[c[1], c[0]])
+            });
+        }
     }
 }
 

@@ -9,6 +9,8 @@ pub const DOUBLE: Requirement = Requirement("13+");
 pub const FERMI: Requirement = Requirement("20+");
 /// DWARF's tables of names state their length as a difference of labels.
 pub const DEBUG_NAME_TABLES: Requirement = Requirement("10+:7.5+");
+pub const MANAGED_MEMORY: Requirement = Requirement("30+:4.0+");
+
 pub const FIRST_GENERATION_THREADS: u64 = 512;
 pub const FIRST_GENERATION_LOCAL_BYTES: u64 = 16 << 10;
 pub const BARRIERS: i64 = 16;

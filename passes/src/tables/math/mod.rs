@@ -2,7 +2,7 @@
 
 mod rows;
 
-pub use rows::{ALIASES, FUNCTIONS};
+pub use rows::{ALIASES, APPROXIMATE_AS_HALF, FUNCTIONS};
 
 /// The type of a result or a parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +77,8 @@ pub struct MathFunction {
     pub known_to_llvm: bool,
     /// Whether its meaning depends on the format, so that half and bfloat cannot go through float.
     pub per_format: bool,
+    /// Whether it loops or is very long, so that it must not run where the program would have skipped it.
+    pub is_slow: bool,
 }
 
 impl MathFunction {

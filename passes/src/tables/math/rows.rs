@@ -32,6 +32,7 @@ const fn c99(name: &'static str, signature: Signature) -> MathFunction {
         fast: false,
         known_to_llvm: true,
         per_format: false,
+        is_slow: false,
     }
 }
 
@@ -99,6 +100,10 @@ impl MathFunction {
         MathFunction { known_to_llvm: false, ..self }
     }
 
+    const fn slow(self) -> Self {
+        MathFunction { is_slow: true, ..self }
+    }
+
     const fn per_format(self) -> Self {
         MathFunction { per_format: true, ..self }
     }
@@ -121,11 +126,11 @@ pub static FUNCTIONS: &[MathFunction] = &[
     own("log10p1", UNARY).ulps(3, 3),
     // Powers and roots. __nv_fast_powf gives NaN for every negative base, which no flag allows.
     c99("pow", BINARY).ulps(4, 2).intrinsic("llvm.pow"),
-    extension("powi", WITH_INT).unbounded().intrinsic("llvm.powi"),
-    own("pown", WITH_LONG).ulps(6, 4),
+    extension("powi", WITH_INT).unbounded().intrinsic("llvm.powi").slow(),
+    own("pown", WITH_LONG).ulps(6, 4).slow(),
     own("powr", BINARY).ulps(4, 2),
-    own("rootn", WITH_LONG).ulps(5, 3),
-    own("compoundn", WITH_LONG).ulps(6, 4),
+    own("rootn", WITH_LONG).ulps(5, 3).slow(),
+    own("compoundn", WITH_LONG).ulps(6, 4).slow(),
     c99("sqrt", UNARY).native("llvm.sqrt"),
     extension("rsqrt", UNARY).ulps(2, 1),
     c99("cbrt", UNARY).ulps(1, 1),
@@ -136,8 +141,8 @@ pub static FUNCTIONS: &[MathFunction] = &[
     extension("rnorm3d", TERNARY).ulps(2, 1),
     extension("norm4d", QUATERNARY).ulps(3, 2),
     extension("rnorm4d", QUATERNARY).ulps(2, 1),
-    extension("norm", &[Real, Int, Pointer]).unbounded(),
-    extension("rnorm", &[Real, Int, Pointer]).unbounded(),
+    extension("norm", &[Real, Int, Pointer]).unbounded().slow(),
+    extension("rnorm", &[Real, Int, Pointer]).unbounded().slow(),
     // Circular and hyperbolic functions.
     c99("sin", UNARY).ulps(2, 2).intrinsic("llvm.sin").fast(),
     c99("cos", UNARY).ulps(2, 2).intrinsic("llvm.cos").fast(),
@@ -163,23 +168,23 @@ pub static FUNCTIONS: &[MathFunction] = &[
     c99("atanh", UNARY).ulps(3, 2),
     // Special functions.
     c99("erf", UNARY).ulps(2, 2),
-    c99("erfc", UNARY).ulps(4, 5),
-    extension("erfcx", UNARY).ulps(4, 4),
-    extension("erfinv", UNARY).ulps(2, 5),
-    extension("erfcinv", UNARY).ulps(4, 6),
-    extension("normcdf", UNARY).ulps(5, 5),
-    extension("normcdfinv", UNARY).ulps(5, 8),
-    c99("tgamma", UNARY).ulps(5, 10),
-    c99("lgamma", UNARY).ulps(6, 4),
+    c99("erfc", UNARY).ulps(4, 5).slow(),
+    extension("erfcx", UNARY).ulps(4, 4).slow(),
+    extension("erfinv", UNARY).ulps(2, 5).slow(),
+    extension("erfcinv", UNARY).ulps(4, 6).slow(),
+    extension("normcdf", UNARY).ulps(5, 5).slow(),
+    extension("normcdfinv", UNARY).ulps(5, 8).slow(),
+    c99("tgamma", UNARY).ulps(5, 10).slow(),
+    c99("lgamma", UNARY).ulps(6, 4).slow(),
     own("lgamma_r", &[Real, Real, IntOut]).ulps(6, 4),
-    extension("j0", UNARY).ulps(9, 7),
-    extension("j1", UNARY).ulps(9, 7),
-    extension("jn", OF_ORDER).unbounded().runtime(),
-    extension("y0", UNARY).ulps(9, 7),
-    extension("y1", UNARY).ulps(9, 7),
-    extension("yn", OF_ORDER).unbounded().runtime(),
-    extension("cyl_bessel_i0", UNARY).ulps(6, 6),
-    extension("cyl_bessel_i1", UNARY).ulps(6, 6),
+    extension("j0", UNARY).ulps(9, 7).slow(),
+    extension("j1", UNARY).ulps(9, 7).slow(),
+    extension("jn", OF_ORDER).unbounded().runtime().slow(),
+    extension("y0", UNARY).ulps(9, 7).slow(),
+    extension("y1", UNARY).ulps(9, 7).slow(),
+    extension("yn", OF_ORDER).unbounded().runtime().slow(),
+    extension("cyl_bessel_i0", UNARY).ulps(6, 6).slow(),
+    extension("cyl_bessel_i1", UNARY).ulps(6, 6).slow(),
     // Rounding and remainders.
     c99("ceil", UNARY).native("llvm.ceil"),
     c99("floor", UNARY).native("llvm.floor"),
@@ -195,8 +200,8 @@ pub static FUNCTIONS: &[MathFunction] = &[
     c99("lround", TO_LONG).intrinsic("llvm.lround").libdevice("llround"),
     c99("modf", &[Real, Real, RealOut]).intrinsic("llvm.modf").runtime().hidden_from_llvm(),
     opencl("fract", &[Real, Real, RealOut]).per_format().ulps(1, 1),
-    c99("fmod", BINARY),
-    c99("remainder", BINARY),
+    c99("fmod", BINARY).slow(),
+    c99("remainder", BINARY).slow(),
     c99("remquo", &[Real, Real, Real, IntOut]).runtime(),
     // Arithmetic and choices.
     c99("fma", TERNARY).native("llvm.fma"),
@@ -248,7 +253,7 @@ pub static FUNCTIONS: &[MathFunction] = &[
     opencl("islessgreater", COMPARISON),
     opencl("isordered", COMPARISON),
     opencl("isunordered", COMPARISON),
-    // Complex numbers. The bounds hold for each part; for `mul` and `div` they count units of the modulus.
+    // Complex numbers. The bounds hold for each part; for `cpow`, `mul` and `div` they count units of the modulus.
     complex("creal", COMPLEX_TO_REAL),
     complex("cimag", COMPLEX_TO_REAL),
     complex("cabs", COMPLEX_TO_REAL).ulps(3, 2),
@@ -258,7 +263,7 @@ pub static FUNCTIONS: &[MathFunction] = &[
     complex("csqrt", COMPLEX).ulps(4, 4),
     complex("cexp", COMPLEX).ulps(7, 5),
     complex("clog", COMPLEX).ulps(6, 5),
-    complex("cpow", COMPLEX_BINARY).unbounded(),
+    complex("cpow", COMPLEX_BINARY).ulps(2, 8),
     complex("csin", COMPLEX).ulps(7, 5),
     complex("ccos", COMPLEX).ulps(7, 5),
     complex("ctan", COMPLEX).ulps(14, 10),
@@ -274,6 +279,10 @@ pub static FUNCTIONS: &[MathFunction] = &[
     own("mul", COMPLEX_BINARY).origin(Origin::Support).ulps(3, 3),
     own("div", COMPLEX_BINARY).origin(Origin::Support).ulps(6, 6),
 ];
+
+/// OpenCL's `half_` functions may be 8,192 ULP off, which only these approximations keep to. The others have an absolute
+/// error, or give up on large operands.
+pub static APPROXIMATE_AS_HALF: &[&str] = &["exp", "exp2", "exp10", "rsqrt", "sqrt"];
 
 /// Other names, each with its row. They take the same suffixes.
 pub static ALIASES: &[(&str, &str)] = &[
