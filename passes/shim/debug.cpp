@@ -1,10 +1,30 @@
 // Changes to debug information.
+#include "versions.h"
+
 #include "llvm-c/Core.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
+using namespace nvptx_passes;
+
+extern "C" bool np_drop_locations_with_constants(LLVMValueRef F) {
+  bool Changed = false;
+  for (Instruction &I : instructions(unwrap<Function>(F)))
+    forEachVariableLocation(I, [&](auto &Note) {
+      auto IsSigned = [](DIExpression::ExprOperand Step) { return Step.getOp() == dwarf::DW_OP_consts; };
+      DIExpression *Steps = Note.getExpression();
+      if (!Note.isKillLocation() &&
+          (any_of(Steps->expr_ops(), IsSigned) || (Steps->isComplex() && any_of(Note.location_ops(), [](Value *V) { return isa<ConstantInt>(V); })))) {
+        Note.setKillLocation();
+        Changed = true;
+      }
+    });
+  return Changed;
+}
 
 extern "C" bool np_drop_embedded_sources(LLVMModuleRef M) {
   auto Embeds = [](DICompileUnit *Unit) { return Unit->getFile()->getSource().has_value(); };

@@ -5,6 +5,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/AutoUpgrade.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/KnownBits.h"
@@ -82,6 +83,16 @@ inline void replaceInitializer(llvm::GlobalVariable &V, llvm::Constant *Contents
   };
   V.*&Access::ValueType = Contents->getType();
   V.setInitializer(Contents);
+#endif
+}
+
+// Calls `Visit` with each note of where a variable is, whether that is an instruction or a record beside one.
+template <typename Visitor> void forEachVariableLocation(llvm::Instruction &I, Visitor Visit) {
+  if (auto *Note = llvm::dyn_cast<llvm::DbgVariableIntrinsic>(&I))
+    Visit(*Note);
+#if LLVM_VERSION_MAJOR >= 19
+  for (llvm::DbgVariableRecord &Note : llvm::filterDbgVars(I.getDbgRecordRange()))
+    Visit(Note);
 #endif
 }
 

@@ -8,7 +8,7 @@ use crate::options::Options;
 use crate::target::Target;
 use crate::{
     form_dp4a, front_end, legalize, link_libdevice, lower_builtins, lower_printf, opt_out, print_requirements,
-    remap_libm, resolve_arch, simplify_math, tables, thin_link, verify_sm,
+    registers, remap_libm, resolve_arch, simplify_math, tables, thin_link, verify_sm,
 };
 use std::collections::HashSet;
 use std::ffi::CStr;
@@ -71,6 +71,7 @@ const STEPS: &[Step] = &[
     (Pass::Legalize, &[Last], legalize::repair),
     (Pass::RemapLibm, &[Middle], remap_libm::tidy),
     (Pass::SimplifyMath, &[], remap_libm::tidy),
+    (Pass::All, &[Middle], registers::plan),
     (Pass::SimplifyMath, &[Middle], simplify_math::hoist_calls),
     (Pass::SimplifyMath, &[Middle], simplify_math::share_long_functions),
     (Pass::SimplifyMath, &[Middle], simplify_math::simplify_calls),
@@ -80,6 +81,8 @@ const STEPS: &[Step] = &[
     (Pass::SimplifyMath, &[Last], simplify_math::simplify_divisions),
     (Pass::SimplifyMath, &[Last], simplify_math::branch_on_guards),
     (Pass::SimplifyMath, &[Last], simplify_math::pool_constants),
+    (Pass::SimplifyMath, &[Last], simplify_math::keep_code_generation_linear),
+    (Pass::All, &[Last], registers::enforce_limits),
     (Pass::VerifySm, &[Last], verify_sm::run),
     (Pass::PrintRequirements, &[], print_requirements::run),
     (Pass::All, &[Last], thin_link::reveal_defined),

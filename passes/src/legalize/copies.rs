@@ -10,7 +10,8 @@ use crate::tables::address_spaces::GENERIC;
 /// From this size llc makes a loop.
 const LOOP_BYTES: u64 = 128;
 const WIDEST_ACCESS_BYTES: u32 = 16;
-/// More pieces than this would not stay in registers.
+/// A copy with more bytes or pieces than this takes a loop, and not a register for each word.
+const MOST_BYTES_HELD: u64 = 128;
 const MOST_PIECES: u64 = 32;
 /// How far before its store a load is looked for.
 const NEARBY: usize = 32;
@@ -86,7 +87,7 @@ fn read_then_write(load: Inst, store: Inst, bytes: u64) {
     let (reader, writer) = (Builder::before(load), Builder::before(store));
     let widest = u64::from(widest_piece(to, from));
     let is_undisturbed = || store.preceding().take(NEARBY).find(|&it| it == load || it.may_write()) == Some(load);
-    if bytes / widest <= MOST_PIECES {
+    if bytes <= MOST_BYTES_HELD && bytes / widest <= MOST_PIECES {
         let mut done = 0;
         while done < bytes {
             let size = 1 << (bytes - done).min(widest).ilog2();

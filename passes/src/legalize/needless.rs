@@ -19,6 +19,10 @@ pub fn run(job: &mut Job) {
             function.remove_attribute(attribute);
             job.changed();
         }
+        // ptxas takes the bytes of a signed constant in a variable's location for operations, and may read past them.
+        if function.location().is_some() && function.drop_locations_with_constants() {
+            job.changed();
+        }
         for name in CLUSTER_SIZES.into_iter().filter(|name| function.attribute(&format!("nvvm.{name}")).is_some()) {
             if job.target().is_some_and(|target| !construct(&format!("attribute.{name}")).allows(target)) {
                 function.remove_attribute(&format!("nvvm.{name}"));

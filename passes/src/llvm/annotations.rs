@@ -1,7 +1,7 @@
 //! `!nvvm.annotations`, where LLVM 18 to 20 keep what later versions say with a calling convention and attributes.
 
-use super::sys::prelude::*;
-use super::{Function, Global, c_string};
+use super::sys::{core::*, prelude::*};
+use super::{Function, Global, LLVM_VERSION, c_string};
 use std::ffi::c_char;
 
 unsafe extern "C" {
@@ -20,6 +20,20 @@ impl Function {
     /// Whether only an annotation says that this is a kernel.
     pub fn is_annotated_kernel(self) -> bool {
         !self.has_kernel_convention() && self.annotation("kernel") == Some(1)
+    }
+
+    /// Sets a property with one number, in the way that this LLVM's back end reads.
+    pub fn set_launch_property(self, name: &str, number: u32) {
+        if LLVM_VERSION >= 21 {
+            return self.set_attribute(&["nvvm.", name].concat(), &number.to_string());
+        }
+        let (module, key) = (self.module(), if name.ends_with("ntid") { format!("{name}x") } else { name.to_owned() });
+        unsafe {
+            let key = LLVMMDStringInContext2(module.context(), key.as_ptr().cast(), key.len());
+            let mut fields = [LLVMValueAsMetadata(self.raw()), key, LLVMValueAsMetadata(module.int(32).int(number.into()).0)];
+            let node = LLVMMDNodeInContext2(module.context(), fields.as_mut_ptr(), fields.len());
+            LLVMAddNamedMetadataOperand(module.0, c"nvvm.annotations".as_ptr(), LLVMMetadataAsValue(module.context(), node));
+        }
     }
 
     /// The attribute `nvvm.NAME`, such as `32,4` for `maxntid`, or the same read from annotations.

@@ -40,7 +40,7 @@ impl Builder {
     }
 
     /// Moves what follows the position to a block of its own, which the current one jumps to.
-    fn split(&self) -> (Block, Block) {
+    pub fn split(&self) -> (Block, Block) {
         let before = self.position.get().block();
         (before, Block(unsafe { np_split_block(self.position.get().raw()) }))
     }

@@ -1,12 +1,13 @@
 //! Source locations and readable names.
 
 use super::sys::{core::*, debuginfo::*, prelude::*};
-use super::{Global, Inst, Module, Value, copy_text, take_message, walk};
+use super::{Function, Global, Inst, Module, Value, copy_text, take_message, walk};
 use std::ffi::c_char;
 use std::fmt;
 
 unsafe extern "C" {
     fn np_drop_embedded_sources(module: LLVMModuleRef) -> bool;
+    fn np_drop_locations_with_constants(function: LLVMValueRef) -> bool;
     fn np_demangle(name: *const c_char, length: usize) -> *mut c_char;
     fn np_scope_function_name(scope: LLVMMetadataRef, length: *mut usize) -> *const c_char;
 }
@@ -58,6 +59,14 @@ impl Module {
     pub fn has_debug_name_tables(self) -> bool {
         let mut texts = self.named_metadata(c"llvm.dbg.cu").map(|unit| unit.to_string());
         texts.any(|text| text.contains("emissionKind: FullDebug") && !text.contains("nameTableKind: None"))
+    }
+}
+
+impl Function {
+    /// Makes a variable show as optimised out where working out its value may take a signed constant. Says whether
+    /// any did.
+    pub fn drop_locations_with_constants(self) -> bool {
+        unsafe { np_drop_locations_with_constants(self.raw()) }
     }
 }
 

@@ -22,11 +22,17 @@ pub use raise::{defer_to_link, raise, tidy};
 use crate::job::Job;
 use crate::llvm::{Builder, Function, Inst};
 use crate::math::{self, Call};
+use crate::registers;
+use crate::tables::math::{Precision, Supplier};
 
 /// Sends a call to another function of the same type. The call is made anew, to shed attributes such as `convergent`.
 fn redirect(job: &mut Job, call: Call, to: Function) {
     let Some(from) = call.inst.callee().filter(|&from| from != to) else { return };
     job.rewrote(call.inst, || format!("{} becomes {}", from.name(), to.name()));
+    // An instruction of its own is what stock clang makes too, but for the float root, which it approximates.
+    if call.function.supplier != Supplier::Native || (call.function.name, call.precision) == ("sqrt", Precision::Float) {
+        registers::note_change(job, call.inst.function());
+    }
     let builder = Builder::before(call.inst);
     builder.set_fast_math(call.inst.fast_math());
     let replacement = builder.call(to, &builder.arguments_of(call.inst));

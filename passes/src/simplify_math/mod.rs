@@ -17,6 +17,7 @@ mod division;
 mod exp_log;
 mod general_power;
 mod guard;
+mod linear_time;
 mod open_coded;
 mod pair;
 mod range;
@@ -32,16 +33,19 @@ mod whole_power;
 
 pub use branches::run as branch_on_guards;
 pub use constant_pool::run as pool_constants;
+pub use linear_time::run as keep_code_generation_linear;
 pub use share::run as share_long_functions;
 pub use unroll::run as unroll_math_loops;
 
 use crate::job::Job;
 use crate::llvm::{Builder, Function, Inst, Value};
 use crate::math;
+use crate::registers::{self, Room};
 use rules::{Bound, Rule};
 use site::Site;
 use std::collections::HashSet;
 
+const SHARE: &str = "early-cse";
 const SHARE_AND_HOIST: &str = "early-cse,loop-mssa(licm)";
 
 /// Merges repeated calls and hoists those that a loop does not change: all but the slow ones from behind its
@@ -53,7 +57,7 @@ pub fn hoist_calls(job: &mut Job) {
         callee.mark_pure();
         job.changed();
     }
-    let callers: Vec<_> = candidates(job).filter(|function| callers.contains(function)).collect();
+    let callers: Vec<_> = candidates(job).filter(|&it| callers.contains(&it) && Room::of(it) == Room::Plenty).collect();
     job.module.run_function_passes(&callers, &job.cpu(), SHARE_AND_HOIST);
 }
 
@@ -94,11 +98,15 @@ fn apply(job: &mut Job, rules: &'static [Rule]) {
             rewrite(job, rule, &site);
         }
     }
-    job.module.run_function_passes(&changed, &job.cpu(), SHARE_AND_HOIST);
+    let (roomy, tight): (Vec<_>, Vec<_>) = changed.into_iter().partition(|&it| Room::of(it) == Room::Plenty);
+    job.module.run_function_passes(&roomy, &job.cpu(), SHARE_AND_HOIST);
+    job.module.run_function_passes(&tight, &job.cpu(), SHARE);
 }
 
 fn choose(job: &mut Job, rules: &'static [Rule], site: &Site) -> Option<&'static Rule> {
-    let mut fitting = rules.iter().filter(|rule| rule.operations.contains(&site.operation) && (rule.applies)(site));
+    let mut fitting = rules.iter().filter(|rule| {
+        rule.operations.contains(&site.operation) && site.room >= rule.room && (rule.applies)(site)
+    });
     fitting.find(|rule| match rule.bound {
         Bound::Needs { flags, absorbed, option, gain } if !site.flags_shared_with(absorbed).contains(flags) => {
             job.missed(site.inst, || format!("{option} would allow {}, {gain}", rule.name));
@@ -110,6 +118,7 @@ fn choose(job: &mut Job, rules: &'static [Rule], site: &Site) -> Option<&'static
 
 fn rewrite(job: &mut Job, rule: &Rule, site: &Site) {
     job.rewrote(site.inst, || format!("{} ({})", rule.name, rule.bound));
+    registers::note_change(job, site.inst.function());
     let builder = Builder::before(site.inst);
     let operands: Vec<_> = site::operands(site.inst).into_iter().map(|operand| builder.expr(operand)).collect();
     site.inst.replace((rule.build)(site, &operands));
