@@ -1,0 +1,122 @@
+//! Runs a launch: its blocks one after another, and each warp of a block until it ends, waits or spins.
+
+mod barriers;
+mod warp;
+
+use std::fmt;
+
+use anyhow::{Context, Result, bail, ensure};
+use gpu_runner::{Arg, Grid};
+
+pub use warp::{Frame, Patience};
+
+use crate::driver::Heap;
+use crate::lanes::WARP_SIZE;
+use crate::memory::{Memory, Space};
+use crate::{Fault, Module, Options};
+use barriers::Barriers;
+use warp::Warp;
+
+const MOST_THREADS: u64 = 1024;
+/// As the driver aligns a buffer.
+const BUFFER_ALIGNMENT: u64 = 256;
+
+/// What all the threads of a launch share.
+pub struct Device {
+    pub memory: Memory,
+    pub heap: Heap,
+    pub printed: Vec<u8>,
+    pub grid: Grid,
+    pub block: [u32; 3],
+    pub options: Options,
+    /// The instructions that this block's warps have run.
+    pub clock: u64,
+}
+
+/// A kernel that never ends. It is no fault, because on a card it would hang.
+#[derive(Debug)]
+struct Stuck(&'static str);
+
+impl fmt::Display for Stuck {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.0)
+    }
+}
+
+impl std::error::Error for Stuck {}
+
+pub fn launch(
+    module: &Module,
+    name: &str,
+    grid: Grid,
+    args: &mut [Arg],
+    options: Options,
+) -> Result<Result<String, Fault>> {
+    let mut functions = module.functions.iter().enumerate().filter(|(_, function)| function.name == name);
+    let kernel = functions.find_map(|(index, function)| Some((index, function.kernel_parameters.as_ref()?)));
+    let (kernel, parameters) = kernel.with_context(|| format!("no kernel named {name}"))?;
+    ensure!(parameters.len() == args.len(), "{name} takes {} arguments, not {}", parameters.len(), args.len());
+    let threads: u64 = grid.threads.into_iter().map(u64::from).product();
+    ensure!((1..=MOST_THREADS).contains(&threads) && !grid.blocks.contains(&0), "a card cannot launch {grid:?}");
+
+    let mut memory = module.memory.clone();
+    let buffers: Vec<_> = args.iter().zip(parameters).map(|(arg, &place)| pass(arg, place, &mut memory)).collect();
+    let mut device =
+        Device { memory, heap: Heap::default(), printed: Vec::new(), grid, block: [0; 3], options, clock: 0 };
+    let outcome = run_grid(module, kernel, threads as usize, &mut device);
+    let printed = String::from_utf8_lossy(&device.printed).into_owned();
+    match outcome.with_context(|| format!("block {:?}", device.block)) {
+        Err(error) if error.is::<Stuck>() => return Err(error.context(format!("{name} never ends"))),
+        Err(error) => return Ok(Err(Fault { printed, reason: format!("{error:#}") })),
+        Ok(()) => {}
+    }
+    for (arg, buffer) in args.iter_mut().zip(buffers) {
+        if let (Arg::Output(bytes), Some(address)) = (arg, buffer) {
+            bytes.copy_from_slice(&device.memory[Space::Global].free(address).expect("a kernel cannot free it"));
+        }
+    }
+    Ok(Ok(printed))
+}
+
+/// Fills a parameter, and gives the address of the buffer if it is one. Bytes that an argument lacks are zeros.
+fn pass(arg: &Arg, (address, size): (u64, usize), memory: &mut Memory) -> Option<u64> {
+    let mut upload = |bytes: &[u8]| memory[Space::Global].allocate(bytes.to_vec(), BUFFER_ALIGNMENT);
+    let (value, buffer) = match arg {
+        Arg::Scalar(bytes) => (bytes.as_slice(), None),
+        Arg::Input([]) | Arg::Output([]) => (&[][..], None),
+        Arg::Input(bytes) => (&[][..], Some(upload(bytes))),
+        Arg::Output(bytes) => (&[][..], Some(upload(bytes))),
+    };
+    let value = value.iter().copied().chain(buffer.into_iter().flat_map(u64::to_le_bytes));
+    let parameter = memory[Space::Param].bytes(address, size).expect("it has been allocated");
+    parameter.iter_mut().zip(value).for_each(|(place, byte)| *place = byte);
+    buffer
+}
+
+fn run_grid(module: &Module, kernel: usize, threads: usize, device: &mut Device) -> Result<()> {
+    let mut warps: Vec<_> = (0..threads).step_by(WARP_SIZE).map(|first| Warp::new(module, first..threads)).collect();
+    let [width, height, depth] = device.grid.blocks;
+    for block in (0..depth).flat_map(|z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z]))) {
+        (device.block, device.clock) = (block, 0);
+        device.memory[Space::Shared] = module.memory[Space::Shared].clone();
+        warps.iter_mut().for_each(|warp| warp.start(kernel));
+        run_block(&mut warps, device)?;
+    }
+    Ok(())
+}
+
+fn run_block(warps: &mut [Warp], device: &mut Device) -> Result<()> {
+    let mut barriers = Barriers::default();
+    while let Some(unfinished) = warps.iter().position(|warp| !warp.has_ended()) {
+        let before = device.clock;
+        for index in unfinished..warps.len() {
+            warps[index].run(device)?;
+            barriers.settle(warps, index, device)?;
+        }
+        if device.clock == before {
+            let stuck = Stuck("deadlock: its threads wait for others that never arrive");
+            bail!(anyhow::Error::new(stuck).context(warps[unfinished].whereabouts()));
+        }
+    }
+    Ok(())
+}
