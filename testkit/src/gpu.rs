@@ -1,13 +1,16 @@
-//! The GPU back end: a pool of `gpu-run --batch` processes, because opening the driver is slow.
+//! The GPU back end: a pool of `gpu-run --batch` processes, because opening the driver is slow. A fault ends one
+//! process, and so one launch, not every test.
 
+use std::fs;
 use std::io::{self, BufRead, BufReader, PipeReader, Write};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail, ensure};
 use gpu_runner::END_OF_JOB;
 
-use crate::{Fault, tools};
+use crate::{Arg, Fault, Grid, tools};
 
 static IDLE: Mutex<Vec<Worker>> = Mutex::new(Vec::new());
 
@@ -41,7 +44,32 @@ impl Worker {
     }
 }
 
-pub fn launch(words: &[String]) -> Result<Result<String, Fault>> {
+pub fn launch(module: &Path, kernel: &str, grid: Grid, args: &mut [Arg]) -> Result<Result<String, Fault>> {
+    let buffers = tempfile::tempdir()?;
+    let file = |index: usize| buffers.path().join(index.to_string());
+    let sizes = |[x, y, z]: [u32; 3]| format!("{x},{y},{z}");
+
+    let mut words = vec![module.display().to_string(), kernel.to_owned()];
+    words.extend([format!("--blocks={}", sizes(grid.blocks)), format!("--threads={}", sizes(grid.threads))]);
+    for (index, arg) in args.iter().enumerate() {
+        let buffer = |bytes: &[u8]| fs::write(file(index), bytes).map(|()| format!("@{}", file(index).display()));
+        words.push(match arg {
+            Arg::Scalar(bytes) => format!("hex:{}", hex::encode(bytes)),
+            Arg::Input(bytes) => buffer(bytes)?,
+            Arg::Output(bytes) => buffer(bytes)?,
+        });
+    }
+
+    let outcome = run_job(&words)?;
+    for (index, arg) in args.iter_mut().enumerate() {
+        if let Arg::Output(bytes) = arg {
+            bytes.copy_from_slice(&fs::read(file(index))?);
+        }
+    }
+    Ok(outcome)
+}
+
+fn run_job(words: &[String]) -> Result<Result<String, Fault>> {
     let pool = || IDLE.lock().expect("nothing panics while holding the pool");
     let idle = pool().pop();
     let mut worker = idle.map_or_else(Worker::start, Ok)?;

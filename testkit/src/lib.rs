@@ -12,7 +12,6 @@
 //! ```
 
 mod gpu;
-mod host;
 mod program;
 mod source;
 pub mod tools;
@@ -20,8 +19,8 @@ mod ulp;
 mod version;
 
 pub use gpu_runner::{Arg, Grid, args};
-pub use host::not_modelled;
-pub use program::{Backend, Fault, Program};
+pub use program::{Backend, Program};
+pub use ptx_interpreter::Fault;
 pub use source::{Language, Lowered, Source, Target};
 pub use ulp::{Float, ulp_distance, ulp_error};
 pub use version::{has_intrinsic, llvm_version};

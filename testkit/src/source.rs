@@ -1,4 +1,4 @@
-//! From source text to lowered IR, PTX and a cubin. These are for tests: a tool that fails panics with its message.
+//! From source text to PTX and a cubin. These are for tests: a tool that fails panics with its message.
 
 use std::fmt::Display;
 use std::process::Command;
@@ -108,11 +108,11 @@ impl Source {
         self
     }
 
-    /// Lowers the source, which must be accepted.
+    /// Runs clang, or opt if this is IR. The source must be accepted.
     #[track_caller]
     pub fn lower(&self) -> Lowered {
         let output = or_fail(tools::run(&mut self.command(), &self.text));
-        Lowered { ir: output.stdout, diagnostics: output.stderr, target: self.target.clone() }
+        Lowered { diagnostics: output.stderr, output: output.stdout, source: self.clone() }
     }
 
     /// The diagnostics for a source that must be refused: with exit code 1, and no crash.
@@ -130,6 +130,7 @@ impl Source {
         self.lower().build(backend)
     }
 
+    /// clang writes PTX, and opt writes IR.
     fn command(&self) -> Command {
         let mut command = match self.language {
             Language::Ir => self.opt(),
@@ -167,7 +168,7 @@ impl Source {
         if self.plugin {
             clang.args(tools::clang_plugin_flags());
         }
-        clang.args(["-O2", "-emit-llvm", "-Qunused-arguments", THREAD]).arg(format!("-DKERNEL={kernel}"));
+        clang.args(["-O2", "-Qunused-arguments", THREAD]).arg(format!("-DKERNEL={kernel}"));
         clang
     }
 
@@ -181,29 +182,49 @@ impl Source {
     }
 }
 
-/// IR that llc can compile.
+/// A source that clang or opt has accepted.
 #[derive(Clone, Debug)]
 pub struct Lowered {
-    pub ir: String,
     /// The warnings and remarks that lowering gave.
     pub diagnostics: String,
-    pub target: Target,
+    output: String,
+    source: Source,
 }
 
 impl Lowered {
+    /// The IR that the back end is given. Unless the source is IR, this compiles it again.
+    #[track_caller]
+    pub fn ir(&self) -> String {
+        match self.source.language {
+            Language::Ir => self.output.clone(),
+            _ => or_fail(tools::run(self.source.command().arg("-emit-llvm"), &self.source.text)).stdout,
+        }
+    }
+
+    /// clang's own PTX, since llc would lack its code-generation flags; or for IR, llc's.
     #[track_caller]
     pub fn ptx(&self) -> String {
-        or_fail(tools::run(&mut tools::llc(&self.target), &self.ir)).stdout
+        match self.source.language {
+            Language::Ir => or_fail(tools::run(&mut tools::llc(&self.source.target), &self.output)).stdout,
+            _ => self.output.clone(),
+        }
     }
 
-    /// The cubin from llc and ptxas.
+    /// The cubin that ptxas makes of the PTX.
     #[track_caller]
     pub fn assemble(&self) -> Vec<u8> {
-        or_fail(tools::assemble(&self.ptx(), &self.target))
+        or_fail(tools::assemble(&self.ptx(), &self.source.target))
     }
 
+    /// For the host, the PTX must also pass ptxas.
     #[track_caller]
     pub fn build(self, backend: Backend) -> Program {
-        or_fail(Program::new(self, backend))
+        let ptx = self.ptx();
+        if backend == Backend::Host {
+            or_fail(tools::assemble(&ptx, &self.source.target));
+        }
+        let mut program = Program::from_ptx(&[ptx], backend);
+        program.diagnostics = self.diagnostics;
+        program
     }
 }

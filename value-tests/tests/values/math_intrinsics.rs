@@ -1,6 +1,6 @@
 //! LLVM's math intrinsics and `frem`, on every type, as scalars and as vectors.
 
-use testkit::{Backend, Source, args, value_test};
+use testkit::{Source, args, value_test};
 
 /// `T` is the type, `I` an i32 and `L` an i64 of the same shape. Each operation leaves `%r`, which is given here for
 /// `%x` = 2.25, `%y` = 1.5 and `%n` = 3.
@@ -143,8 +143,7 @@ value_test! {
             h[3] = __builtin_ldexpf16(h[3], n);
             b[3] = __builtin_elementwise_exp2(b[3]);
         }";
-        // On the host a native fma would show x86's rounding.
-        for sm in if on == Backend::Host { vec![52] } else { vec![52, 90] } {
+        for sm in [52, 90] {
             let (mut half, mut bfloat) = ([0x5e00u16, 0x3c01, 0x8001, 0x7800], [0x3fc0u16, 0x3f81, 0x8d80, 0xc302]);
             Source::c(source).sm(sm).build(on).run("narrow", 1, args![&mut half, &mut bfloat, -39i32]);
             assert_eq!([half[0], half[3], bfloat[0], bfloat[3]], [0x5e01, 1, 0x3fc1, 8], "sm_{sm}");

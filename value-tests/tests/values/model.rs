@@ -1,6 +1,6 @@
 //! The host's model of the GPU. These use stock LLVM, and pass on both back ends only if the two agree.
 
-use testkit::{Arg, Grid, Source, args, tools, ulp_distance, value_test};
+use testkit::{Arg, Backend, Grid, Program, Source, Target, args, tools, ulp_distance, value_test};
 
 /// C with libdevice linked by clang itself.
 fn with_libdevice(text: &str) -> Source {
@@ -120,11 +120,11 @@ value_test! {
 }
 
 #[test]
-fn the_model_covers_all_of_libdevice() {
+fn the_interpreter_knows_all_of_libdevice() {
     for toolkit in [".tools/cuda12/nvidia/cuda_nvcc", ".tools/cuda13/nvidia/cu13"] {
         let libdevice = tools::root().join(toolkit).join("nvvm/libdevice/libdevice.10.bc");
-        let ir = tools::run(tools::tool("opt").arg("-S").arg(libdevice), "").unwrap().stdout;
-        assert_eq!(testkit::not_modelled(&ir), [""; 0]);
+        let ptx = tools::run(tools::llc(&Target::default()).arg(libdevice).args(["-o", "-"]), "").unwrap().stdout;
+        assert!(ptx.contains("__nv_tgamma"));
+        Program::from_ptx(&[ptx], Backend::Host);
     }
-    assert_eq!(testkit::not_modelled("declare void @llvm.nvvm.pm.event.mask(i16)"), ["nvvm_pm_event_mask"]);
 }

@@ -2,17 +2,19 @@
 
 use std::fs;
 use std::io::Write;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use testkit::tools::{self, tool};
-use testkit::{Backend, Lowered, Program, Target, args, ulp_distance, value_test};
+use testkit::{Backend, Program, args, ulp_distance, value_test};
 
 const PAGE: &str = include_str!("../../../docs/recipes.md");
 
-/// Has each code generator print the IR that it is given, for the host to run. `$DEBUG` asks for debug information.
+/// Has each code generator print the IR that it is given, to be verified. `$DEBUG` asks for debug information.
 const PRELUDE: &str = r#"set -euo pipefail
 show=-print-before=nvptx-assign-valid-global-names
+ptxas() { cp "$2" unit.ptx; command ptxas "$@"; }
 llc() { command llc $show "$@"; }
 flang() { command flang $DEBUG "$@"; }
 rustc() { command rustc --sysroot "$RUST_SYSROOT" -Cllvm-args=$show $DEBUG "$@"; }
@@ -21,7 +23,7 @@ clang() { case "$*" in
     *) command clang -mllvm $show -fverify-intermediate-code $DEBUG "$@" ;;
 esac; }
 clang++() { case "$*" in
-    *cudart*) command clang++ $DEBUG "$@" ;;
+    *cudart*) command clang++ $DEBUG "$@"; rm ./*.ptx ;;
     *) command clang++ -mllvm $show -fverify-intermediate-code $DEBUG "$@" ;;
 esac; }
 "#;
@@ -46,8 +48,27 @@ fn rust_sysroot() -> PathBuf {
     tools::root().join(format!(".tools/rust-{}", version.split(' ').nth(1).unwrap()))
 }
 
-/// Runs a recipe in a copy of examples/, and returns the IR that became the cubin.
-fn follow(heading: &str, build: Build, folder: &Path) -> String {
+/// The toolkit, with a ptxas that leaves a copy of its input in the current folder. clang deletes its own.
+fn recording_toolkit(folder: &Path) -> PathBuf {
+    let (real, toolkit) = (tools::cuda_toolkit(), folder.join("toolkit"));
+    fs::create_dir_all(toolkit.join("bin")).unwrap();
+    for entry in [real.clone(), real.join("bin")].into_iter().flat_map(|folder| fs::read_dir(folder).unwrap()) {
+        let original = entry.unwrap().path();
+        if !original.ends_with("bin") && !original.ends_with("ptxas") {
+            symlink(&original, toolkit.join(original.strip_prefix(&real).unwrap())).unwrap();
+        }
+    }
+    let script = format!(
+        "#!/bin/sh\nfor word; do case $word in *.s) cp \"$word\" unit$$.ptx;; esac; done\nexec '{}' \"$@\"\n",
+        real.join("bin/ptxas").display()
+    );
+    fs::write(toolkit.join("bin/ptxas"), script).unwrap();
+    fs::set_permissions(toolkit.join("bin/ptxas"), fs::Permissions::from_mode(0o755)).unwrap();
+    toolkit
+}
+
+/// Runs a recipe in a copy of examples/, and returns the PTX files that became the cubin.
+fn follow(heading: &str, build: Build, folder: &Path) -> Vec<String> {
     for example in fs::read_dir(tools::root().join("examples")).unwrap().map(Result::unwrap) {
         if example.path().is_file() {
             fs::copy(example.path(), folder.join(example.file_name())).unwrap();
@@ -58,7 +79,7 @@ fn follow(heading: &str, build: Build, folder: &Path) -> String {
         commands = commands.replace("-O2", "-O0").replace("opt-level=2", "opt-level=0 -Cdebug-assertions=no");
     }
     let mut shell = tool("bash");
-    shell.current_dir(folder).env("PLUGIN", tools::plugin()).env("CUDA", tools::cuda_toolkit());
+    shell.current_dir(folder).env("PLUGIN", tools::plugin()).env("CUDA", recording_toolkit(folder));
     let debug = match build {
         Build::AsShown => "",
         Build::DebugUnoptimised if heading == "ThinLTO" => "-gline-directives-only",
@@ -77,9 +98,10 @@ fn follow(heading: &str, build: Build, folder: &Path) -> String {
     // It verifies each module, and warns of bad debug information.
     let linked = tools::run(link.arg("-S"), "").unwrap();
     assert_eq!(linked.stderr, "");
-    // The back end is about to do this, and the host's own `va_list` is not the device's.
-    let expand = ["-passes=expand-variadics", "-expand-variadics-override=lowering", "-S"];
-    tools::run(tool("opt").args(expand), &linked.stdout).unwrap().stdout
+
+    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let units = files.filter(|file| file.extension().is_some_and(|extension| extension == "ptx"));
+    units.map(|file| fs::read_to_string(file).unwrap()).collect()
 }
 
 /// Which lines and values a recipe's kernel gives.
@@ -102,11 +124,11 @@ fn check(heading: &str, source: Option<&str>, expected: Expected, on: Backend) {
     let builds = [Build::AsShown, Build::Debug, Build::DebugUnoptimised];
     for build in builds.into_iter().take(if source.is_some() { 3 } else { 1 }) {
         let folder = tempfile::tempdir().unwrap();
-        let ir = follow(heading, build, folder.path());
+        let ptx = follow(heading, build, folder.path());
         let cubin = fs::read(folder.path().join("hello.cubin")).unwrap();
         assert!(cubin.starts_with(b"\x7fELF"));
         let program = match on {
-            Backend::Host => Lowered { ir, diagnostics: String::new(), target: Target::default() }.build(on),
+            Backend::Host => Program::from_ptx(&ptx, on),
             Backend::Gpu => Program::from_cubin(&cubin),
         };
         if let Some(source) = source.filter(|_| build != Build::AsShown) {

@@ -53,20 +53,19 @@ fn measure(formats: &[Format], run: impl Fn(Vec<Case>, String) -> Vec<Vec<Measur
 /// A row with no stated bound must still be near its value on the mild arguments that it is given.
 const NEAR: u64 = 32;
 
-fn assert_within_bounds<'a>(outcomes: impl Iterator<Item = &'a Outcome>) {
+fn assert_within_bounds(outcomes: &[Outcome]) {
     let describe = |it: &Outcome| {
         format!("{} {:?}: {} > {:?} at {}", it.function.name, it.format, it.measured.ulps, it.bound, it.measured.worst)
     };
-    let failures: Vec<_> = outcomes.filter(|it| it.measured.ulps > it.bound.unwrap_or(NEAR)).map(describe).collect();
+    let failures: Vec<_> =
+        outcomes.iter().filter(|it| it.measured.ulps > it.bound.unwrap_or(NEAR)).map(describe).collect();
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
 }
 
 value_test! {
     fn rows_meet_their_bounds(on) {
         let outcomes = measure(&FORMATS, |cases, declarations| {
-            // The host rounds a native narrow fma in x86's way, so it gets the code for a card that has none.
-            let sm = if on == Backend::Host { 52 } else { 90 };
-            let suite = Suite::build_with(&cases, on, |text| Source::c(declarations + &text).sm(sm).flag("-w"));
+            let suite = Suite::build_with(&cases, on, |text| Source::c(declarations + &text).flag("-w"));
             let measure = |index: usize| {
                 let case: &Case = &cases[index];
                 let is_narrow_unary = case.arity() == 1 && matches!(case.format, Format::Half | Format::BFloat);
@@ -79,9 +78,7 @@ value_test! {
         if let (Backend::Gpu, Some(path)) = (on, env::var_os("ACCURACY_TABLE")) {
             fs::write(path, report::page(&outcomes)).unwrap();
         }
-        // x86's back end drops the sign of a double that is narrowed to bfloat and shifted.
-        let is_miscompiled = |it: &Outcome| on == Backend::Host && (it.function.name, it.format) == ("signbit", Format::BFloat);
-        assert_within_bounds(outcomes.iter().filter(|it| !is_miscompiled(it)));
+        assert_within_bounds(&outcomes);
     }
 }
 
@@ -94,7 +91,7 @@ fn calls_on_constants_fold_within_the_bounds() {
         // With libdevice left out, a call that did not fold fails in ptxas.
         Suite::build_with(&cases, Backend::Host, source).sample(60).into_iter().map(|measured| vec![measured]).collect()
     });
-    assert_within_bounds(outcomes.iter());
+    assert_within_bounds(&outcomes);
     let from_library = outcomes.iter().filter(|it| it.function.supplier == Supplier::Libdevice);
     let inexact: Vec<_> = from_library.filter(|it| it.measured.inexact > 0).map(|it| it.function.name).collect();
     assert!(inexact.is_empty(), "exact results are missed by {inexact:?}");

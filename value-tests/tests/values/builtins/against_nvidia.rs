@@ -22,7 +22,7 @@ fn is_approximate(case: &Case) -> bool {
         && ["div", "exp", "log", "sin", "cos", "tanh", "rsqrt"].iter().any(|function| name.starts_with(function))
 }
 
-/// The model's approximations are not a card's, its atomics keep subnormals, and its `minnum` does not order zeros.
+/// The host's approximations are not a card's, and the digests were recorded without the last three on reals.
 fn host_can_match(case: &Case) -> bool {
     let is_real = matches!(case.result.as_str(), "float" | "double");
     !(is_approximate(case) || case.starts_with(FAST) || is_real && case.starts_with(&["atomicAdd", "min", "max"]))
@@ -39,13 +39,11 @@ fn digests(cases: &[Case], results: &Results) -> BTreeMap<String, String> {
     hashes.into_iter().map(|(name, hash)| (name, format!("{:08x}", hash as u32))).collect()
 }
 
-fn assert_recorded(cases: &[Case], results: &Results, except: &[&str]) {
+fn assert_recorded(cases: &[Case], results: &Results) {
     let recorded: BTreeMap<_, _> =
         include_str!("digests.txt").lines().filter_map(|line| line.split_once(' ')).collect();
     let mut wrong = digests(cases, results);
-    wrong.retain(|name, digest| {
-        !except.contains(&name.as_str()) && recorded.get(name.as_str()) != Some(&digest.as_str())
-    });
+    wrong.retain(|name, digest| recorded.get(name.as_str()) != Some(&digest.as_str()));
     assert!(wrong.is_empty(), "these differ from NVIDIA's results: {:?}", wrong.keys());
 }
 
@@ -88,14 +86,9 @@ static INSTRUCTIONS: LazyLock<Results> = LazyLock::new(|| {
 fn check(on: Backend, cases: &[Case], source: Source, reference: &LazyLock<Results>) {
     let program = source.build(on);
     let results = cases::run(&program, cases);
-    let left_to_minnum =
-        if program.ir.contains("minnum.f16") { ["__hmin", "__hmax", "__hmin2", "__hmax2"].as_slice() } else { &[] };
     let left_to_libdevice = if program.ptx.contains(".target sm_52") { ["__tanhf"].as_slice() } else { &[] };
-    // These are one LLVM intrinsic on a pair of halves, which older x86 back ends compute otherwise than a card.
-    let pairs = ["__hcmadd", "__hfma2", "__hfma2_relu", "__hmax2_nan", "__hmin2_nan"];
-    let left_to_x86 = if testkit::llvm_version() < 22 { pairs.as_slice() } else { &[] };
     match on {
-        Backend::Host => assert_recorded(cases, &results, &[left_to_minnum, left_to_x86].concat()),
+        Backend::Host => assert_recorded(cases, &results),
         Backend::Gpu => assert_same(cases, &results, reference, left_to_libdevice),
     }
 }
@@ -130,6 +123,12 @@ value_test! {
         check_intrinsics(on, 52, 63);
     }
 
+    fn the_instructions_themselves(on) {
+        testkit::needs_llvm!(19, "_Float16 in clang");
+        let cases = cases::intrinsics();
+        check(on, &cases, ours(&cases, 90, 81).without_plugin(), &INSTRUCTIONS);
+    }
+
     fn half_keeps_subnormals_where_floats_flush(on) {
         fn cases() -> Vec<Case> {
             let is_half = |case: &Case| case.to_string().contains("half") || case.result.contains("half");
@@ -156,6 +155,6 @@ fn digests_are_nvidias() {
         let text: String = all.map(|(name, digest)| format!("{name} {digest}\n")).collect();
         return std::fs::write(file, text).expect("the file can be written");
     }
-    assert_recorded(&builtins, &BUILTINS_FROM_NVCC, &[]);
-    assert_recorded(&intrinsics, &INSTRUCTIONS, &[]);
+    assert_recorded(&builtins, &BUILTINS_FROM_NVCC);
+    assert_recorded(&intrinsics, &INSTRUCTIONS);
 }

@@ -116,11 +116,8 @@ value_test! {
             check(program, "pair", &all, |x| [x, 3], |x| double(3.0) << 64 | double(x as i128 as f64));
             check(program, "odd", &all, low, |x| double(((x as i128) << 63 >> 63) as f64));
             check(program, "flag", &[0, 1, 2], low, |x| x % 2 * 0xbf80);
-            // sm_90 has instructions for these, and the host's own conversion rounds twice.
-            if sm < 90 || on == testkit::Backend::Gpu {
-                check(program, "long", &all, low, |x| signed_nearest((x as i64).into(), 8));
-                check(program, "word", &all, low, |x| nearest((x as u32).into(), 8));
-            }
+            check(program, "long", &all, low, |x| signed_nearest((x as i64).into(), 8));
+            check(program, "word", &all, low, |x| nearest((x as u32).into(), 8));
         }
     }
 

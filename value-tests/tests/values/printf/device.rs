@@ -1,4 +1,4 @@
-//! The model of `vprintf` and the device's own agree, with no plugin in the way.
+//! The interpreter's `vprintf` and the device's own agree, with no plugin in the way.
 
 use super::{assert_same_text, printed_by_libc};
 use testkit::{Source, args, value_test};

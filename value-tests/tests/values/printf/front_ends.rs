@@ -58,7 +58,7 @@ value_test! {
         );
         let (program, mut count) = (source.build(on), [1i32]);
         assert_eq!(program.run("k", 1, args![b"a\0", &mut count]), "a b 100%d 0.2\n");
-        assert_eq!((count, program.ir.matches("call i32 @vprintf").count()), ([2], 2));
+        assert_eq!((count, source.lower().ir().matches("call i32 @vprintf").count()), ([2], 2));
     }
 
     fn opencl_vectors(on) {

@@ -123,7 +123,7 @@ value_test! {
     }
 
     fn alone_after_the_optimiser(on) {
-        let optimised = |kernel| c(kernel).flag("-O3").without_plugin().lower().ir;
+        let optimised = |kernel| c(kernel).flag("-O3").without_plugin().lower().ir();
         agrees_with_libc(on, 5, |kernel| Source::ir(optimised(kernel)).passes("nvptx-lower-printf"));
     }
 }
