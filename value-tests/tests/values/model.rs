@@ -1,4 +1,10 @@
-//! The host's model of the GPU. These use stock LLVM, and pass on both back ends only if the two agree.
+//! The host's interpreter of PTX. These use stock LLVM, and pass on both back ends only if the two agree.
+//!
+//! What only the interpreter promises is tested in `ptx-interpreter/tests`.
+
+mod control;
+mod instructions;
+mod memory;
 
 use testkit::{Arg, Backend, Grid, Program, Source, Target, args, tools, ulp_distance, value_test};
 
@@ -51,6 +57,43 @@ value_test! {
         program.run("round_all", 1, args![&mut out, 1.0f64, 1e-30f64, (1i64 << 24) + 1, f64::NAN]);
         assert_eq!(out[..4], [1f64.next_up(), 1f64.next_down(), 1f32.next_down().into(), 16777218.0]);
         assert_eq!(out[4..], [-1, i32::MAX, i32::MIN, 0, 0].map(f64::from));
+    }
+
+    fn the_front_ends_contraction_reaches_ptxas(on) {
+        // LLVM cannot see into the product, so only ptxas can fuse it, and only with a sum that names no rounding.
+        let source = r#"KERNEL void residue(float *x) {
+            float square;
+            asm("mul.f32 %0, %1, %1;" : "=f"(square) : "f"(x[0]));
+            x[0] = square - x[1];
+        }"#;
+        for (flag, expected) in [("-ffp-contract=fast", 2f32.powi(-26)), ("-ffp-contract=off", 0.0)] {
+            let mut x = [1.0 + 2f32.powi(-13), 1.0 + 2f32.powi(-12)];
+            Source::cuda(source).without_plugin().flag(flag).build(on).run("residue", 1, args![&mut x]);
+            assert_eq!(x[0], expected, "{flag}");
+        }
+    }
+
+    fn floats_flush_where_the_front_end_asks(on) {
+        let source = "KERNEL void k(float *x, double *y) { x[2] = x[0] * x[1], x[3] = x[0] > 0, *y *= 0.5; }";
+        for (flag, expected) in [("-fno-gpu-flush-denormals-to-zero", [1e-40 * 1e10, 1.0]), ("-fgpu-flush-denormals-to-zero", [0.0; 2])] {
+            let (mut x, mut y) = ([1e-40f32, 1e10, 9.0, 9.0], [1e-310f64]);
+            Source::cuda(source).without_plugin().flag(flag).build(on).run("k", 1, args![&mut x, &mut y]);
+            assert_eq!((&x[2..], y), (&expected[..], [1e-310 * 0.5]), "{flag}");
+        }
+    }
+
+    fn the_worst_approximations_keep_their_bounds(on) {
+        let source = "KERNEL void k(float *x) { x[THREAD] = __nvvm_ex2_approx_f(x[THREAD]); }";
+        let mut program = Source::c(source).without_plugin().build(on);
+        let inputs: Vec<_> = (0..64u8).map(|step| f32::from(step) / 7.0).collect();
+        for seed in 0..2 {
+            program = program.with_worst_approximations(seed);
+            let mut results = inputs.clone();
+            program.run("k", results.len(), args![&mut results]);
+            let error = |(&x, result)| ulp_distance(result, f64::from(x).exp2() as f32);
+            let worst = inputs.iter().zip(results).map(error).max().unwrap();
+            assert!(worst == 2 || (worst < 2 && on == Backend::Gpu), "{worst}");
+        }
     }
 
     fn the_approximate_reciprocal_fills_only_the_high_word(on) {
@@ -125,6 +168,7 @@ fn the_interpreter_knows_all_of_libdevice() {
         let libdevice = tools::root().join(toolkit).join("nvvm/libdevice/libdevice.10.bc");
         let ptx = tools::run(tools::llc(&Target::default()).arg(libdevice).args(["-o", "-"]), "").unwrap().stdout;
         assert!(ptx.contains("__nv_tgamma"));
-        Program::from_ptx(&[ptx], Backend::Host);
+        // Older LLVM lacks this intrinsic, and leaves a call to it.
+        Program::from_ptx(&[&ptx, ".visible .func llvm.nvvm.tanh.approx.f32() { trap; }"], Backend::Host);
     }
 }
