@@ -9,6 +9,7 @@ use anyhow::Result;
 
 use crate::lanes::{Lanes, Row};
 use crate::memory::CODE_START;
+use crate::types::Type;
 
 /// A row of the current frame.
 #[derive(Clone, Copy)]
@@ -70,8 +71,8 @@ pub struct Step {
 /// What only the scheduler can do.
 pub enum End {
     Jump,
-    /// To the successor that the value numbers.
-    Branch(Source),
+    /// To the successor that a value of this type numbers.
+    Branch(Source, Type),
     Call(Call),
     Return,
     Exit,

@@ -22,6 +22,8 @@ mod scheduler;
 mod syntax;
 mod types;
 
+use std::time::Duration;
+
 use anyhow::{Context, Result};
 use gpu_runner::{Arg, Grid};
 
@@ -55,13 +57,13 @@ pub enum Approximations {
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
     pub approximations: Approximations,
-    /// A block whose warps together run more instructions than this is taken to loop for ever.
-    pub instruction_limit: u64,
+    /// A launch that takes longer is taken to loop for ever.
+    pub time_limit: Duration,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { approximations: Approximations::Typical, instruction_limit: 1 << 30 }
+        Self { approximations: Approximations::Typical, time_limit: Duration::from_secs(120) }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Where the interpreter is stricter than a card. What the two share is tested on both, in `value-tests`' `model`.
 
 use std::f64::consts::PI;
+use std::time::Duration;
 
 use gpu_runner::{Grid, args};
 use ptx_interpreter::{Approximations, Fault, Module, Options};
@@ -29,7 +30,8 @@ fn load(body: &str) -> anyhow::Result<Module> {
 }
 
 fn launch(body: &str, values: &mut [u64], approximations: Approximations) -> anyhow::Result<Result<String, Fault>> {
-    let options = Options { approximations, instruction_limit: 100_000 };
+    let time_limit = Duration::from_millis(if body.starts_with("again:") { 20 } else { 60_000 });
+    let options = Options { approximations, time_limit };
     load(body)?.run("k", Grid::new(1, values.len() as u32), args![values], options)
 }
 
@@ -88,8 +90,8 @@ fn faults_name_their_cause() {
 #[test]
 fn a_kernel_that_never_ends_is_stopped() {
     for (body, reason) in [
-        ("again: bra again;", "instruction limit"),
-        ("again: ld.volatile.b32 d, [first]; setp.eq.b32 p, d, 0; @p bra again;", "instruction limit"),
+        ("again: bra again;", "time limit"),
+        ("again: ld.volatile.b32 d, [first]; setp.eq.b32 p, d, 0; @p bra again;", "time limit"),
         ("shr.u32 t, thread, 5; bar.sync t;", "deadlock"),
         ("setp.eq.b32 p, thread, 0; @p bar.warp.sync 3; bar.sync 0;", "deadlock"),
     ] {
@@ -104,6 +106,11 @@ fn unwritten_memory_holds_junk() {
         assert!(!result(body, 0).to_le_bytes().contains(&0), "{body}");
     }
     assert_eq!(result("ld.global.b64 D, [first];", 1), 0);
+}
+
+#[test]
+fn an_unwritten_predicate_is_true_or_false() {
+    assert!([5, 6].contains(&result("selp.b64 D, 5, 6, p; @p bra next; next:", 0)));
 }
 
 #[test]

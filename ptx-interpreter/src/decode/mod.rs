@@ -127,7 +127,8 @@ impl<'a> Builder<'a> {
         self.line = instruction.line;
         let mut decoder = Decoder::new(self, instruction);
         let Some(guard) = &instruction.guard else { return decoder.decode() };
-        let (condition, after) = (End::Branch(decoder.read(guard, Type::PREDICATE)?), self.new_block());
+        let (condition, after) =
+            (End::Branch(decoder.read(guard, Type::PREDICATE)?, Type::PREDICATE), self.new_block());
         if let ("bra", [label]) = (instruction.opcode, &instruction.operands[..]) {
             self.end_block(condition, vec![after, block_of(label)?], after);
         } else {

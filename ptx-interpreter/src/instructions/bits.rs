@@ -10,7 +10,6 @@ const U32: Type = Type::U32;
 
 pub fn logic(it: &mut Decoder) -> Result<()> {
     let ty = it.take_type()?;
-    // A predicate is always 0 or 1.
     let all = ones(ty.bits);
     match it.instruction.opcode {
         "and" => it.compute([ty; 2], |[a, b]| a & b),

@@ -86,7 +86,7 @@ pub fn set(it: &mut Decoder) -> Result<()> {
     };
     // The second result is for the second element of a pair, and otherwise the opposite of the first.
     let combined =
-        move |[low, high, other]: [u64; 3]| [low, high ^ u64::from(!ty.is_pair)].map(|it| combine(it, other));
+        move |[low, high, other]: [u64; 3]| [low, high ^ u64::from(!ty.is_pair)].map(|it| combine(it, other & 1));
     let (results, operands) = (it.results()?, [Source::Register(outcomes[0]), Source::Register(outcomes[1]), other]);
     match result_type.map(|result| result.format().map_or(u64::MAX, Format::one)) {
         None => it.map(results, operands, combined),
@@ -119,7 +119,7 @@ pub fn classify(it: &mut Decoder) -> Result<()> {
 pub fn select(it: &mut Decoder) -> Result<()> {
     let ty = it.take_type()?;
     if it.instruction.opcode == "selp" {
-        return it.compute([ty, ty, Type::PREDICATE], |[a, b, first]| b ^ (a ^ b) & first.wrapping_neg());
+        return it.compute([ty, ty, Type::PREDICATE], |[a, b, first]| b ^ (a ^ b) & (first & 1).wrapping_neg());
     }
     let tested = it.take_type()?;
     if tested.format().is_none() {

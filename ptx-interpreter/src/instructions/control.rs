@@ -20,7 +20,7 @@ pub fn jump(it: &mut Decoder) -> Result<()> {
         "brx" => {
             it.take("idx");
             let index = it.source(0, Type::U32)?;
-            it.branch(End::Branch(index), it.operand(1)?.elements())
+            it.branch(End::Branch(index, Type::U32), it.operand(1)?.elements())
         }
         "ret" => {
             if let Some(saved) = it.stack_on_entry() {

@@ -1,4 +1,4 @@
-//! What each instruction does, by family. A decoder takes the modifiers that it knows, and adds the instruction's steps.
+//! What each instruction does, by family. A decoder takes the modifiers that it knows, and adds the steps.
 
 mod access;
 mod approximate;

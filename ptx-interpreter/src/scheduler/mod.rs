@@ -4,6 +4,7 @@ mod barriers;
 mod warp;
 
 use std::fmt;
+use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use gpu_runner::{Arg, Grid};
@@ -18,6 +19,7 @@ use barriers::Barriers;
 use warp::Warp;
 
 const MOST_THREADS: u64 = 1024;
+const MOST_PRINTED: usize = 1 << 26;
 /// As the driver aligns a buffer.
 const BUFFER_ALIGNMENT: u64 = 256;
 
@@ -29,8 +31,23 @@ pub struct Device {
     pub grid: Grid,
     pub block: [u32; 3],
     pub options: Options,
-    /// The instructions that this block's warps have run.
+    /// The instructions that all warps have run.
     pub clock: u64,
+    started: Instant,
+}
+
+impl Device {
+    /// Counts instructions, and now and then looks whether the launch is still within its limits.
+    #[inline]
+    fn tick(&mut self, instructions: u64) -> Result<()> {
+        let before = self.clock;
+        self.clock += instructions;
+        if before >> 14 != self.clock >> 14 {
+            ensure!(self.started.elapsed() < self.options.time_limit, Stuck("it has passed its time limit"));
+            ensure!(self.printed.len() < MOST_PRINTED, Stuck("it prints without end"));
+        }
+        Ok(())
+    }
 }
 
 /// A kernel that never ends. It is no fault, because on a card it would hang.
@@ -61,8 +78,16 @@ pub fn launch(
 
     let mut memory = module.memory.clone();
     let buffers: Vec<_> = args.iter().zip(parameters).map(|(arg, &place)| pass(arg, place, &mut memory)).collect();
-    let mut device =
-        Device { memory, heap: Heap::default(), printed: Vec::new(), grid, block: [0; 3], options, clock: 0 };
+    let mut device = Device {
+        memory,
+        heap: Heap::default(),
+        printed: Vec::new(),
+        grid,
+        block: [0; 3],
+        options,
+        clock: 0,
+        started: Instant::now(),
+    };
     let outcome = run_grid(module, kernel, threads as usize, &mut device);
     let printed = String::from_utf8_lossy(&device.printed).into_owned();
     match outcome.with_context(|| format!("block {:?}", device.block)) {
@@ -97,7 +122,7 @@ fn run_grid(module: &Module, kernel: usize, threads: usize, device: &mut Device)
     let mut warps: Vec<_> = (0..threads).step_by(WARP_SIZE).map(|first| Warp::new(module, first..threads)).collect();
     let [width, height, depth] = device.grid.blocks;
     for block in (0..depth).flat_map(|z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z]))) {
-        (device.block, device.clock) = (block, 0);
+        device.block = block;
         device.memory[Space::Shared] = module.memory[Space::Shared].clone();
         warps.iter_mut().for_each(|warp| warp.start(kernel));
         run_block(&mut warps, device)?;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::Device;
 use super::barriers::Arrival;
-use super::{Device, Stuck};
 use crate::Module;
 use crate::code::{self, Barrier, Block, Call, End, Exchange, Slot};
 use crate::lanes::{Lanes, Row, Storage, WARP_SIZE, lanes_of, update};
@@ -155,7 +155,7 @@ impl<'m> Warp<'m> {
         Lanes { mask: group.mask, base, frames: &group.frames, module, own, device }
     }
 
-    /// Keeps `line` at the instruction that runs. Lanes that part from the group are queued, and those that end leave it.
+    /// Keeps `line` at the instruction that runs. Lanes that part from the group are queued.
     fn run_block(&mut self, group: &mut Group<'m>, line: &mut u32, device: &mut Device) -> Result<()> {
         let (module, block) = (self.module, group.block(self.module));
         let mut lanes = Self::lanes(module, &mut self.own, group, device);
@@ -164,11 +164,10 @@ impl<'m> Warp<'m> {
             (step.action)(&mut lanes)?;
         }
         *line = block.line;
-        device.clock += block.steps.len() as u64 + 1;
-        ensure!(device.clock <= device.options.instruction_limit, Stuck("the block has passed its instruction limit"));
+        device.tick(block.steps.len() as u64 + 1)?;
         match &block.end {
             End::Jump => group.go_on(module),
-            End::Branch(index) => self.split(group, *index, 32, device, |_, part, index| {
+            End::Branch(index, ty) => self.split(group, *index, ty.bits, device, |_, part, index| {
                 let target = block.successors.get(index as usize);
                 part.frame().block = *target.with_context(|| format!("there is no branch target {index}"))?;
                 Ok(())
@@ -274,7 +273,7 @@ impl<'m> Warp<'m> {
 
     /// How many of its lanes brought this vote to their barrier.
     pub fn votes(&self, vote: bool) -> u32 {
-        lanes_of(self.remaining_lanes()).filter(|&lane| (self.offers[lane] != 0) == vote).count() as u32
+        lanes_of(self.remaining_lanes()).filter(|&lane| (self.offers[lane] & 1 == 1) == vote).count() as u32
     }
 
     pub fn leave_barrier(&mut self, [yes, no]: [u32; 2], device: &mut Device) {
