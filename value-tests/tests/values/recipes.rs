@@ -11,10 +11,11 @@ use testkit::{Backend, Program, args, ulp_distance, value_test};
 
 const PAGE: &str = include_str!("../../../docs/recipes.md");
 
-/// Has each code generator print the IR that it is given, to be verified. `$DEBUG` asks for debug information.
+/// Has each code generator print the IR that it is given, to be verified, and keeps the cubin's PTX as `*.ptx`.
+/// `$DEBUG` asks for debug information.
 const PRELUDE: &str = r#"set -euo pipefail
 show=-print-before=nvptx-assign-valid-global-names
-ptxas() { cp "$2" unit.ptx; command ptxas "$@"; }
+ptxas() { cp ./*.s unit.ptx; command ptxas "$@"; }
 llc() { command llc $show "$@"; }
 flang() { command flang $DEBUG "$@"; }
 rustc() { command rustc --sysroot "$RUST_SYSROOT" -Cllvm-args=$show $DEBUG "$@"; }
