@@ -27,7 +27,10 @@ Analyses *np_analyse(LLVMValueRef F) { return new Analyses(*unwrap<Function>(F))
 
 void np_dispose_analyses(Analyses *Of) { delete Of; }
 
-bool np_is_in_loop(Analyses *Of, LLVMBasicBlockRef Block) { return Of->Loops.getLoopFor(unwrap(Block)); }
+LLVMBasicBlockRef np_loop_header(Analyses *Of, LLVMBasicBlockRef Block) {
+  Loop *Around = Of->Loops.getLoopFor(unwrap(Block));
+  return Around ? wrap(Around->getHeader()) : nullptr;
+}
 
 LLVMBasicBlockRef np_innermost_header(Analyses *Of, LLVMBasicBlockRef Block) {
   Loop *Around = Of->Loops.getLoopFor(unwrap(Block));

@@ -87,7 +87,12 @@ fn live_out(function: Function) -> Option<HashMap<Block, Live>> {
     }
     let before = |block: Block, value: Value| {
         let is_defined_here = value.as_inst().is_some_and(|inst| inst.block() == block);
-        predecessors.get(&block).filter(|_| !is_defined_here).into_iter().flatten().map(move |&earlier| (value, earlier))
+        predecessors
+            .get(&block)
+            .filter(|_| !is_defined_here)
+            .into_iter()
+            .flatten()
+            .map(move |&earlier| (value, earlier))
     };
     let (mut live_out, mut pending) = (HashMap::<Block, Live>::new(), Vec::new());
     for inst in function.instructions().filter(|&inst| !is_free(inst)) {

@@ -7,7 +7,7 @@ use std::ffi::c_void;
 unsafe extern "C" {
     fn np_analyse(function: LLVMValueRef) -> *mut c_void;
     fn np_dispose_analyses(analyses: *mut c_void);
-    fn np_is_in_loop(analyses: *mut c_void, block: LLVMBasicBlockRef) -> bool;
+    fn np_loop_header(analyses: *mut c_void, block: LLVMBasicBlockRef) -> LLVMBasicBlockRef;
     fn np_innermost_header(analyses: *mut c_void, block: LLVMBasicBlockRef) -> LLVMBasicBlockRef;
     fn np_request_unrolling(analyses: *mut c_void, block: LLVMBasicBlockRef, count: u32) -> bool;
     fn np_is_harmless(inst: LLVMValueRef) -> bool;
@@ -33,7 +33,12 @@ impl Analyses {
     }
 
     pub fn is_in_loop(&self, block: Block) -> bool {
-        unsafe { np_is_in_loop(self.0, block.0) }
+        self.loop_header(block).is_some()
+    }
+
+    /// The header of the smallest loop that holds the block.
+    pub fn loop_header(&self, block: Block) -> Option<Block> {
+        Some(Block(unsafe { np_loop_header(self.0, block.0) })).filter(|header| !header.0.is_null())
     }
 
     /// The header of the block's loop, if that loop holds no other.

@@ -27,12 +27,17 @@ impl Function {
         if LLVM_VERSION >= 21 {
             return self.set_attribute(&["nvvm.", name].concat(), &number.to_string());
         }
-        let (module, key) = (self.module(), if name.ends_with("ntid") { format!("{name}x") } else { name.to_owned() });
+        let module = self.module();
         unsafe {
-            let key = LLVMMDStringInContext2(module.context(), key.as_ptr().cast(), key.len());
-            let mut fields = [LLVMValueAsMetadata(self.raw()), key, LLVMValueAsMetadata(module.int(32).int(number.into()).0)];
+            let key = LLVMMDStringInContext2(module.context(), name.as_ptr().cast(), name.len());
+            let mut fields =
+                [LLVMValueAsMetadata(self.raw()), key, LLVMValueAsMetadata(module.int(32).int(number.into()).0)];
             let node = LLVMMDNodeInContext2(module.context(), fields.as_mut_ptr(), fields.len());
-            LLVMAddNamedMetadataOperand(module.0, c"nvvm.annotations".as_ptr(), LLVMMetadataAsValue(module.context(), node));
+            LLVMAddNamedMetadataOperand(
+                module.0,
+                c"nvvm.annotations".as_ptr(),
+                LLVMMetadataAsValue(module.context(), node),
+            );
         }
     }
 

@@ -97,6 +97,8 @@ impl Module {
             let raw = LLVMAddGlobalInAddressSpace(self.0, contents.ty().0, c_string(name).as_ptr(), address_space);
             LLVMSetInitializer(raw, contents.0);
             LLVMSetGlobalConstant(raw, 1);
+            // Unstated, the optimiser would assume more than the back end gives.
+            LLVMSetAlignment(raw, self.align_of(contents.ty()).unwrap_or(1));
             LLVMSetLinkage(raw, Linkage::LLVMPrivateLinkage);
             LLVMSetUnnamedAddress(raw, LLVMUnnamedAddr::LLVMGlobalUnnamedAddr);
             Global(Value(raw))

@@ -23,14 +23,14 @@ use crate::job::Job;
 use crate::llvm::{Builder, Function, Inst};
 use crate::math::{self, Call};
 use crate::registers;
-use crate::tables::math::{Precision, Supplier};
+use crate::tables::math::Precision;
 
 /// Sends a call to another function of the same type. The call is made anew, to shed attributes such as `convergent`.
 fn redirect(job: &mut Job, call: Call, to: Function) {
     let Some(from) = call.inst.callee().filter(|&from| from != to) else { return };
     job.rewrote(call.inst, || format!("{} becomes {}", from.name(), to.name()));
-    // An instruction of its own is what stock clang makes too, but for the float root, which it approximates.
-    if call.function.supplier != Supplier::Native || (call.function.name, call.precision) == ("sqrt", Precision::Float) {
+    // Stock clang approximates this root, and does not simplify CUDA's `pow`.
+    if matches!((call.function.name, call.precision), ("sqrt", Precision::Float) | ("pow", _)) {
         registers::note_change(job, call.inst.function());
     }
     let builder = Builder::before(call.inst);

@@ -7,7 +7,7 @@ use crate::llvm::{FastMath, Function, Inst};
 use crate::math::{self, Call, Callee, Spelling, Symbol};
 use crate::tables::capabilities::{self, Requirement};
 use crate::tables::math::{MathFunction, Precision, Supplier};
-use crate::{call_graph, libdevice};
+use crate::{call_graph, libdevice, registers};
 
 pub fn raise(job: &mut Job) {
     honour_definitions(job);
@@ -47,6 +47,7 @@ fn bound_integer_powers(job: &mut Job) {
         let types: Vec<_> = call.arguments().iter().map(|argument| argument.ty()).collect();
         let pown = MathFunction::named("pown").expect("the table has the function");
         if let Some(shape) = Shape::of(pown, Spelling::C, None, call.ty(), &types) {
+            registers::note_change(job, call.function());
             reshape::write_out(job, call, &shape, &call.arguments());
         }
     }

@@ -5,7 +5,6 @@ use super::shape::Shape;
 use crate::job::Job;
 use crate::llvm::{Builder, FastMath, Inst, Opcode, TypeKind, Value};
 use crate::math::{self, Spelling, Symbol, runtime};
-use crate::registers;
 use crate::tables::math::{MathFunction, Precision, Supplier};
 
 /// Reshapes the calls to these symbols, and the `frem`s, that `wanted` picks.
@@ -55,7 +54,6 @@ fn rounds_twice(job: &Job, shape: &Shape) -> bool {
 pub fn write_out(job: &mut Job, inst: Inst, shape: &Shape, arguments: &[Value]) {
     let function = shape.function;
     job.rewrote(inst, || format!("{} on {} is written out", function.name, shape.real));
-    registers::note_change(job, inst.function());
     let mut flags = if math::is_opaque(inst) { FastMath::empty() } else { inst.fast_math() };
     if shape.spelling == Spelling::OpenClApproximate {
         flags |= FastMath::AFN;

@@ -6,7 +6,6 @@
 use super::guard::{self, Guard};
 use crate::job::Job;
 use crate::llvm::{Analyses, Block, Builder, Expr, Inst, TypeKind, Value};
-use crate::registers::Room;
 use std::collections::{HashMap, HashSet};
 
 /// The operands of a group stay in registers until its branch, so groups are kept small.
@@ -18,8 +17,7 @@ pub fn run(job: &mut Job) {
     let callers: HashSet<_> = guards.iter().flat_map(|guard| guard.calls()).map(Inst::function).collect();
     for function in job.module.definitions().filter(|function| callers.contains(function)) {
         let analyses = Analyses::of(function);
-        let has_room = Room::of(function) == Room::Plenty;
-        let most = |block: Block| if has_room && analyses.is_in_loop(block) { MOST_RESULT_BYTES } else { 0 };
+        let most = |block: Block| if analyses.is_in_loop(block) { MOST_RESULT_BYTES } else { 0 };
         let groups: Vec<_> = function.blocks().flat_map(|block| groups(block, most(block))).collect();
         // A branch splits its block, which costs least from the end.
         groups.iter().rev().for_each(|group| expand(group));

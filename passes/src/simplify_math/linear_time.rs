@@ -11,21 +11,24 @@ const MOST_CALLS: usize = 256;
 const LONGEST_BLOCK: usize = 4096;
 
 pub fn run(job: &mut Job) {
-    let is_helper = |it: &Function| it.is_local() && ["__nvptx_", "__internal_"].iter().any(|start| it.name().starts_with(start));
+    let is_helper =
+        |it: &Function| it.is_local() && ["__nvptx_", "__internal_"].iter().any(|start| it.name().starts_with(start));
     let helpers = job.module.definitions().filter(is_helper);
     let mut busy: HashMap<_, _> = helpers.filter(|it| it.calls().len() > MOST_CALLS).map(|it| (it, (it, 0))).collect();
-    for function in super::candidates(job).collect::<Vec<_>>() {
+    for function in job.module.definitions().filter(|&it| job.may_simplify(it)).collect::<Vec<_>>() {
         for call in function.instructions().filter(|inst| inst.is_call()) {
             let Some((copy, calls)) = call.callee().and_then(|callee| busy.get_mut(&callee)) else { continue };
             if *calls == MOST_CALLS {
-                (*copy, *calls) = (copy.copy(&call.callee().expect("it is direct").name(), Linkage::LLVMInternalLinkage), 0);
+                (*copy, *calls) =
+                    (copy.copy(&call.callee().expect("it is direct").name(), Linkage::LLVMInternalLinkage), 0);
                 job.changed();
             }
             call.redirect(*copy);
             *calls += 1;
         }
         for block in function.blocks().collect::<Vec<_>>() {
-            let cuts: Vec<Inst> = block.instructions().skip(block.phis().count()).step_by(LONGEST_BLOCK).skip(1).collect();
+            let cuts: Vec<Inst> =
+                block.instructions().skip(block.phis().count()).step_by(LONGEST_BLOCK).skip(1).collect();
             if cuts.len() > 1 && block.instructions().any(|inst| inst.calls("llvm.fma")) {
                 job.changed();
                 cuts.into_iter().rev().for_each(|cut| _ = Builder::before(cut).split());

@@ -17,6 +17,7 @@ mod division;
 mod exp_log;
 mod general_power;
 mod guard;
+mod hoist;
 mod linear_time;
 mod open_coded;
 mod pair;
@@ -33,6 +34,7 @@ mod whole_power;
 
 pub use branches::run as branch_on_guards;
 pub use constant_pool::run as pool_constants;
+pub use hoist::run as hoist_calls;
 pub use linear_time::run as keep_code_generation_linear;
 pub use share::run as share_long_functions;
 pub use unroll::run as unroll_math_loops;
@@ -40,26 +42,11 @@ pub use unroll::run as unroll_math_loops;
 use crate::job::Job;
 use crate::llvm::{Builder, Function, Inst, Value};
 use crate::math;
-use crate::registers::{self, Room};
+use crate::registers;
 use rules::{Bound, Rule};
 use site::Site;
-use std::collections::HashSet;
 
-const SHARE: &str = "early-cse";
 const SHARE_AND_HOIST: &str = "early-cse,loop-mssa(licm)";
-
-/// Merges repeated calls and hoists those that a loop does not change: all but the slow ones from behind its
-/// conditions too.
-pub fn hoist_calls(job: &mut Job) {
-    let mut callers = HashSet::new();
-    for callee in math::callees(job.module).into_iter().filter(|callee| callee.is_costly_and_pure()) {
-        callers.extend(callee.calls().into_iter().filter(|call| !call.is_opaque()).map(|call| call.inst.function()));
-        callee.mark_pure();
-        job.changed();
-    }
-    let callers: Vec<_> = candidates(job).filter(|&it| callers.contains(&it) && Room::of(it) == Room::Plenty).collect();
-    job.module.run_function_passes(&callers, &job.cpu(), SHARE_AND_HOIST);
-}
 
 /// Rewrites calls, before libdevice hides what they are.
 pub fn simplify_calls(job: &mut Job) {
@@ -73,7 +60,9 @@ pub fn simplify_divisions(job: &mut Job) {
 
 fn candidates(job: &Job) -> impl Iterator<Item = Function> {
     let is_ours = |function| guard::is_guard(function) || guard::is_cold_path(function);
-    job.module.definitions().filter(move |&function| job.may_simplify(function) && !is_ours(function))
+    job.module
+        .definitions()
+        .filter(move |&function| job.may_simplify(function) && registers::has_room(function) && !is_ours(function))
 }
 
 /// Under separate compilation, any call makes ptxas wait for each `wgmma` before it starts the next.
@@ -98,15 +87,11 @@ fn apply(job: &mut Job, rules: &'static [Rule]) {
             rewrite(job, rule, &site);
         }
     }
-    let (roomy, tight): (Vec<_>, Vec<_>) = changed.into_iter().partition(|&it| Room::of(it) == Room::Plenty);
-    job.module.run_function_passes(&roomy, &job.cpu(), SHARE_AND_HOIST);
-    job.module.run_function_passes(&tight, &job.cpu(), SHARE);
+    job.module.run_function_passes(&changed, &job.cpu(), SHARE_AND_HOIST);
 }
 
 fn choose(job: &mut Job, rules: &'static [Rule], site: &Site) -> Option<&'static Rule> {
-    let mut fitting = rules.iter().filter(|rule| {
-        rule.operations.contains(&site.operation) && site.room >= rule.room && (rule.applies)(site)
-    });
+    let mut fitting = rules.iter().filter(|rule| rule.operations.contains(&site.operation) && (rule.applies)(site));
     fitting.find(|rule| match rule.bound {
         Bound::Needs { flags, absorbed, option, gain } if !site.flags_shared_with(absorbed).contains(flags) => {
             job.missed(site.inst, || format!("{option} would allow {}, {gain}", rule.name));

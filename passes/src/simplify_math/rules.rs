@@ -3,7 +3,6 @@
 use super::site::Site;
 use super::{division, exp_log, general_power, open_coded, relaxed, root_power, trig, whole_power};
 use crate::llvm::{Expr, FastMath};
-use crate::registers::Room;
 use Bound::{Exact, Needs, Ulp};
 use std::fmt;
 
@@ -11,8 +10,6 @@ pub struct Rule {
     pub name: &'static str,
     /// Names in the math table, `fdiv` or `fmul`.
     pub operations: &'static [&'static str],
-    /// What it needs of registers.
-    pub room: Room,
     pub applies: fn(&Site) -> bool,
     pub build: for<'b> fn(&Site, &[Expr<'b>]) -> Expr<'b>,
     pub bound: Bound,
@@ -53,7 +50,6 @@ pub const CALLS: &[Rule] = &[
     Rule {
         name: "pow as products",
         operations: &["pow", "powi"],
-        room: Room::None,
         applies: whole_power::plain_applies,
         build: whole_power::plain,
         bound: POW,
@@ -61,7 +57,6 @@ pub const CALLS: &[Rule] = &[
     Rule {
         name: "pow from the GPU's approximate log2 and exp2",
         operations: &["pow"],
-        room: Room::None,
         applies: relaxed::approximate_pow_applies,
         build: relaxed::approximate_pow,
         bound: Needs {
@@ -74,7 +69,6 @@ pub const CALLS: &[Rule] = &[
     Rule {
         name: "pow as compensated products",
         operations: &["pow"],
-        room: Room::None,
         applies: whole_power::compensated_applies,
         build: whole_power::compensated,
         bound: POW,
@@ -82,7 +76,6 @@ pub const CALLS: &[Rule] = &[
     Rule {
         name: "pow as a product with a square root",
         operations: &["pow"],
-        room: Room::Little,
         applies: root_power::with_square_root_applies,
         build: root_power::with_square_root,
         bound: POW,
@@ -90,7 +83,6 @@ pub const CALLS: &[Rule] = &[
     Rule {
         name: "pow from a refined root or reciprocal",
         operations: &["pow"],
-        room: Room::Little,
         applies: root_power::applies,
         build: root_power::build,
         bound: POW,
@@ -98,7 +90,6 @@ pub const CALLS: &[Rule] = &[
     Rule {
         name: "pow specialised to its exponent",
         operations: &["pow"],
-        room: Room::Little,
         applies: general_power::constant_exponent_applies,
         build: general_power::constant_exponent,
         bound: POW,
@@ -106,7 +97,6 @@ pub const CALLS: &[Rule] = &[
     Rule {
         name: "pow of two as exp2",
         operations: &["pow"],
-        room: Room::Little,
         applies: general_power::binary_base_applies,
         build: general_power::binary_base,
         bound: POW,
@@ -114,7 +104,6 @@ pub const CALLS: &[Rule] = &[
     Rule {
         name: "pow with a logarithm that can be shared and hoisted",
         operations: &["pow"],
-        room: Room::Little,
         applies: general_power::applies,
         build: general_power::build,
         bound: POW,
@@ -122,7 +111,6 @@ pub const CALLS: &[Rule] = &[
     Rule {
         name: "a multiple of pi as sinpi or cospi",
         operations: &["sin", "cos"],
-        room: Room::None,
         applies: relaxed::turns_applies,
         build: relaxed::turns,
         bound: Needs {
@@ -135,7 +123,6 @@ pub const CALLS: &[Rule] = &[
     Rule {
         name: "sin and cos from one range reduction",
         operations: &["sin", "cos"],
-        room: Room::Little,
         applies: Site::is_precise,
         build: trig::build,
         bound: Ulp(2, 2),
@@ -143,7 +130,6 @@ pub const CALLS: &[Rule] = &[
     Rule {
         name: "exp with no branch for underflow",
         operations: &["exp"],
-        room: Room::Little,
         applies: exp_log::exp_applies,
         build: exp_log::exp,
         bound: Ulp(2, 1),
@@ -151,7 +137,6 @@ pub const CALLS: &[Rule] = &[
     Rule {
         name: "log with its special cases out of the way",
         operations: &["log"],
-        room: Room::Little,
         applies: exp_log::log_applies,
         build: exp_log::log,
         bound: Ulp(1, 1),
@@ -159,7 +144,6 @@ pub const CALLS: &[Rule] = &[
     Rule {
         name: "fmod by a power of two from trunc",
         operations: &["fmod"],
-        room: Room::None,
         applies: division::binary_fmod_applies,
         build: division::binary_fmod,
         bound: Exact,
@@ -167,7 +151,6 @@ pub const CALLS: &[Rule] = &[
     Rule {
         name: "fmod from one quotient",
         operations: &["fmod"],
-        room: Room::Little,
         applies: |_| true,
         build: division::fmod,
         bound: Exact,
@@ -175,7 +158,6 @@ pub const CALLS: &[Rule] = &[
     Rule {
         name: "division by a square root as rsqrt",
         operations: &["fdiv"],
-        room: Room::None,
         applies: relaxed::rsqrt_applies,
         build: relaxed::rsqrt,
         bound: Needs {
@@ -188,7 +170,6 @@ pub const CALLS: &[Rule] = &[
     Rule {
         name: "a product of exponentials as one",
         operations: &["fmul"],
-        room: Room::None,
         applies: relaxed::exp_product_applies,
         build: relaxed::exp_product,
         bound: Needs { flags: FastMath::REASSOC, absorbed: &[0, 1], option: "-ffast-math", gain: "which saves a call" },
@@ -199,7 +180,6 @@ pub const DIVISIONS: &[Rule] = &[
     Rule {
         name: "division by a constant as two products",
         operations: &["fdiv"],
-        room: Room::Little,
         applies: division::by_constant_applies,
         build: division::by_constant,
         bound: Exact,
@@ -207,7 +187,6 @@ pub const DIVISIONS: &[Rule] = &[
     Rule {
         name: "division through a shared reciprocal",
         operations: &["fdiv"],
-        room: Room::Little,
         applies: division::by_reciprocal_applies,
         build: division::by_reciprocal,
         bound: Exact,
@@ -215,7 +194,6 @@ pub const DIVISIONS: &[Rule] = &[
     Rule {
         name: "division written out to share a branch",
         operations: &["fdiv"],
-        room: Room::Plenty,
         applies: open_coded::division_applies,
         build: open_coded::division,
         bound: Exact,
@@ -223,7 +201,6 @@ pub const DIVISIONS: &[Rule] = &[
     Rule {
         name: "sqrt written out to share a branch",
         operations: &["sqrt"],
-        room: Room::Plenty,
         applies: open_coded::square_root_applies,
         build: open_coded::square_root,
         bound: Exact,

@@ -6,7 +6,6 @@ use crate::denormals;
 use crate::llvm::{Analyses, FastMath, Function, Inst, Opcode, Value};
 use crate::math::{Call, Format};
 use crate::opt_out;
-use crate::registers::Room;
 use crate::tables::math::Precision;
 use std::collections::HashMap;
 
@@ -16,7 +15,6 @@ pub struct Site {
     pub format: Format,
     pub flags: FastMath,
     pub flushes_to_zero: bool,
-    pub room: Room,
     /// Whether it is in a loop, in a block with another operation that needs a branch.
     pub has_guarded_neighbour: bool,
     pub operands: Vec<Operand>,
@@ -107,7 +105,6 @@ pub fn find(function: Function, wanted: impl Fn(&str) -> bool) -> Vec<Site> {
             format: Format::of(inst.ty().kind()),
             flags: inst.fast_math(),
             flushes_to_zero: precision == Precision::Float && denormals::arithmetic_flushes(function),
-            room: Room::of(function),
             has_guarded_neighbour: analyses.is_in_loop(inst.block()) && branching[&inst.block()] > 1,
             operands: operands(inst).into_iter().enumerate().map(operand).collect(),
         }

@@ -4,7 +4,7 @@
 use super::{guard, site};
 use crate::job::Job;
 use crate::llvm::{Analyses, Function, Inst, Opcode, TypeKind};
-use crate::registers::{self, Room};
+use crate::registers;
 use std::collections::HashMap;
 
 /// A number of copies, and the greatest weight of a body that gets it.
@@ -15,7 +15,7 @@ const DONE: &str = "nvptx-math-unrolled";
 
 pub fn run(job: &mut Job) {
     let has_math = |function: &Function| function.blocks().nth(1).is_some() && function.instructions().any(is_math);
-    let fresh: Vec<_> = super::candidates(job).filter(|&it| it.attribute(DONE).is_none() && Room::of(it) == Room::Plenty).filter(has_math).collect();
+    let fresh: Vec<_> = super::candidates(job).filter(|&it| it.attribute(DONE).is_none()).filter(has_math).collect();
     let mut changed = Vec::new();
     for (function, analyses) in fresh.into_iter().map(|function| (function, Analyses::of(function))) {
         if function.blocks().any(|block| analyses.is_in_loop(block)) {
