@@ -58,7 +58,7 @@ for_test() {
     for_build
     debian_packages clang-tools-22 flang-22 mlir-22-tools
     rust_core
-    debian_packages llvm-22-tools libclang-rt-22-dev libc++-22-dev libmpc-dev libmpfr-dev
+    debian_packages llvm-22-tools libc++-22-dev libmpc-dev libmpfr-dev
     debian_packages cmake git make pkgconf
     wheels cuda11 nvidia-cuda-nvcc-cu11==11.8.89
     wheels cuda13 nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.88 \
@@ -68,9 +68,9 @@ for_test() {
 # Debian 12 has LLVM 19 and 22. The others come from conda-forge.
 for_llvm() {
     if [[ $1 == 19 || $1 == 22 ]]; then
-        debian_packages "llvm-$1-dev" "clang-$1" "libclang-rt-$1-dev"
+        debian_packages "llvm-$1-dev" "clang-$1"
     elif ! grep -qs gcc-toolchain ".tools/llvm$1/bin/x86_64-conda-linux-gnu.cfg"; then
-        micromamba create -qy -p "$PWD/.tools/llvm$1" -c conda-forge {llvmdev,clang,clangxx,compiler-rt}="$1"
+        micromamba create -qy -p "$PWD/.tools/llvm$1" -c conda-forge {llvmdev,clang,clangxx}="$1"
         # The tests use this system's C and C++ headers, as they do with Debian's clang.
         rm ".tools/llvm$1"/bin/*.cfg
         echo '--sysroot=/ --gcc-toolchain=/usr -B/usr/bin' >".tools/llvm$1/bin/x86_64-conda-linux-gnu.cfg"

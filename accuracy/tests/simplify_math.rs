@@ -1,7 +1,7 @@
 //! The error of each rule of nvptx-simplify-math. With `--nocapture` the tests print what they measure.
 
 use accuracy::Format::{Double, Float};
-use accuracy::{Case, Domain, Format, Pow, Suite, exact};
+use accuracy::{Case, Domain, Format, Measurement, Pow, Suite, exact};
 use testkit::{Backend, Source, args, value_test};
 
 const BOTH: [Format; 2] = [Float, Double];
@@ -29,58 +29,66 @@ fn powers(format: Format, exponents: &[f64]) -> Vec<Case> {
     exponents.iter().map(case).collect()
 }
 
-/// Checks that `rule` rewrites each case, and that the distance from the true value is within the bound for float or
-/// for double.
-fn check(on: Backend, rule: &str, bounds: [f64; 2], cases: &[Case]) {
-    let source = |text| Source::c(text).flag("-Rpass=nvptx-simplify-math");
-    let suite = Suite::build_with(cases, on, source);
+/// The bounds for float and for double that a rule's row states, as its remark gives them.
+fn stated_bounds(remark: &str) -> [f64; 2] {
+    let bound = remark.rsplit_once(" (").expect("the remark ends with the bound").1;
+    let numbers: Vec<f64> = bound.split(' ').filter_map(|word| word.parse().ok()).collect();
+    if bound.starts_with("exact") { [0.5; 2] } else { numbers.try_into().expect("a bound for each format") }
+}
+
+/// Checks that `rule` rewrites each case, and that the distance from the true value is within the rule's bound. With the
+/// worst approximations that PTX allows, the distance from the correctly rounded value must be.
+fn check(on: Backend, rule: &str, cases: &[Case]) {
+    let source = |text| Source::c(text).flags(["-Rpass=nvptx-simplify-math", "-ffp-contract=fast"]);
+    let mut suite = Suite::build_with(cases, on, source);
     let remarks = &suite.program.diagnostics;
-    assert!(
-        remarks.matches(&format!("remark: {rule}")).count() >= cases.len(),
-        "{rule} is not always used:\n{remarks}"
-    );
+    let uses: Vec<_> = remarks.lines().filter(|line| line.contains(&format!("remark: {rule}"))).collect();
+    assert!(uses.len() >= cases.len(), "{rule} is not always used:\n{remarks}");
+    let bounds = stated_bounds(uses[0]);
+    let bound = |measurement: &Measurement| bounds[usize::from(measurement.expression.ends_with("double"))];
     let measurements = [suite.sample(if on == Backend::Gpu { 30_000 } else { 1500 }), suite.sweep()].concat();
     for measurement in &measurements {
         println!("{rule}: {measurement}");
     }
     for measurement in &measurements {
-        let bound = bounds[usize::from(measurement.expression.ends_with("double"))];
-        assert!(measurement.error <= bound && measurement.inexact == 0, "{rule}: {measurement:?}");
+        assert!(measurement.error <= bound(measurement) && measurement.inexact == 0, "{rule}: {measurement:?}");
+    }
+    for seed in (0..4).filter(|_| on == Backend::Host) {
+        suite.program = suite.program.with_worst_approximations(seed);
+        for measurement in suite.sample(1500) {
+            measurement.assert_within(bound(&measurement) as u64);
+        }
     }
 }
-
-const POW: [f64; 2] = [4.0, 2.0];
-const FAITHFUL: [f64; 2] = [1.0, 1.0];
-const EXACT: [f64; 2] = [0.5, 0.5];
 
 value_test! {
     fn plain_products(on) {
         let mut cases = powers(Float, &[3.0, 4.0, 5.0, 6.0]);
         cases.extend(powers(Double, &[3.0, 4.0]));
-        check(on, "pow as products", POW, &cases);
+        check(on, "pow as products", &cases);
     }
 
     fn compensated_products(on) {
         let mut cases = powers(Float, &[7.0, 8.0, 12.0, 21.0, 64.0]);
         cases.extend(powers(Double, &[5.0, 6.0, 7.0, 8.0, 10.0, 12.0, 21.0, 64.0]));
         cases.push(Case::new(Double, "pow((float)x, 6.0)", |[x]| exact(Float.round(&x)).pow(6)));
-        check(on, "pow as compensated products", [2.0, 2.0], &cases);
+        check(on, "pow as compensated products", &cases);
     }
 
     fn roots_and_reciprocals(on) {
         let thirds = [1.0, 2.0, 4.0, 5.0, -1.0, -2.0, 47.0].map(|k| k / 3.0);
         let others = [-0.5, -1.5, 3.5, 15.5, 0.25, 0.75, -1.25, -2.0, -3.0, -6.0, -16.0];
         let cases: Vec<_> = BOTH.into_iter().flat_map(|format| powers(format, &[&thirds[..], &others].concat())).collect();
-        check(on, "pow from a refined root", POW, &cases);
+        check(on, "pow from a refined root", &cases);
         let mut cases = powers(Float, &[1.5, 2.5]);
         cases.extend(powers(Double, &[1.5]));
-        check(on, "pow as a product with a square root", POW, &cases);
+        check(on, "pow as a product with a square root", &cases);
     }
 
     fn constant_exponents(on) {
-        let exponents = [1e-3, 0.2, 0.286, 1.0 / 2.2, 0.6, 0.7, 0.749, -0.749, -0.8, 1.4, 2.4, 3.99, -7.7, 29.9];
+        let exponents = [1e-3, 0.2, 0.286, 1.0 / 2.2, 0.56, -0.56, 0.6, 0.749, -0.8, 1.4, 2.4, 3.99, -7.7, 29.9];
         let cases: Vec<_> = BOTH.into_iter().flat_map(|format| powers(format, &exponents)).collect();
-        check(on, "pow specialised to its exponent", POW, &cases);
+        check(on, "pow specialised to its exponent", &cases);
     }
 
     fn constant_bases(on) {
@@ -92,8 +100,8 @@ value_test! {
             };
             bases.iter().flat_map(|&base| BOTH.map(|format| case(format, base))).collect()
         };
-        check(on, "pow of two as exp2", POW, &with_bases(&[2.0, 4.0, 0.5]));
-        check(on, "pow with a logarithm", POW, &with_bases(&[10.0, 8.0, 3.0, 0.9, 1.4, 1e4, -2.0]));
+        check(on, "pow of two as exp2", &with_bases(&[2.0, 4.0, 0.5]));
+        check(on, "pow with a logarithm", &with_bases(&[10.0, 8.0, 3.0, 0.9, 1.4, 1e4, -2.0]));
     }
 
     fn any_base_and_exponent(on) {
@@ -104,7 +112,7 @@ value_test! {
             cases.extend([case(), within([0.7, 1.42], 60.0), within([0.9, 1.1], 8000.0), within([1e-9, 1e9], 4.0)]);
             cases.extend(powers(format, &[0.125, 65.0, -17.0, 100.3]));
         }
-        check(on, "pow with a logarithm", POW, &cases);
+        check(on, "pow with a logarithm", &cases);
     }
 
     fn exact_powers_stay_exact(on) {
@@ -138,7 +146,7 @@ value_test! {
             let small = "(__builtin_assume(fabsF(x) < (T)0.78), cosF(x))";
             cases.push(unary(format, small, |x| x.cos()).domain(0, Domain::between(-0.77, 0.77)));
         }
-        check(on, "sin and cos", [2.0, 2.0], &cases);
+        check(on, "sin and cos", &cases);
     }
 
     fn logarithm(on) {
@@ -149,7 +157,7 @@ value_test! {
             let at_least_one = |x: accuracy::Float| if x < 1 || x.is_nan() { exact(0.0) } else { x.ln() };
             cases.push(unary(format, "logF(fmaxF(x, 1))", at_least_one));
         }
-        check(on, "log with its special cases", FAITHFUL, &cases);
+        check(on, "log with its special cases", &cases);
     }
 
     fn exponential(on) {
@@ -160,7 +168,7 @@ value_test! {
             within("exp(x)", 650.0, 712.0),
             within("(__builtin_assume(fabs(x) < 706), exp(x))", -705.9, 705.9),
         ];
-        check(on, "exp with no branch", FAITHFUL, &cases);
+        check(on, "exp with no branch", &cases);
     }
 
     fn remainders(on) {
@@ -171,9 +179,9 @@ value_test! {
             }
             cases.push(Case::new(format, format!("fmod{}(x, y)", suffix(format)), |[x, y]| x % y));
         }
-        check(on, "fmod from one quotient", [0.0, 0.0], &cases);
+        check(on, "fmod from one quotient", &cases);
         let cases = BOTH.map(|format| [unary(format, "fmodF(x, 1)", |x| x % 1.0), unary(format, "fmodF(x, 8)", |x| x % 8.0)]);
-        check(on, "fmod by a power of two", [0.0, 0.0], cases.as_flattened());
+        check(on, "fmod by a power of two", cases.as_flattened());
     }
 
     fn quotients(on) {
@@ -182,12 +190,12 @@ value_test! {
             unary(format, &format!("x / (T){divisor:?}"), move |x| x / divisor)
         };
         let cases: Vec<_> = [3.0, -10.0, 180.0, 3.7, 0.1].iter().flat_map(|&it| BOTH.map(|format| by_constant(format, it))).collect();
-        check(on, "division by a constant", EXACT, &cases);
+        check(on, "division by a constant", &cases);
 
         let in_loop = "({ volatile T dividend = x, quotient; for (volatile int i = 0; i < 2; i++) quotient = dividend / y; quotient; })";
         let mut cases: Vec<_> = BOTH.map(|format| Case::new(format, in_loop, |[x, y]| x / y)).into();
         cases.extend([by_constant(Float, 3e30), by_constant(Float, 1e-35), by_constant(Double, -7e300)]);
-        check(on, "division through a shared reciprocal", EXACT, &cases);
+        check(on, "division through a shared reciprocal", &cases);
     }
 
     fn neighbours_share_a_branch(on) {
@@ -210,8 +218,8 @@ value_test! {
         }
         quotients.push(Case::new(Float, in_loop("(b = q / r, 1 / p)"), |[x]| 1 / x).twin("1 / x"));
         quotients.push(Case::new(Float, in_loop("(b = q / r, 1.7f / p)"), |[x]| 1.7f32 / x).twin("1.7f / x"));
-        check(on, "division written out", EXACT, &quotients);
-        check(on, "sqrt written out", EXACT, &roots);
+        check(on, "division written out", &quotients);
+        check(on, "sqrt written out", &roots);
     }
 
     fn a_loop_gives_what_single_calls_give(on) {

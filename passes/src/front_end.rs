@@ -6,9 +6,9 @@ use crate::llvm::Module;
 const LIBDEVICE_PRODUCER: &str = "clang version 3.8.0";
 
 /// Whether a compiler made it from source text, in which the user declared its functions. Hand-written and generated
-/// IR names no compiler.
+/// IR names no compiler. Nor does clang with `-fno-ident`, but it always states the size of `wchar_t`.
 pub fn is_from_source(module: Module) -> bool {
-    module.producers().any(|producer| !producer.starts_with(LIBDEVICE_PRODUCER))
+    module.flag("wchar_size").is_some() || module.producers().any(|producer| !producer.starts_with(LIBDEVICE_PRODUCER))
 }
 
 /// Whether OpenCL's names, such as `mad` and `barrier`, are built in. In other languages they are the user's.

@@ -3,6 +3,7 @@
 use crate::diagnostic::{Diagnostic, Report};
 use crate::pipeline::Pass;
 use crate::target::{Ptx, Sm};
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -21,6 +22,8 @@ pub struct Options {
     pub targets: Vec<(Sm, Option<Ptx>)>,
     /// `whole-program`: no link follows, so an undefined symbol is an error.
     pub whole_program: bool,
+    /// `max-threads=256`: no kernel is launched with a larger block. By default, any may be.
+    pub max_threads: Option<NonZeroU32>,
     /// `json`: print requirements as JSON.
     pub json: bool,
     /// `raise`: run only what a pass does before the optimiser.
@@ -41,6 +44,10 @@ const PARAMETERS: &[(&str, Setter)] = &[
         set(&mut options.targets, list.split('+').map(listed_target).collect::<Result<_, _>>()?)
     }),
     ("whole-program", |options, _| set(&mut options.whole_program, true)),
+    ("max-threads=", |options, value| {
+        let threads = value.parse().map_err(|_| format!("max-threads is '{value}', but takes a number such as 256"))?;
+        set(&mut options.max_threads, Some(threads))
+    }),
     ("json", |options, _| set(&mut options.json, true)),
     ("raise", |options, _| set(&mut options.raise, true)),
 ];

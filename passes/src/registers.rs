@@ -56,7 +56,7 @@ pub fn plan(job: &mut Job) {
     let mut crowded = Vec::new();
     for root in functions().filter(|it| with_math.contains(it) && (it.is_kernel() || !it.is_local())) {
         let (pressure, stated) = (pressures.of(root), stated_limit(root));
-        let Some(limit) = stated.or_else(|| first_limit(pressure.saturating_sub(OVERESTIMATE))) else { continue };
+        let Some(limit) = stated.or_else(|| first_limit(job, pressure.saturating_sub(OVERESTIMATE))) else { continue };
         let can_be_held = stated.is_some() || (root.is_kernel() && !unbound.contains(&root));
         // One that has changed already is held in any case, and gains most from its rules.
         let margin = match (can_be_held, root.attribute(CHANGED)) {
@@ -64,19 +64,37 @@ pub fn plan(job: &mut Job) {
             (true, None) => ROOM_TO_BE_HELD,
             (false, _) => ROOM_UNHELD,
         };
-        crowded.extend((pressure + margin > limit).then_some(root));
+        if pressure + margin > limit {
+            crowded.push((root, limit));
+        }
         if can_be_held && stated.is_none() {
             root.set_attribute(LIMIT, &limit.to_string());
         }
     }
-    for function in call_graph::reachable(crowded).into_iter().filter(|function| !function.is_declaration()) {
+    for function in call_graph::reachable(crowded.iter().map(|it| it.0)).into_iter().filter(|it| !it.is_declaration()) {
         function.set_attribute(CROWDED, "");
+    }
+    for (root, limit) in crowded {
+        job.missed(first_instruction(root), || {
+            format!(
+                "the math here is left as it is, since faster math might take more than {limit} registers; a smaller \
+                 block in __launch_bounds__ or in -nvptx-passes=max-threads=N gives it room"
+            )
+        });
     }
     job.changed();
 }
 
-fn first_limit(registers: u32) -> Option<u32> {
-    LIMITS.into_iter().find(|&limit| registers <= limit)
+/// The first limit that these registers meet and that some block may need.
+fn first_limit(job: &Job, registers: u32) -> Option<u32> {
+    let for_any_block = job.options.max_threads.map_or(0, |threads| REGISTERS_IN_A_BLOCK / threads);
+    LIMITS.into_iter().find(|&limit| registers <= limit && for_any_block < 2 * limit)
+}
+
+/// The first that has a line, if any has.
+fn first_instruction(function: Function) -> Inst {
+    let located = function.instructions().find(|inst| inst.frames().iter().any(|frame| frame.location.is_some()));
+    located.or(function.instructions().next()).expect("it has a body")
 }
 
 fn may_change(function: Function) -> bool {
@@ -134,12 +152,13 @@ pub fn enforce_limits(job: &mut Job) {
     let mut pressures = Pressures::default();
     for function in job.module.definitions() {
         let planned = function.attribute(LIMIT).filter(|_| function.attribute(CHANGED).is_some());
-        let limit =
-            planned.and_then(|limit| limit_to_enforce(limit.parse().ok()?, pressures.of(function), has_room(function)));
+        let limit = planned
+            .and_then(|limit| limit_to_enforce(job, limit.parse().ok()?, pressures.of(function), has_room(function)));
         if let Some(limit) = limit {
             function.set_launch_property("maxnreg", limit);
-            let first = function.instructions().next().expect("it has a body");
-            job.rewrote(first, || format!("the kernel is held to {limit} registers, so that it keeps its block sizes"));
+            job.rewrote(first_instruction(function), || {
+                format!("the kernel is held to {limit} registers, so that it keeps its block sizes")
+            });
         }
         for attribute in [CHANGED, LIMIT, CROWDED].into_iter().filter(|name| function.attribute(name).is_some()) {
             function.remove_attribute(attribute);
@@ -150,7 +169,7 @@ pub fn enforce_limits(job: &mut Job) {
 
 /// A limit makes ptxas less thrifty below it, so a kernel that is far below gets none. Nor does one that is past it with
 /// none of our rewrites: it was past it before.
-fn limit_to_enforce(planned: u32, pressure: u32, was_rewritten: bool) -> Option<u32> {
-    let limit = if was_rewritten { planned } else { first_limit(planned.max(pressure + SCRATCH))? };
+fn limit_to_enforce(job: &Job, planned: u32, pressure: u32, was_rewritten: bool) -> Option<u32> {
+    let limit = if was_rewritten { planned } else { first_limit(job, planned.max(pressure + SCRATCH))? };
     (pressure >= limit / 2).then_some(limit)
 }

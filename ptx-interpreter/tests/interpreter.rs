@@ -198,7 +198,6 @@ fn the_worst_high_word_is_either_neighbour() {
 
 #[test]
 fn exact_and_special_results_stay_as_they_are() {
-    let all_ones = 2f32.next_down();
     for (opcode, operand, expected) in [
         ("ex2", -3.0, 0.125),
         ("ex2", f32::NEG_INFINITY, 0.0),
@@ -206,7 +205,6 @@ fn exact_and_special_results_stay_as_they_are() {
         ("lg2", 1.0, 0.0),
         ("lg2", 0.0, f32::NEG_INFINITY),
         ("rcp", -4.0, -0.25),
-        ("rcp", all_ones, 0.5f32.next_up()),
         ("rsqrt", -0.0, f32::NEG_INFINITY),
         ("sqrt", 9.0, 3.0),
         ("sin", -0.0, -0.0),

@@ -11,6 +11,7 @@
 //! `opt -load-pass-plugin=libnvptxpasses.so -passes='nvptx-legalize<sm=90>'`
 
 mod aliases;
+mod alignments;
 mod atomics;
 mod bfloat_comparisons;
 mod bit_loads;
@@ -83,6 +84,7 @@ pub fn repair(job: &mut Job) {
     atomics::run(job);
     shared_zeros::run(job);
     initialisers::run(job);
+    alignments::run(job);
     names::run(job);
 }
 

@@ -1,6 +1,6 @@
 //! What functions, variables and aliases have in common.
 
-use super::sys::{core::*, prelude::*};
+use super::sys::{core::*, prelude::*, target::*};
 use super::{Module, Type, Value};
 
 pub use super::sys::LLVMLinkage as Linkage;
@@ -58,6 +58,12 @@ impl Global {
             _ => return false,
         }
         true
+    }
+
+    /// The alignment that the optimiser takes a variable to have.
+    pub fn preferred_alignment(self) -> u32 {
+        assert!(self.is(LLVMIsAGlobalVariable));
+        unsafe { LLVMPreferredAlignmentOfGlobal(LLVMGetModuleDataLayout(self.module().0), self.raw()) }
     }
 
     pub fn is_per_thread(self) -> bool {

@@ -157,11 +157,13 @@ impl Function {
     }
 }
 
-/// This LLVM's name for an intrinsic on floats that later became overloaded.
+/// This LLVM's name for an intrinsic on floats that later became overloaded, or one that is the same instruction.
 pub(super) fn spelling(intrinsic: &str) -> &str {
     match intrinsic {
         "llvm.nvvm.ex2.approx" if LLVM_VERSION < 22 => "llvm.nvvm.ex2.approx.f",
         "llvm.nvvm.ex2.approx.ftz" if LLVM_VERSION < 22 => "llvm.nvvm.ex2.approx.ftz.f",
+        "llvm.maximumnum" if LLVM_VERSION < 20 => "llvm.maxnum",
+        "llvm.minimumnum" if LLVM_VERSION < 20 => "llvm.minnum",
         _ => intrinsic,
     }
 }

@@ -4,7 +4,7 @@
 //! the same. Under fast math a caller's constant merges with ours. Neither touches `add.rn` and `mul.rn`.
 
 use crate::denormals;
-use crate::llvm::{Builder, Expr, FastMath, Function, Inst, Opcode, TypeKind};
+use crate::llvm::{Builder, Expr, FastMath, Function, Inst, Opcode, TypeKind, Value};
 
 /// Fixes the rounding of the arithmetic that `builder` has inserted. Its `Expr`s must not be used afterwards.
 pub fn fix_built_steps(builder: &Builder) {
@@ -77,4 +77,22 @@ pub fn rounded<'b>(operation: &str, x: Expr<'b>, y: Expr<'b>) -> Expr<'b> {
     let callee = callee.expect("every LLVM has it");
     callee.add_attribute("speculatable");
     builder.call(callee, &[x, y])
+}
+
+/// What a fixed step on constants gives. LLVM folds few of them.
+pub fn fold(step: Inst) -> Option<Value> {
+    let name = step.callee()?.name();
+    let (operation, suffix) = name.strip_prefix("llvm.nvvm.")?.split_once(".rn.")?;
+    let &[x, y] = step.arguments().as_slice() else { return None };
+    let (x, y) = (x.as_real()?, y.as_real()?);
+    // A double has enough digits for the rounding to a float to be the only one that counts.
+    let result = match operation {
+        "add" => x + y,
+        "mul" => x * y,
+        _ => return None,
+    };
+    let is_tiny = |number: f64| number != 0.0 && number.abs() < f32::MIN_POSITIVE.into();
+    let may_flush = suffix == "ftz.f" && [x, y, result].into_iter().any(is_tiny);
+    (["d", "f", "ftz.f"].contains(&suffix) && !may_flush)
+        .then(|| step.ty().real(if result.is_nan() { f64::NAN } else { result }))
 }

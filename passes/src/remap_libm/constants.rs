@@ -52,7 +52,7 @@ fn fold(job: &mut Job, inst: Inst) -> bool {
             return shape.map(|shape| reshape::write_out(job, inst, &shape, &inst.arguments())).is_some();
         }
         None if inst.is_used() && inst.phi_inputs().next().is_none() => {
-            inst.fold_with(&inst.operands().collect::<Vec<_>>())
+            inst.fold_with(&inst.operands().collect::<Vec<_>>()).or_else(|| math::steps::fold(inst))
         }
         None => None,
     };

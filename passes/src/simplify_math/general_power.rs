@@ -13,8 +13,8 @@ use std::f64::consts::FRAC_1_SQRT_2;
 /// The most that the low part of a logarithm can be.
 const GREATEST_LOW: f64 = 0.005;
 
-/// Up to this exponent, the error of the GPU's own `lg2` stays within `powf`'s bound.
-const ROUGH_LOGARITHM_LIMIT: f64 = 0.75;
+/// Up to this exponent, the 2^-22 that PTX allows `lg2` costs under 2 ULP, which leaves `ex2` its own 2.
+const ROUGH_LOGARITHM_LIMIT: f64 = 0.5625;
 
 /// Up to this exponent, the low part's share of the product stays in the range of the `EXP2` polynomial.
 const UNNORMALISED_LIMIT: f64 = 4.0;

@@ -10,6 +10,8 @@ use super::site::Site;
 use crate::llvm::Expr;
 use crate::math::two_to;
 
+const FLOAT_FRACTION: i64 = (1 << 23) - 1;
+
 pub fn division_applies(site: &Site) -> bool {
     site.has_guarded_neighbour && must_be_exact(site) && site.operands[1].constant.is_none()
 }
@@ -32,6 +34,8 @@ pub fn division<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
         // A float's reciprocal is flushed to zero there, and fails the next test.
         (!site.is_float() && site.operands[1].range.magnitude() >= greatest).then(|| divisor.is_smaller_than(greatest)),
         Some(fast.is_larger_than(1.0 / greatest)),
+        // One step rounds the reciprocal rightly from any seed within 1 ULP, for all but this divisor (Markstein, 1990).
+        site.is_float().then(|| (divisor.word() & FLOAT_FRACTION).ne(FLOAT_FRACTION)),
     ];
     guarded(site, operands, fast, &tests)
 }

@@ -71,7 +71,7 @@ pub const CALLS: &[Rule] = &[
         operations: &["pow"],
         applies: whole_power::compensated_applies,
         build: whole_power::compensated,
-        bound: POW,
+        bound: Ulp(2, 2),
     },
     Rule {
         name: "pow as a product with a square root",

@@ -79,9 +79,7 @@ impl Function {
         let (truth, may_be_exact) = self.evaluate(format.widen(a), format.widen(b));
         let nearest = format.canonical(format.narrow(truth, NEAREST));
         let is_exact = may_be_exact && format.widen(nearest) == truth;
-        // A card rounds this up, and its own division relies on that.
-        let is_all_ones = self == Function::Reciprocal && !a & ones(23) == 0;
-        if is_exact || is_all_ones || !(1..=format.largest()).contains(&format.magnitude(nearest)) {
+        if is_exact || !(1..=format.largest()).contains(&format.magnitude(nearest)) {
             return nearest;
         }
         match (upwards, self) {

@@ -149,9 +149,10 @@ fn compare(on: Backend, seed: u64, count: usize, iterations: usize) {
         );
         Source::c(text).flags(["-ffp-contract=off", "-Rpass=nvptx-simplify-math"])
     };
-    let with = source(false).build(on);
+    let with = source(false).flags(["-mllvm", "-nvptx-passes=max-threads=32"]).build(on);
     let without = source(true).flags(["-mllvm", "-nvptx-passes=no-simplify-math"]).build(on);
-    assert!(with.diagnostics.matches("remark:").count() >= count && !without.diagnostics.contains("remark:"));
+    assert!(with.diagnostics.matches("remark:").count() >= count, "{}", with.diagnostics);
+    assert!(!without.diagnostics.contains("remark:"), "{}", without.diagnostics);
 
     // Some threads meet an unusual argument in most groups of unrolled iterations, and others in few.
     let rows = THREADS * iterations;

@@ -171,7 +171,7 @@ value_test! {
 
 /// rustc shows only some kinds of LLVM diagnostic, and makes errors of others.
 #[test]
-fn rustc_tells_warnings_from_errors() {
+fn rustc_fails_on_errors_alone() {
     let Some(sysroot) = usable_rust() else { return };
     let folder = tempfile::tempdir().unwrap();
     let compile = |callee: &str, libdevice: &str| {
@@ -185,8 +185,8 @@ fn rustc_tells_warnings_from_errors() {
         );
         tools::capture(&mut rustc, &source).unwrap()
     };
-    let warned = compile("elsewhere", "");
-    assert!(warned.code == Some(0) && warned.stderr.contains("warning: elsewhere is undefined"), "{warned:?}");
+    let silent = compile("elsewhere", "");
+    assert!(silent.code == Some(0) && silent.stderr.is_empty(), "{silent:?}");
     let refused = compile("erf", "/no/such/libdevice");
     assert!(refused.code == Some(1) && refused.stderr.contains("/no/such/libdevice"), "{refused:?}");
 }

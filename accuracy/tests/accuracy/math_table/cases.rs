@@ -180,7 +180,13 @@ fn adjust(name: &'static str, format: Format, output: usize, case: Case) -> Case
         "pown" if precision(format).is_some() => case.domain(1, Domain::integers(-2f64.powi(62), 2f64.powi(62))),
         "scalbln" if precision(format).is_some() => case.domain(1, Domain::integers(-2f64.powi(40), 2f64.powi(40))),
         "lgamma_r" if output == 1 => case.domain(0, Domain::between(-0.96875, 100.0)).at(&[-1.5]).at(&[-2.5]),
-        "cpow" => all_within(case, 0.25, 2.0).relative_to(modulus),
+        "cpow" => {
+            let near_one = [[1.0001, 0.001, 5000.0, 30.0], [0.6, 0.8, 1000.0, 0.0], [-1.0, 1e-7, 2.0, 1.0]];
+            let case = all_within(case, -12.0, 12.0)
+                .domain(0, Domain::between(-40.0, 40.0))
+                .domain(1, Domain::between(0.01, 40.0));
+            near_one.iter().fold(case, |case, point| case.at(point)).relative_to(modulus)
+        }
         "mul" => all_within(case, -1e18, 1e18).relative_to(modulus),
         "div" => all_within(case, -1e38, 1e38).domain(2, Domain::between(1e-30, 1e38)).relative_to(modulus),
         // MPC's time grows with the hyperbolic part.

@@ -3,16 +3,17 @@
 mod cases;
 mod reference;
 mod report;
-#[allow(dead_code, reason = "the passes use the rest")]
+#[allow(dead_code, unused_imports, reason = "the passes use the rest")]
 #[path = "../../../../passes/src/tables/math/mod.rs"]
 mod table;
 
 use accuracy::{Case, Format, Measurement, Suite};
 use cases::{Check, FORMATS};
-use std::sync::Mutex;
+use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, Mutex};
 use std::{env, fs, thread};
 use table::{FUNCTIONS, MathFunction, Supplier};
-use testkit::{Backend, Source, value_test};
+use testkit::{Backend, Source, tools, value_test};
 
 pub struct Outcome {
     function: &'static MathFunction,
@@ -50,6 +51,24 @@ fn measure(formats: &[Format], run: impl Fn(Vec<Case>, String) -> Vec<Vec<Measur
     })
 }
 
+/// C with a unit of OpenCL linked in, so that the names of both are built in. Products fuse as freely as in CUDA.
+fn source(text: String) -> Source {
+    static OPENCL: LazyLock<PathBuf> = LazyLock::new(|| {
+        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("opencl.bc");
+        let flags = "-x cl --target=nvptx64-nvidia-cuda -c -emit-llvm - -o".split(' ');
+        tools::run(tools::tool("clang").args(flags).arg(&path), "").unwrap();
+        path
+    });
+    Source::c(text).flags([
+        "-w",
+        "-ffp-contract=fast",
+        "-Xclang",
+        "-mlink-bitcode-file",
+        "-Xclang",
+        OPENCL.to_str().unwrap(),
+    ])
+}
+
 /// A row with no stated bound must still be near its value on the mild arguments that it is given.
 const NEAR: u64 = 32;
 
@@ -65,7 +84,7 @@ fn assert_within_bounds(outcomes: &[Outcome]) {
 value_test! {
     fn rows_meet_their_bounds(on) {
         let outcomes = measure(&FORMATS, |cases, declarations| {
-            let suite = Suite::build_with(&cases, on, |text| Source::c(declarations + &text).flag("-w"));
+            let suite = Suite::build_with(&cases, on, |text| source(declarations + &text));
             let measure = |index: usize| {
                 let case: &Case = &cases[index];
                 let is_narrow_unary = case.arity() == 1 && matches!(case.format, Format::Half | Format::BFloat);
@@ -86,8 +105,7 @@ value_test! {
 fn calls_on_constants_fold_within_the_bounds() {
     let outcomes = measure(&FORMATS[..2], |cases, declarations| {
         let cases: Vec<_> = cases.into_iter().map(|case| case.on_constants(8)).collect();
-        let source =
-            |text: String| Source::c(declarations + &text).flags(["-w", "-mllvm", "-nvptx-passes=no-link-libdevice"]);
+        let source = |text: String| source(declarations + &text).flags(["-mllvm", "-nvptx-passes=no-link-libdevice"]);
         // With libdevice left out, a call that did not fold fails in ptxas.
         Suite::build_with(&cases, Backend::Host, source).sample(60).into_iter().map(|measured| vec![measured]).collect()
     });

@@ -30,8 +30,10 @@ pub fn results(name: &str, format: Format, arguments: &[Float]) -> Vec<Float> {
         "fract" => vec![wide(&x) - x.floor(), y.floor()],
         "frexp" => x.get_exp().map_or(vec![y, exact(0.0)], |exponent| vec![x >> exponent, exact(exponent.into())]),
         "lgamma_r" => {
+            // Only OpenCL has it on bfloat, and OpenCL gives a pole no sign.
             let (value, sign) = x.ln_abs_gamma();
-            vec![value, exact((sign as i32).into())]
+            let is_signed = format != Format::BFloat || value.is_finite();
+            vec![value, exact(if is_signed { (sign as i32).into() } else { 0.0 })]
         }
         "remquo" => {
             let remainder = x.clone().remainder(&y);

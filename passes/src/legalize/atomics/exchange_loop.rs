@@ -2,6 +2,7 @@
 
 use super::scoped::{as_integer, from_integer};
 use crate::llvm::{Builder, Expr, Inst, Opcode};
+use crate::tables::address_spaces::LOCAL;
 
 /// Replaces an `atomicrmw` or a `cmpxchg` of up to 64 bits, and returns the loop's `cmpxchg`.
 pub fn replace(atomic: Inst, scope: &str) -> Inst {
@@ -34,6 +35,9 @@ pub fn replace(atomic: Inst, scope: &str) -> Inst {
     };
     let start = [zero, with_update(zero), builder.bool(true)];
     let old = value_in(builder.repeat_while(start, |[.., goes_on]| goes_on, attempt)[0]);
+    if atomic.avoids_space(LOCAL) {
+        exchange.mark_avoiding_space(LOCAL);
+    }
     let is_exchange = atomic.opcode() == Opcode::AtomicCmpXchg;
     atomic.replace(if is_exchange { builder.aggregate(atomic.ty(), &[old, old.eq(operand(1))]) } else { old });
     exchange

@@ -102,7 +102,7 @@ impl Case {
     }
 
     fn argument(&self, index: usize) -> String {
-        let (ty, has_mask) = (&self.parameters[index], self.name.ends_with("_sync"));
+        let (ty, has_mask) = (&self.parameters[index], self.name.contains("_sync") && !self.starts_with(&["__sync"]));
         let sample = format!("*(const {ty} *)&in[{}]", self.column(index));
         match (self.name.as_str(), index) {
             (_, 0) if has_mask => "~0u".to_owned(),

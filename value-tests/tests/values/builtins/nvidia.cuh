@@ -18,6 +18,26 @@
 #define __uAtomicMax atomicMax
 #define __illAtomicMax atomicMax
 #define __ullAtomicMax atomicMax
+#define __iAtomicMin_block atomicMin_block
+#define __uAtomicMin_block atomicMin_block
+#define __illAtomicMin_block atomicMin_block
+#define __ullAtomicMin_block atomicMin_block
+#define __iAtomicMax_block atomicMax_block
+#define __uAtomicMax_block atomicMax_block
+#define __illAtomicMax_block atomicMax_block
+#define __ullAtomicMax_block atomicMax_block
+#define __iAtomicMin_system atomicMin_system
+#define __uAtomicMin_system atomicMin_system
+#define __illAtomicMin_system atomicMin_system
+#define __ullAtomicMin_system atomicMin_system
+#define __iAtomicMax_system atomicMax_system
+#define __uAtomicMax_system atomicMax_system
+#define __illAtomicMax_system atomicMax_system
+#define __ullAtomicMax_system atomicMax_system
+#define __reduce_min_sync_s __reduce_min_sync
+#define __reduce_min_sync_u __reduce_min_sync
+#define __reduce_max_sync_s __reduce_max_sync
+#define __reduce_max_sync_u __reduce_max_sync
 
 typedef unsigned long long word;
 #define WIDE_ATOMICS(scope)                                                                                            \
