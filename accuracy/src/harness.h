@@ -1,17 +1,30 @@
 // The kernels that evaluate a case.
 
+#ifdef __OPENCL_C_VERSION__
+#define GLOBAL global
+#else
+#define GLOBAL
 #define _GNU_SOURCE
 #include <math.h>
+#endif
+
+#ifdef __CUDA__
+#define HELPER __attribute__((always_inline)) static __device__
+#else
+#define HELPER __attribute__((always_inline)) static
+#endif
 
 #define EVALUATE(name, type, ...)                                                                                      \
-    __attribute__((always_inline)) static double value_##name(type x, type y, type z, type w) {                        \
+    HELPER double value_##name(type x, type y, type z, type w) {                                                       \
         typedef type T;                                                                                                \
         return __VA_ARGS__;                                                                                            \
     }                                                                                                                  \
-    KERNEL void sample_##name(double *results, const double *points) {                                                 \
-        const double *point = points + 4 * THREAD;                                                                     \
+    KERNEL void sample_##name(GLOBAL double *results, GLOBAL const double *points) {                                   \
+        GLOBAL const double *point = points + 4 * THREAD;                                                              \
         results[THREAD] = value_##name(point[0], point[1], point[2], point[3]);                                        \
     }
+
+#if !defined __OPENCL_C_VERSION__ && !defined __CUDA__
 
 // A float's error in units in the last place of a double, or in `unit` if that is not 0.
 static double error_of(float result, double truth, double unit, int any_zero) {
@@ -49,3 +62,5 @@ static unsigned distance_of(float result, float expected) {
         double *report = reports + 5 * THREAD;                                                                         \
         report[0] = count, report[1] = error, report[2] = error_at, report[3] = distance, report[4] = distance_at;     \
     }
+
+#endif

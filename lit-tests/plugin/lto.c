@@ -11,21 +11,21 @@
 // RUN: %opt -passes='lto<O2>' %t.bc -S | FileCheck --check-prefix=AFTER --implicit-check-not=__nvptx_passes %s
 // RUN: %opt -passes='thinlto<O2>' %t.bc -S | FileCheck --check-prefix=AFTER --implicit-check-not=__nvptx_passes %s
 
-float sinf(float);
+float erff(float);
 unsigned long strlen(const char *);
 int __dp4a_ss(int, int, int);
 int system(const char *);
 
 // BEFORE-NOT: warning
-// BEFORE: call {{.*}}@sinf(float {{.*}}1.0
+// BEFORE: call {{.*}}@erff(float {{.*}}1.0
 // BEFORE: call {{.*}}@strlen(
 // BEFORE: call {{.*}}@__dp4a_ss(
 // BEFORE: call {{.*}}@system(
 // REFUSED: error: system is host-only
-// AFTER: store float 0x3FEAED5480000000
+// AFTER: store float 0x3FEAF767A0000000
 // AFTER: llvm.nvvm.idp4a
 __attribute__((nvptx_kernel)) void k(float *out, int *count, const char *text) {
-    *out = sinf(1);
+    *out = erff(1);
     *count = __dp4a_ss(strlen(text), *count, 0);
 #ifndef CLEAN
     system(text);

@@ -2,6 +2,7 @@
 #include "versions.h"
 
 #include "llvm-c/Core.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -65,11 +66,7 @@ void np_integer_range(Analyses *Of, LLVMValueRef V, bool Signed, LLVMValueRef At
   ConstantRange Range = computeConstantRange(unwrap(V), Signed, true, &Of->Assumptions, I, &Of->Dominators)
                             .intersectWith(ConstantRange::fromKnownBits(Bits, Signed));
   // APInt's own conversion is wrong past 64 bits.
-  auto Nearest = [&](const APInt &Whole) {
-    APFloat Real(APFloat::IEEEdouble());
-    Real.convertFromAPInt(Whole, Signed, APFloat::rmNearestTiesToEven);
-    return Real.convertToDouble();
-  };
+  auto Nearest = [&](const APInt &Whole) { return std::strtod(toString(Whole, 10, Signed).c_str(), nullptr); };
   *Low = Nearest(Signed ? Range.getSignedMin() : Range.getUnsignedMin());
   *High = Nearest(Signed ? Range.getSignedMax() : Range.getUnsignedMax());
 }

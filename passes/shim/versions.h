@@ -20,6 +20,7 @@ asm(".weak _ZN4llvm21TargetLibraryInfoImpl20StandardNamesOffsetsE\n"
 #else
 asm(".weak _ZN4llvm21TargetLibraryInfoImpl13StandardNamesE");
 #endif
+asm(".weak _ZN4llvm9DbgMarker14EmptyDbgMarkerE");
 
 namespace nvptx_passes {
 

@@ -87,6 +87,15 @@ impl<'a> Job<'a> {
         self.remark(at, true, remark);
     }
 
+    /// A remark on a whole function, at the first of its own lines.
+    pub fn remark_on(&mut self, function: Function, is_missed: bool, text: impl FnOnce() -> String) {
+        if self.module.wants_remarks(self.pass) {
+            let located = function.instructions().find(|inst| inst.frames()[0].location.is_some());
+            let at = located.or(function.instructions().next()).expect("it has a body");
+            at.remark(self.pass, is_missed, at.frames().len() - 1, &text());
+        }
+    }
+
     fn remark(&mut self, at: Inst, is_missed: bool, text: impl FnOnce() -> String) {
         if !self.module.wants_remarks(self.pass) {
             return;

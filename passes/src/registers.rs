@@ -75,7 +75,7 @@ pub fn plan(job: &mut Job) {
         function.set_attribute(CROWDED, "");
     }
     for (root, limit) in crowded {
-        job.missed(first_instruction(root), || {
+        job.remark_on(root, true, || {
             format!(
                 "the math here is left as it is, since faster math might take more than {limit} registers; a smaller \
                  block in __launch_bounds__ or in -nvptx-passes=max-threads=N gives it room"
@@ -89,12 +89,6 @@ pub fn plan(job: &mut Job) {
 fn first_limit(job: &Job, registers: u32) -> Option<u32> {
     let for_any_block = job.options.max_threads.map_or(0, |threads| REGISTERS_IN_A_BLOCK / threads);
     LIMITS.into_iter().find(|&limit| registers <= limit && for_any_block < 2 * limit)
-}
-
-/// The first that has a line, if any has.
-fn first_instruction(function: Function) -> Inst {
-    let located = function.instructions().find(|inst| inst.frames().iter().any(|frame| frame.location.is_some()));
-    located.or(function.instructions().next()).expect("it has a body")
 }
 
 fn may_change(function: Function) -> bool {
@@ -156,7 +150,7 @@ pub fn enforce_limits(job: &mut Job) {
             .and_then(|limit| limit_to_enforce(job, limit.parse().ok()?, pressures.of(function), has_room(function)));
         if let Some(limit) = limit {
             function.set_launch_property("maxnreg", limit);
-            job.rewrote(first_instruction(function), || {
+            job.remark_on(function, false, || {
                 format!("the kernel is held to {limit} registers, so that it keeps its block sizes")
             });
         }

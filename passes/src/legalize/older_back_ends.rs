@@ -1,7 +1,7 @@
 //! Arithmetic that only older back ends fail on.
 
 use crate::job::Job;
-use crate::llvm::{Builder, Inst, Opcode, SUBTRACTS_SHORT_PAIRS};
+use crate::llvm::{Builder, Inst, NARROWS_PAIRS, Opcode, SUBTRACTS_SHORT_PAIRS};
 use crate::tables::capabilities::{Requirement, construct};
 
 pub fn run(job: &mut Job) {
@@ -10,6 +10,9 @@ pub fn run(job: &mut Job) {
     }
     if !SUBTRACTS_SHORT_PAIRS {
         subtract_lane_by_lane(job);
+    }
+    if !NARROWS_PAIRS {
+        narrow_lane_by_lane(job);
     }
     rename_extremes(job);
 }
@@ -53,5 +56,19 @@ fn subtract_lane_by_lane(job: &mut Job) {
         let [left, right] = [0, 1].map(|at| builder.expr(inst.operand(at)));
         let results: Vec<_> = (0..lanes).map(|lane| left.part(lane).binary(inst.opcode(), right.part(lane))).collect();
         inst.replace(builder.aggregate(inst.ty(), &results));
+    }
+}
+
+fn narrow_lane_by_lane(job: &mut Job) {
+    let module = job.module;
+    let from_floats = |inst: Inst| {
+        let lanes = inst.ty().lanes().filter(|_| inst.opcode() == Opcode::FPTrunc)?;
+        (inst.operand(0).ty().scalar() == module.float()).then_some((inst, lanes))
+    };
+    for (inst, lanes) in super::find(module, from_floats) {
+        job.changed();
+        let builder = Builder::before(inst);
+        let narrow = |lane| builder.expr(inst.operand(0)).part(lane).convert(inst.ty().scalar());
+        inst.replace(builder.aggregate(inst.ty(), &(0..lanes).map(narrow).collect::<Vec<_>>()));
     }
 }

@@ -8,6 +8,8 @@ pub const EXCHANGES_KEEP_SCOPE: bool = LLVM_VERSION >= 22;
 
 /// LLVM 18 prints `sub.s16x2`, which PTX does not have.
 pub const SUBTRACTS_SHORT_PAIRS: bool = LLVM_VERSION >= 19;
+/// LLVM 21 stores a pair of floats as they are, where it was to narrow them to 16 bits first.
+pub const NARROWS_PAIRS: bool = LLVM_VERSION != 21;
 /// LLVM 18 passes variable arguments as parameters, which its own `va_arg` reads rightly.
 pub const PASSES_VARIADICS_IN_A_BUFFER: bool = LLVM_VERSION >= 19;
 /// Whether `atomicrmw` takes a vector.

@@ -79,20 +79,21 @@ pub fn rounded<'b>(operation: &str, x: Expr<'b>, y: Expr<'b>) -> Expr<'b> {
     builder.call(callee, &[x, y])
 }
 
+/// What the intrinsic of a fixed step computes. A double has digits enough to be rounded again to a float.
+pub fn operation_of(callee: Function) -> Option<fn(f64, f64) -> f64> {
+    match callee.is_intrinsic().then(|| callee.name())?.strip_prefix("llvm.nvvm.")?.split_once(".rn.")? {
+        ("add", "d" | "f" | "ftz.f") => Some(|x, y| x + y),
+        ("mul", "d" | "f" | "ftz.f") => Some(|x, y| x * y),
+        _ => None,
+    }
+}
+
 /// What a fixed step on constants gives. LLVM folds few of them.
 pub fn fold(step: Inst) -> Option<Value> {
-    let name = step.callee()?.name();
-    let (operation, suffix) = name.strip_prefix("llvm.nvvm.")?.split_once(".rn.")?;
-    let &[x, y] = step.arguments().as_slice() else { return None };
-    let (x, y) = (x.as_real()?, y.as_real()?);
-    // A double has enough digits for the rounding to a float to be the only one that counts.
-    let result = match operation {
-        "add" => x + y,
-        "mul" => x * y,
-        _ => return None,
-    };
+    let callee = step.callee()?;
+    let (operation, x, y) = (operation_of(callee)?, step.operand(0).as_real()?, step.operand(1).as_real()?);
+    let result = operation(x, y);
     let is_tiny = |number: f64| number != 0.0 && number.abs() < f32::MIN_POSITIVE.into();
-    let may_flush = suffix == "ftz.f" && [x, y, result].into_iter().any(is_tiny);
-    (["d", "f", "ftz.f"].contains(&suffix) && !may_flush)
-        .then(|| step.ty().real(if result.is_nan() { f64::NAN } else { result }))
+    let may_flush = callee.name().contains(".ftz") && [x, y, result].into_iter().any(is_tiny);
+    (!may_flush).then(|| step.ty().real(if result.is_nan() { f64::NAN } else { result }))
 }

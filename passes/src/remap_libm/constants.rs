@@ -13,7 +13,9 @@ const ROUNDS: usize = 4;
 
 pub fn fold_calls(job: &mut Job) {
     let calls = math::callees(job.module).into_iter().flat_map(|callee| callee.calls());
-    let mut pending: Vec<_> = calls.map(|call| call.inst).filter(|inst| job.may_simplify(inst.function())).collect();
+    let steps = job.module.functions().filter(|&it| math::steps::operation_of(it).is_some()).flat_map(Function::calls);
+    let starts = calls.map(|call| call.inst).chain(steps);
+    let mut pending: Vec<_> = starts.filter(|inst| job.may_simplify(inst.function())).collect();
     for _ in 0..ROUNDS {
         let decided = propagate(job, pending);
         decided.iter().for_each(|function| function.remove_paths_not_taken());

@@ -5,6 +5,7 @@ mod form_dp4a;
 mod hello;
 mod legalize;
 mod libdevice;
+mod math_flags;
 mod math_intrinsics;
 mod math_spellings;
 mod model;

@@ -1,6 +1,7 @@
 //! Every row of the math table, in every type, against its bound.
 
 mod cases;
+mod operands;
 mod reference;
 mod report;
 #[allow(dead_code, unused_imports, reason = "the passes use the rest")]

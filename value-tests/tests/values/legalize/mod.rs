@@ -2,6 +2,9 @@
 
 mod atomics;
 mod c_library;
+mod calls;
 mod conversions;
+mod copies;
+mod exact_bits;
 mod initialisers;
 mod symbols;

@@ -102,10 +102,23 @@ fn agrees_with_libc(on: Backend, seed: u64, compile: impl Fn(String) -> Source) 
 }
 
 fn c(kernel: String) -> Source {
-    Source::c(format!("int printf(const char *, ...); {kernel}")).flag("-w")
+    Source::c(format!("int printf(const char *, ...);\n{kernel}")).flag("-w")
+}
+
+/// Hides each format from the compiler.
+fn with_run_time_formats(kernel: String) -> String {
+    format!(
+        "#define printf(format, ...) ({{ const char *volatile text = format; printf(text, ##__VA_ARGS__); }})\n{kernel}"
+    )
 }
 
 value_test! {
+    fn formats_known_only_at_run_time(on) {
+        agrees_with_libc(on, 6, |kernel| c(with_run_time_formats(kernel)));
+        agrees_with_libc(on, 7, |kernel| c(with_run_time_formats(kernel)).flag("-O0"));
+        agrees_with_libc(on, 8, |kernel| Source::cuda(with_run_time_formats(kernel)).flag("-w"));
+    }
+
     fn packed_by_clang(on) {
         agrees_with_libc(on, 1, c);
     }

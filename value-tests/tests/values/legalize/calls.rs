@@ -1,0 +1,86 @@
+use testkit::{Source, args, value_test};
+
+value_test! {
+    fn va_arg_reads_what_was_passed(on) {
+        testkit::needs_llvm!(19, "an overloaded va_start");
+        let source = "define internal double @sum(i32 %n, ...) noinline {
+              %list = alloca ptr
+              call void @llvm.va_start.p0(ptr %list)
+              %first = va_arg ptr %list, i32
+              %second = va_arg ptr %list, double
+              %real = sitofp i32 %first to double
+              %sum = fadd double %real, %second
+              ret double %sum
+            }
+            define ptx_kernel void @k(ptr %out, double %x) {
+              %sum = call double (i32, ...) @sum(i32 2, i32 7, double %x)
+              store double %sum, ptr %out
+              ret void
+            }";
+        let mut sum = [0f64];
+        Source::ir(source).build(on).run("k", 1, args![&mut sum, 0.5f64]);
+        assert_eq!(sum, [7.5]);
+    }
+
+    fn a_barrier_in_a_helper_is_not_copied(on) {
+        let source = "@cell = internal addrspace(3) global i32 undef
+            define internal void @inner() noinline {
+              call void asm sideeffect \"bar.sync 0;\", \"~{memory}\"()
+              ret void
+            }
+            define internal void @outer() noinline {
+              call void @inner()
+              ret void
+            }
+            define ptx_kernel void @k(ptr %out, i32 %x) {
+              %thread = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+              %leads = icmp eq i32 %thread, 0
+              br i1 %leads, label %publish, label %wait
+            publish:
+              store i32 %x, ptr addrspace(3) @cell
+              br label %wait
+            wait:
+              call void @outer()
+              br i1 %leads, label %done, label %read
+            read:
+              %seen = load i32, ptr addrspace(3) @cell
+              %slot = getelementptr i32, ptr %out, i32 %thread
+              store i32 %seen, ptr %slot
+              br label %done
+            done:
+              ret void
+            }";
+        let lowered = Source::ir(source).lower();
+        assert_eq!(lowered.ir().matches("void @outer()").count(), 2, "one definition and one call");
+        let mut seen = [0i32; 64];
+        lowered.build(on).run("k", seen.len(), args![&mut seen, 9i32]);
+        assert_eq!(seen[1..], [9; 63]);
+    }
+
+    fn a_kernel_is_called_through_a_pointer(on) {
+        let source = "KERNEL void callee(int *out) { *out += 1; }
+            static void helper(int *out) { *out += 10; }
+            void (*table[])(int *) = { (void (*)(int *))callee, helper };
+            KERNEL void k(int *out, int n) { for (int i = 0; i < n; i++) table[i % 2](out); }";
+        let mut sum = [0i32];
+        Source::c(source).build(on).run("k", 1, args![&mut sum, 3i32]);
+        assert_eq!(sum, [12]);
+    }
+
+    fn a_switch_chooses_among_shared_arrays(on) {
+        let source = "KERNEL void k(int *out, int choice) {
+            __shared__ int a[32], b[32], c[32], d[32];
+            int *chosen, t = threadIdx.x;
+            a[t] = t, b[t] = 100 + t, c[t] = 200 + t, d[t] = 300 + t;
+            switch (choice) { case 0: chosen = a; break; case 1: chosen = b; break; case 2: chosen = c; break; default: chosen = d; }
+            __syncthreads();
+            out[t] = chosen[31 - t];
+        }";
+        let program = Source::cuda(source).build(on);
+        for choice in 0..4 {
+            let mut out = [0i32; 32];
+            program.run("k", out.len(), args![&mut out, choice]);
+            assert_eq!(out[0], 100 * choice + 31);
+        }
+    }
+}
