@@ -59,7 +59,9 @@ for_test() {
     debian_packages clang-tools-22 flang-22 mlir-22-tools
     rust_core
     debian_packages llvm-22-tools libc++-22-dev libmpc-dev libmpfr-dev
-    debian_packages cmake git make pkgconf
+    debian_packages git make pkgconf
+    # Debian's CMake tries clang on a card that CUDA 13 has dropped.
+    wheels cmake 'cmake==4.1.*'
     wheels cuda11 nvidia-cuda-nvcc-cu11==11.8.89
     wheels cuda13 nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.88 \
         nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 nvidia-curand==10.4.0.35

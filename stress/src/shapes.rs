@@ -43,6 +43,16 @@ pub const SHAPES: &[(&str, Shape)] = &[
     ("math-calls", |n| kernel("k", &each(n, math))),
     ("math-in-a-loop", |n| kernel("k", &in_loop(&each(n, math)))),
     ("loops", |n| kernel("k", &each(n, |i| in_loop(&math(i)).replace("loop", &format!("loop{i}"))))),
+    ("assumptions", |n| {
+        let step = |i| {
+            format!(
+                "%a{i} = load volatile double, ptr %p\n%test{i} = fcmp ogt double %a{i}, 1.0\n\
+                 call void @llvm.assume(i1 %test{i})\n%r{i} = call double @log(double %a{i})\n{}",
+                keep(&format!("double %r{i}"))
+            )
+        };
+        kernel("k", &each(n, step))
+    }),
     ("printf-calls", |n| kernel("k", &each(n, print))),
     ("atomics", |n| kernel("k", &each(n, atomic))),
     ("builtins", |n| {

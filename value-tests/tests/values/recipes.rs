@@ -1,5 +1,7 @@
 //! Runs the commands of docs/recipes.md, as they are and as debug builds, and checks what each kernel computes.
 
+mod offload;
+
 use std::fs;
 use std::io::Write;
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -49,7 +51,7 @@ fn rust_sysroot() -> PathBuf {
     tools::root().join(format!(".tools/rust-{}", version.split(' ').nth(1).unwrap()))
 }
 
-/// The toolkit, with a ptxas that leaves a copy of its input in the current folder. clang deletes its own.
+/// The toolkit, with a ptxas that leaves a copy of its input in `folder`. clang deletes its own.
 fn recording_toolkit(folder: &Path) -> PathBuf {
     let (real, toolkit) = (tools::cuda_toolkit(), folder.join("toolkit"));
     fs::create_dir_all(toolkit.join("bin")).unwrap();
@@ -60,7 +62,8 @@ fn recording_toolkit(folder: &Path) -> PathBuf {
         }
     }
     let script = format!(
-        "#!/bin/sh\nfor word; do case $word in *.s) cp \"$word\" unit$$.ptx;; esac; done\nexec '{}' \"$@\"\n",
+        "#!/bin/sh\nfor word; do case $word in *.s) cp \"$word\" '{}'/unit$$.ptx;; esac; done\nexec '{}' \"$@\"\n",
+        folder.display(),
         real.join("bin/ptxas").display()
     );
     fs::write(toolkit.join("bin/ptxas"), script).unwrap();
@@ -68,19 +71,28 @@ fn recording_toolkit(folder: &Path) -> PathBuf {
     toolkit
 }
 
-/// Runs a recipe in a copy of examples/, and returns the PTX files that became the cubin.
+/// A shell as the page sets it up, in a copy of examples/.
+fn shell_in(folder: &Path) -> Command {
+    tools::run(tool("cp").arg("-r").arg(tools::root().join("examples/.")).arg(folder), "").unwrap();
+    let mut shell = tool("bash");
+    shell.current_dir(folder).env("PLUGIN", tools::plugin()).env("CUDA", recording_toolkit(folder));
+    shell
+}
+
+/// The PTX files that ptxas was given.
+fn recorded_ptx(folder: &Path) -> Vec<String> {
+    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let units = files.filter(|file| file.extension().is_some_and(|extension| extension == "ptx"));
+    units.map(|file| fs::read_to_string(file).unwrap()).collect()
+}
+
+/// Runs a recipe, and returns the PTX files that became the cubin.
 fn follow(heading: &str, build: Build, folder: &Path) -> Vec<String> {
-    for example in fs::read_dir(tools::root().join("examples")).unwrap().map(Result::unwrap) {
-        if example.path().is_file() {
-            fs::copy(example.path(), folder.join(example.file_name())).unwrap();
-        }
-    }
     let mut commands = block(heading, "sh").to_owned();
     if build == Build::DebugUnoptimised {
         commands = commands.replace("-O2", "-O0").replace("opt-level=2", "opt-level=0 -Cdebug-assertions=no");
     }
-    let mut shell = tool("bash");
-    shell.current_dir(folder).env("PLUGIN", tools::plugin()).env("CUDA", recording_toolkit(folder));
+    let mut shell = shell_in(folder);
     let debug = match build {
         Build::AsShown => "",
         Build::DebugUnoptimised if heading == "ThinLTO" => "-gline-directives-only",
@@ -99,10 +111,7 @@ fn follow(heading: &str, build: Build, folder: &Path) -> Vec<String> {
     // It verifies each module, and warns of bad debug information.
     let linked = tools::run(link.arg("-S"), "").unwrap();
     assert_eq!(linked.stderr, "");
-
-    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let units = files.filter(|file| file.extension().is_some_and(|extension| extension == "ptx"));
-    units.map(|file| fs::read_to_string(file).unwrap()).collect()
+    recorded_ptx(folder)
 }
 
 /// Which lines and values a recipe's kernel gives.
@@ -117,6 +126,16 @@ const OWN: Expected = Expected { under: "Separate compilation", sine: |x| x - x 
 impl Expected {
     fn printed(&self) -> String {
         block(self.under, "console").split_inclusive('\n').filter(|line| !line.starts_with('$')).collect()
+    }
+
+    #[track_caller]
+    fn check(&self, program: &Program, context: &str) {
+        let mut wave = [0.0f64; 4];
+        assert_eq!(program.run("hello", wave.len(), args![&mut wave]), self.printed(), "{context}");
+        for (sample, t) in wave.into_iter().zip([0.5f64, 1.0, 1.5, 2.0]) {
+            let right = (-t * t / 4.0).exp() * (self.sine)(3.0 * t);
+            assert!(ulp_distance(sample, right) <= 4, "{context}: wave({t}) is {sample}, not {right}");
+        }
     }
 }
 
@@ -137,12 +156,7 @@ fn check(heading: &str, source: Option<&str>, expected: Expected, on: Backend) {
             assert!(holds(".debug_line") && holds(source), "{build:?} has no lines of {source}");
         }
 
-        let mut wave = [0.0f64; 4];
-        assert_eq!(program.run("hello", wave.len(), args![&mut wave]), expected.printed(), "{build:?}");
-        for (sample, t) in wave.into_iter().zip([0.5f64, 1.0, 1.5, 2.0]) {
-            let right = (-t * t / 4.0).exp() * (expected.sine)(3.0 * t);
-            assert!(ulp_distance(sample, right) <= 4, "{build:?}: wave({t}) is {sample}, not {right}");
-        }
+        expected.check(&program, &format!("{build:?}"));
         if heading == "CUDA" && on == Backend::Gpu {
             let whole = tools::run(&mut Command::new(folder.path().join("hello")), "").unwrap();
             assert_eq!(whole.stdout, expected.printed());
