@@ -19,9 +19,10 @@ pub fn run(job: &mut Job) {
         let is_faulty = match contents {
             Some(_) if module.size_of(ty) == Some(0) => true,
             Some(contents) => matches!(ty.kind(), TypeKind::Half | TypeKind::BFloat) || is_misprinted(module, contents),
-            None => {
-                ty.int_width().is_some_and(|width| width != 1 || variable.is_declaration()) && !is_regular(module, ty)
-            }
+            None => ty.int_width().is_some_and(|width| match width {
+                1 => variable.is_declaration(),
+                _ => width > 128 || !is_regular(module, ty),
+            }),
         };
         if !is_faulty {
             continue;
