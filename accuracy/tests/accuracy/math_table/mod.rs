@@ -10,7 +10,7 @@ mod table;
 
 use accuracy::{Case, Format, Measurement, Suite};
 use cases::{Check, FORMATS};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex};
 use std::{env, fs, thread};
 use table::{FUNCTIONS, MathFunction, Supplier};
@@ -55,7 +55,7 @@ fn measure(formats: &[Format], run: impl Fn(Vec<Case>, String) -> Vec<Vec<Measur
 /// C with a unit of OpenCL linked in, so that the names of both are built in. Products fuse as freely as in CUDA.
 fn source(text: String) -> Source {
     static OPENCL: LazyLock<PathBuf> = LazyLock::new(|| {
-        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("opencl.bc");
+        let path = tools::profile_folder().join("opencl.bc");
         let flags = "-x cl --target=nvptx64-nvidia-cuda -c -emit-llvm - -o".split(' ');
         tools::run(tools::tool("clang").args(flags).arg(&path), "").unwrap();
         path

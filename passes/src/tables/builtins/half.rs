@@ -4,7 +4,7 @@ use super::call::{each_lane, packed, vector};
 use super::float::{INTEGERS, ROUNDINGS};
 use super::small_float::{self, Bits, is_half, narrow, narrow_exactly, suffix, widen};
 use super::{Call, Table};
-use crate::llvm::{Expr, FloatPredicate::*, Opcode};
+use crate::llvm::{Expr, FastMath, FloatPredicate::*, Opcode};
 use std::f64::consts::{LOG2_10, LOG2_E};
 
 pub(super) const SINGLES: &[&str] = &["__half", "__nv_bfloat16"];
@@ -25,11 +25,14 @@ fn operate<'b>(c: &Call<'b>, opcode: Opcode) -> Expr<'b> {
 
 fn change_sign<'b>(c: &Call<'b>, value: Expr<'b>, negates: bool) -> Expr<'b> {
     let has_instruction = c.supports(if is_half(value.ty()) { "fabs.f16" } else { "fabs.bf16" });
-    match (has_instruction && !c.flushes(), negates) {
-        (true, true) => -value,
-        (true, false) => value.abs(),
-        _ => each_lane([value], |[x]| small_float::change_sign(Bits::of(x), negates)),
+    if !has_instruction || c.flushes() {
+        return each_lane([value], |[x]| small_float::change_sign(Bits::of(x), negates));
     }
+    // A flag says that this is arithmetic, and not logic on a sign bit.
+    value.builder.set_fast_math(FastMath::CONTRACT);
+    let changed = if negates { -value } else { value.abs() };
+    value.builder.set_fast_math(FastMath::empty());
+    changed
 }
 
 /// A function of one float, applied to each lane and rounded to nearest.
