@@ -16,8 +16,9 @@ const RUNS: usize = 3;
 
 fn main() -> Result<()> {
     let workspace = Workspace::new()?;
-    let mut table =
-        String::from("| module | route | CPU ms | peak MiB | speed-up | ptxas ms |\n|---|---|---:|---:|---:|---:|\n");
+    let mut table = String::from(
+        "| module | route | CPU ms | peak MiB | ptxas ms | speed-up with ptxas | without |\n|---|---|---:|---:|---:|---:|---:|\n",
+    );
     let filter = std::env::args().nth(1).unwrap_or_default();
     for workload in WORKLOADS.iter().filter(|workload| workload.title.contains(&filter)) {
         fs::write(workspace.input(), workload.ir())?;
@@ -27,11 +28,18 @@ fn main() -> Result<()> {
                 *cost = cost.least(workspace.compile(route, workload.has_math)?);
             }
         }
+        let ptxas =
+            Route::ALL.map(|route| Ok(workspace.assemble(route)?.seconds)).into_iter().collect::<Result<Vec<_>>>()?;
         for (route, Cost { seconds, bytes }) in Route::ALL.into_iter().zip(costs) {
-            let speed_up = route.peer().map(|peer| format!("{:.2}x", costs[peer as usize].seconds / seconds));
-            let (milliseconds, ptxas) = (seconds * 1e3, workspace.assemble(route)?.seconds * 1e3);
-            let (module, route, speed_up) = (workload.title, route.title(), speed_up.unwrap_or_default());
-            writeln!(table, "| {module} | {route} | {milliseconds:.0} | {} | {speed_up} | {ptxas:.0} |", bytes >> 20)?;
+            let alone = |route: Route| costs[route as usize].seconds;
+            let with_ptxas = |route: Route| alone(route) + ptxas[route as usize];
+            let speed_up = |time: &dyn Fn(Route) -> f64| {
+                route.peer().map_or(String::new(), |peer| format!("{:.2}x", time(peer) / time(route)))
+            };
+            let [compiling, assembling] =
+                [seconds, ptxas[route as usize]].map(|seconds| format!("{:.0}", seconds * 1e3));
+            let cells = [compiling, (bytes >> 20).to_string(), assembling, speed_up(&with_ptxas), speed_up(&alone)];
+            writeln!(table, "| {} | {} | {} |", workload.title, route.title(), cells.join(" | "))?;
         }
     }
     print!("{table}");
