@@ -79,9 +79,9 @@ pub fn repair(job: &mut Job) {
     bit_loads::run(job);
     bit_pairs::run(job);
     bfloat_comparisons::widen(job);
+    atomics::run(job);
     contraction::run(job);
     sign_bits::run(job);
-    atomics::run(job);
     shared_zeros::run(job);
     initialisers::run(job);
     alignments::run(job);

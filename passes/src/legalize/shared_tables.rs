@@ -26,6 +26,7 @@ pub fn run(job: &mut Job) {
             pointer.erase_if_dead();
         }
         table.erase_if_unused();
+        job.changed();
     }
 }
 
