@@ -5,7 +5,7 @@
 use crate::llvm::{Block, Function, Inst, Module, Opcode, TypeKind, Value};
 use crate::math;
 use crate::tables::math::Supplier;
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
 /// No thread has more, so the count stops here. That keeps the time linear.
 const MOST_REGISTERS: u32 = 255;
@@ -20,7 +20,7 @@ pub struct Pressures(HashMap<Function, u32>);
 impl Pressures {
     /// Includes the functions that it calls.
     pub fn of(&mut self, function: Function) -> u32 {
-        let (mut pending, mut opened) = (vec![function], HashSet::new());
+        let (mut pending, mut opened) = (vec![function], HashSet::default());
         while let Some(&next) = pending.last() {
             if self.0.contains_key(&next) {
                 pending.pop();
@@ -81,7 +81,7 @@ impl Live {
 
 /// What is live at the end of each block. `None` if that is more than any thread holds.
 fn live_out(function: Function) -> Option<HashMap<Block, Live>> {
-    let (module, mut predecessors) = (function.module(), HashMap::<Block, Vec<Block>>::new());
+    let (module, mut predecessors) = (function.module(), HashMap::<Block, Vec<Block>>::default());
     for block in function.blocks() {
         block.successors().for_each(|next| predecessors.entry(next).or_default().push(block));
     }
@@ -94,7 +94,7 @@ fn live_out(function: Function) -> Option<HashMap<Block, Live>> {
             .flatten()
             .map(move |&earlier| (value, earlier))
     };
-    let (mut live_out, mut pending) = (HashMap::<Block, Live>::new(), Vec::new());
+    let (mut live_out, mut pending) = (HashMap::<Block, Live>::default(), Vec::new());
     for inst in function.instructions().filter(|&inst| !is_free(inst)) {
         match inst.opcode() {
             Opcode::Phi => pending.extend(inst.phi_inputs().filter_map(|(value, from)| Some((held_as(value)?, from)))),

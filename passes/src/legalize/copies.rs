@@ -4,7 +4,7 @@
 //! 128 bytes or more to the store that uses it, past other stores and with no thought of overlap.
 
 use crate::job::Job;
-use crate::llvm::{Builder, Expr, Inst, Opcode, Type, Value, alignment_at};
+use crate::llvm::{Builder, Expr, Function, Inst, Opcode, Type, Value, alignment_at};
 use crate::tables::address_spaces::GENERIC;
 
 /// From this size llc makes a loop.
@@ -28,10 +28,9 @@ pub fn run(job: &mut Job) {
         job.rewrote(store, || format!("a copy of {bytes} bytes reads them all before it writes"));
         read_then_write(load, store, bytes);
     }
-    let is_long_move = |inst: &Inst| {
-        inst.calls("llvm.memmove") && inst.operand(2).as_int().is_none_or(|bytes| bytes as u64 >= LOOP_BYTES)
-    };
-    for call in super::find(module, |inst| Some(inst).filter(is_long_move)) {
+    let moves = module.functions().filter(|it| it.intrinsic_name().is_some_and(|name| name == "llvm.memmove"));
+    let is_long = |call: &Inst| call.operand(2).as_int().is_none_or(|bytes| bytes as u64 >= LOOP_BYTES);
+    for call in moves.flat_map(Function::calls).filter(is_long).collect::<Vec<_>>() {
         job.rewrote(call, || "memmove becomes a loop".into());
         let builder = Builder::before(call);
         let [to, from] = [0, 1].map(|index| Place {

@@ -23,11 +23,10 @@ pub fn expand_reads(job: &mut Job) {
 
 /// llc makes invalid IR of a call that expects another result than a variadic function gives.
 pub fn match_results(job: &mut Job) {
-    let mismatched = |call: Inst| {
-        let own = call.callee().filter(|callee| !callee.is_intrinsic())?.value_type();
-        (own.is_variadic() && call.call_type().is_variadic() && own.result() != call.ty()).then(|| (call, own.result()))
-    };
-    for (call, result) in super::find(job.module, mismatched) {
+    let variadic = job.module.functions().filter(|it| it.value_type().is_variadic() && !it.is_intrinsic());
+    let calls = variadic.flat_map(|it| it.calls().into_iter().map(move |call| (call, it.value_type().result())));
+    let mismatched = calls.filter(|&(call, result)| call.call_type().is_variadic() && result != call.ty());
+    for (call, result) in mismatched.collect::<Vec<_>>() {
         job.rewrote(call, || format!("a call that expects {} gets {result}", call.ty()));
         let (builder, called_as) = (Builder::before(call), call.call_type());
         let value =

@@ -56,15 +56,15 @@ pub fn operands(inst: Inst) -> Vec<Value> {
 }
 
 pub fn operation(inst: Inst) -> Option<&'static str> {
-    match inst.opcode() {
-        _ if opt_out::covers(inst) => None,
+    let name = match inst.opcode() {
         Opcode::FDiv => Some("fdiv"),
         // Products are many, and only those of two calls are of interest.
         Opcode::FMul if [0, 1].iter().all(|&at| inst.operand(at).as_inst().is_some_and(Inst::is_call)) => Some("fmul"),
         Opcode::FRem => Some("fmod"),
         Opcode::Call => Call::of(*inst).filter(|call| !call.is_opaque()).map(|call| call.function.name),
         _ => None,
-    }
+    };
+    name.filter(|_| !opt_out::covers(inst))
 }
 
 /// The scalar float and double operations that `wanted` names, in order. Those on constants alone are left to folding.
