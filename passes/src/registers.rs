@@ -5,10 +5,10 @@
 //! A kernel near its limit would spill, so its math is left as it is.
 
 use crate::job::Job;
-use crate::llvm::{Function, Inst, Opcode};
+use crate::llvm::{Function, Inst, Opcode, TypeKind};
 use crate::pressure::Pressures;
 use crate::tables::symbols;
-use crate::{call_graph, math};
+use crate::{call_graph, front_end, math};
 use std::collections::HashSet;
 
 const REGISTERS_IN_A_BLOCK: u32 = 65_536;
@@ -143,22 +143,36 @@ fn reaching_other_units(job: &Job) -> HashSet<Function> {
 
 /// Tells ptxas the limit of each kernel that has changed and may now pass it.
 pub fn enforce_limits(job: &mut Job) {
-    let mut pressures = Pressures::default();
-    for function in job.module.definitions() {
-        let planned = function.attribute(LIMIT).filter(|_| function.attribute(CHANGED).is_some());
-        let limit = planned
-            .and_then(|limit| limit_to_enforce(job, limit.parse().ok()?, pressures.of(function), has_room(function)));
-        if let Some(limit) = limit {
-            function.set_launch_property("maxnreg", limit);
-            job.remark_on(function, false, || {
-                format!("the kernel is held to {limit} registers, so that it keeps its block sizes")
-            });
-        }
+    let (module, mut pressures) = (job.module, Pressures::default());
+    let planned = module.definitions().filter_map(|it| Some((it, it.attribute(LIMIT)?.parse().ok()?)));
+    let (changed, others): (Vec<_>, Vec<_>) = planned.partition(|(kernel, _)| kernel.attribute(CHANGED).is_some());
+    let to_enforce =
+        |(kernel, limit)| Some((kernel, limit_to_enforce(job, limit, pressures.of(kernel), has_room(kernel))?));
+    let mut held: Vec<_> = changed.into_iter().filter_map(to_enforce).collect();
+    // Under separate compilation kernels share ptxas's division routines, and one's limit moves the others' registers.
+    if !held.is_empty() && front_end::is_offload(module) && !job.sees_whole_program() {
+        let may_drift = |&(kernel, limit): &(Function, u32)| {
+            kernel.instructions().any(divides_doubles)
+                && (limit / 2..=limit - ROOM_WHEN_HELD).contains(&pressures.of(kernel))
+        };
+        held.extend(others.into_iter().filter(may_drift));
+    }
+    for (kernel, limit) in held {
+        kernel.set_launch_property("maxnreg", limit);
+        job.remark_on(kernel, false, || {
+            format!("the kernel is held to {limit} registers, so that it keeps its block sizes")
+        });
+    }
+    for function in module.definitions() {
         for attribute in [CHANGED, LIMIT, CROWDED].into_iter().filter(|name| function.attribute(name).is_some()) {
             function.remove_attribute(attribute);
             job.changed();
         }
     }
+}
+
+fn divides_doubles(inst: Inst) -> bool {
+    inst.opcode() == Opcode::FDiv && inst.ty().scalar().kind() == TypeKind::Double
 }
 
 /// A limit makes ptxas less thrifty below it, so a kernel that is far below gets none. Nor does one that is past it with
