@@ -1,4 +1,5 @@
 // A kernel keeps the block sizes that it has without the plugin.
+// REQUIRES: since-llvm21
 // RUN: %cuda -O3 -S -Rpass=nvptx -Rpass-missed=nvptx %s -o %t.ptx 2>&1 | FileCheck --check-prefix=REMARK %s
 // RUN: FileCheck --check-prefix=PTX %s < %t.ptx
 // RUN: %cuda -O3 -c -Xcuda-ptxas -v %s -o %t.cubin 2>&1 | FileCheck %s

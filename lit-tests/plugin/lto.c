@@ -23,7 +23,7 @@ int system(const char *);
 // BEFORE: call {{.*}}@system(
 // REFUSED: error: system is host-only
 // AFTER: store float 0x3FEAF767A0000000
-// AFTER: llvm.nvvm.idp4a
+// AFTER: {{idp4a|dp4a.s32}}
 __attribute__((nvptx_kernel)) void k(float *out, int *count, const char *text) {
     *out = erff(1);
     *count = __dp4a_ss(strlen(text), *count, 0);

@@ -5,7 +5,7 @@
 //! A kernel near its limit would spill, so its math is left as it is.
 
 use crate::job::Job;
-use crate::llvm::{Function, Inst, Opcode, TypeKind};
+use crate::llvm::{Function, Inst, Opcode, READS_LATE_LAUNCH_PROPERTIES, TypeKind};
 use crate::pressure::Pressures;
 use crate::tables::symbols;
 use crate::{call_graph, front_end, math};
@@ -57,7 +57,8 @@ pub fn plan(job: &mut Job) {
     for root in functions().filter(|it| with_math.contains(it) && (it.is_kernel() || !it.is_local())) {
         let (pressure, stated) = (pressures.of(root), stated_limit(root));
         let Some(limit) = stated.or_else(|| first_limit(job, pressure.saturating_sub(OVERESTIMATE))) else { continue };
-        let can_be_held = stated.is_some() || (root.is_kernel() && !unbound.contains(&root));
+        let takes_limit = stated.is_none() && root.is_kernel() && !unbound.contains(&root);
+        let can_be_held = stated.is_some() || (takes_limit && READS_LATE_LAUNCH_PROPERTIES);
         // One that has changed already is held in any case, and gains most from its rules.
         let margin = match (can_be_held, root.attribute(CHANGED)) {
             (true, Some(_)) => ROOM_WHEN_HELD,
@@ -67,7 +68,7 @@ pub fn plan(job: &mut Job) {
         if pressure + margin > limit {
             crowded.push((root, limit));
         }
-        if can_be_held && stated.is_none() {
+        if takes_limit {
             root.set_attribute(LIMIT, &limit.to_string());
         }
     }

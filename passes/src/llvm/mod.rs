@@ -47,7 +47,8 @@ pub use loops::{Evolution, Measures};
 pub use memory::alignment_at;
 pub use module::Module;
 pub use older::{
-    EXCHANGES_KEEP_SCOPE, NARROWS_PAIRS, PASSES_VARIADICS_IN_A_BUFFER, SUBTRACTS_SHORT_PAIRS, StandIn, UPDATES_VECTORS,
+    EXCHANGES_KEEP_SCOPE, NARROWS_PAIRS, PASSES_VARIADICS_IN_A_BUFFER, READS_LATE_LAUNCH_PROPERTIES,
+    SUBTRACTS_SHORT_PAIRS, StandIn, UPDATES_VECTORS,
 };
 pub use optimizer::{Hook, Point, declare_libm};
 pub use types::{Type, TypeKind};

@@ -6,6 +6,10 @@ use super::{Builder, Expr, Function, Hook, Inst, LLVM_VERSION, Module, Opcode};
 /// Before LLVM 22, `cmpxchg` is printed with no scope, which means the device's.
 pub const EXCHANGES_KEEP_SCOPE: bool = LLVM_VERSION >= 22;
 
+/// Before LLVM 21 the back end remembers a kernel's annotations from the optimiser's first question. One that is added
+/// later counts only if code is generated in another process.
+pub const READS_LATE_LAUNCH_PROPERTIES: bool = LLVM_VERSION >= 21;
+
 /// LLVM 18 prints `sub.s16x2`, which PTX does not have.
 pub const SUBTRACTS_SHORT_PAIRS: bool = LLVM_VERSION >= 19;
 /// LLVM 21 stores a pair of floats as they are, where it was to narrow them to 16 bits first.
