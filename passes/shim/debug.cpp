@@ -16,9 +16,10 @@ extern "C" bool np_drop_locations_with_constants(LLVMValueRef F) {
   for (Instruction &I : instructions(unwrap<Function>(F)))
     forEachVariableLocation(I, [&](auto &Note) {
       auto IsSigned = [](DIExpression::ExprOperand Step) { return Step.getOp() == dwarf::DW_OP_consts; };
+      auto IsConstant = [](Value *V) { return isa<ConstantInt>(V); };
       DIExpression *Steps = Note.getExpression();
       if (!Note.isKillLocation() &&
-          (any_of(Steps->expr_ops(), IsSigned) || (Steps->isComplex() && any_of(Note.location_ops(), [](Value *V) { return isa<ConstantInt>(V); })))) {
+          (any_of(Steps->expr_ops(), IsSigned) || (Steps->isComplex() && any_of(Note.location_ops(), IsConstant)))) {
         Note.setKillLocation();
         Changed = true;
       }

@@ -25,3 +25,8 @@ pub fn is_offload(module: Module) -> bool {
 pub fn is_nvvm_ir(module: Module) -> bool {
     module.has_named_metadata(c"nvvmir.version") && !is_from_source(module)
 }
+
+/// Whether lowering waits for an LTO link, if one follows. clang gives CUDA's and OpenMP's link no plugin.
+pub fn waits_for_link(module: Module, before_link: bool) -> bool {
+    before_link && !is_offload(module)
+}

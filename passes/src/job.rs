@@ -46,9 +46,9 @@ impl<'a> Job<'a> {
         *self.target.get_or_init(|| Target::of(self.module, self.options.sm, self.options.ptx))
     }
 
-    /// Whether lowering is left to the LTO link. clang gives CUDA's and OpenMP's link no plugin, so theirs is not.
+    /// Whether lowering is left to the LTO link.
     pub fn defers_to_link(&self) -> bool {
-        self.before_link && !front_end::is_offload(self.module)
+        front_end::waits_for_link(self.module, self.before_link)
     }
 
     /// Whether no other device code will share the GPU's limited memories with this module.

@@ -88,8 +88,7 @@ const STEPS: &[Step] = &[
     (Pass::All, &[Last], thin_link::reveal_defined),
 ];
 
-/// What runs in place of those before an LTO link, which may still define what they would lower or refuse. CUDA and
-/// OpenMP cannot wait for theirs: clang gives it no plugin.
+/// What runs in place of those before an LTO link, which may still define what they would lower or refuse.
 const STEPS_BEFORE_LINK: &[Step] = &[
     (Pass::All, &[Start], opt_out::mark),
     (Pass::Legalize, &[Start], legalize::drop_flushing_of_results_alone),
@@ -221,7 +220,7 @@ fn run_whole_job(module: Module, options: &Options, report: &mut Report) {
 }
 
 fn run_point(module: Module, options: &Options, hook: Hook, report: &mut Report) {
-    let steps = if hook.before_link && !front_end::is_offload(module) { STEPS_BEFORE_LINK } else { STEPS };
+    let steps = if front_end::waits_for_link(module, hook.before_link) { STEPS_BEFORE_LINK } else { STEPS };
     // A step that has run before would only repeat its errors.
     let refused = report.has_errors() || module.host_has_errors();
     let chosen = |(pass, points, _): &&Step| {

@@ -8,7 +8,7 @@ pub fn innermost(frames: &[Frame]) -> Option<usize> {
     frames.iter().position(|frame| frame.location.as_ref().is_some_and(|location| !is_in_system_header(location)))
 }
 
-pub fn is_in_system_header(location: &Location) -> bool {
+fn is_in_system_header(location: &Location) -> bool {
     let path = Path::new(&location.directory).join(&location.file);
     let folders: Vec<_> = path.iter().filter_map(|part| part.to_str()).collect();
     let Some(include) = folders.iter().rposition(|&folder| folder == "include") else {

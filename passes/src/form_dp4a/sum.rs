@@ -54,7 +54,7 @@ fn is_addition(inst: Inst) -> bool {
 }
 
 fn is_reduction(inst: Inst) -> bool {
-    inst.callee().and_then(|callee| callee.intrinsic_name()).is_some_and(|name| name == "llvm.vector.reduce.add")
+    inst.calls("llvm.vector.reduce.add")
 }
 
 /// Whether its only use is to be added to in the same block.

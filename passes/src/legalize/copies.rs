@@ -10,8 +10,7 @@ use crate::tables::address_spaces::GENERIC;
 /// From this size llc makes a loop.
 const LOOP_BYTES: u64 = 128;
 const WIDEST_ACCESS_BYTES: u32 = 16;
-/// A copy with more bytes or pieces than this takes a loop, and not a register for each word.
-const MOST_BYTES_HELD: u64 = 128;
+/// The shortest copy goes through registers if it has no more pieces than this. Any other takes a loop.
 const MOST_PIECES: u64 = 32;
 /// How far before its store a load is looked for.
 const NEARBY: usize = 32;
@@ -84,14 +83,11 @@ fn widest_piece(to: Place, from: Place) -> u32 {
 fn read_then_write(load: Inst, store: Inst, bytes: u64) {
     let (from, to) = (Place::of(load), Place::of(store));
     let (reader, writer) = (Builder::before(load), Builder::before(store));
-    let widest = u64::from(widest_piece(to, from));
+    let size = widest_piece(to, from);
     let is_undisturbed = || store.preceding().take(NEARBY).find(|&it| it == load || it.may_write()) == Some(load);
-    if bytes <= MOST_BYTES_HELD && bytes / widest <= MOST_PIECES {
-        let mut done = 0;
-        while done < bytes {
-            let size = 1 << (bytes - done).min(widest).ilog2();
-            to.write(writer.i64(done as i64), size, from.read(reader.i64(done as i64), size).value);
-            done += u64::from(size);
+    if bytes == LOOP_BYTES && bytes / u64::from(size) <= MOST_PIECES {
+        for offset in (0..bytes as i64).step_by(size as usize) {
+            to.write(writer.i64(offset), size, from.read(reader.i64(offset), size).value);
         }
     } else if is_undisturbed() {
         move_bytes(to, from, writer.i64(bytes as i64));

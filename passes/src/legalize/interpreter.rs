@@ -180,7 +180,7 @@ impl Interpreter {
 
     fn locate(&mut self, pointer: Value, to_write: bool) -> Option<(&mut Image, usize)> {
         let (variable, offset) = self.module.symbol_and_offset(pointer)?;
-        // The host may fill such a variable, so what it holds is unknown; so is the rest of it after a partial write.
+        // The host may fill such a variable, so what it holds is unknown.
         if variable.is_externally_initialised() && !to_write {
             return None;
         }

@@ -189,8 +189,7 @@ impl Inst {
 
     /// Makes a call go to `callee` in its calling convention, keeping the call's own type.
     pub fn redirect(self, callee: Function) {
-        assert!(self.is_call());
-        self.set_operand(self.operands().count() as u32 - 1, callee);
+        self.redirect_through(callee.into());
         unsafe { LLVMSetInstructionCallConv(self.raw(), LLVMGetFunctionCallConv(callee.raw())) }
     }
 

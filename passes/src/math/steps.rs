@@ -61,7 +61,7 @@ fn times_unit<'b>(x: Expr<'b>, unit: Expr<'b>) -> Option<impl FnOnce() -> Expr<'
 }
 
 /// `add.rn` or `mul.rn`, in the function's denormal mode.
-pub fn rounded<'b>(operation: &str, x: Expr<'b>, y: Expr<'b>) -> Expr<'b> {
+fn rounded<'b>(operation: &str, x: Expr<'b>, y: Expr<'b>) -> Expr<'b> {
     let builder = x.builder;
     let suffix = match x.ty().kind() {
         TypeKind::Double => "d",

@@ -83,17 +83,16 @@ fn candidates(job: &Job) -> Vec<Call> {
     let mut relatives = HashMap::<_, usize>::new();
     calls.iter().for_each(|call| *relatives.entry(family(call)).or_default() += 1);
 
-    let mut analyses = HashMap::<Function, Option<Analyses>>::new();
+    let callers: HashSet<_> = calls.iter().map(|call| call.inst.function()).collect();
+    let may_call: HashSet<_> = callers.into_iter().filter(|&function| super::may_make_calls(function)).collect();
+    let mut analyses = HashMap::<Function, Analyses>::new();
     calls.retain(|call| {
         let function = call.inst.function();
         function.is_kernel()
             && relatives[&family(call)] == 1
             && !call.inst.arguments().iter().any(|argument| argument.is_constant())
-            && (analyses
-                .entry(function)
-                .or_insert_with(|| super::may_make_calls(function).then(|| Analyses::of(function))))
-            .as_ref()
-            .is_some_and(|analyses| !analyses.is_in_loop(call.inst.block()))
+            && may_call.contains(&function)
+            && !analyses.entry(function).or_insert_with(|| Analyses::of(function)).is_in_loop(call.inst.block())
     });
     calls
 }
