@@ -14,6 +14,14 @@ fn random_modules_are_compiled_or_refused() {
     assert!(accepted >= 140, "too few reach the back end: {counts}");
 }
 
+/// ptxas stopped on 4794's debug information. The others changed on a second run, or without saying so.
+#[test]
+fn seeds_beyond_the_quick_range_that_are_hard() {
+    for seed in [1293, 3623, 4794] {
+        stress(&["random", &seed.to_string(), &(seed + 1).to_string()]);
+    }
+}
+
 #[test]
 fn depth_does_not_overflow_a_small_stack() {
     for shape in

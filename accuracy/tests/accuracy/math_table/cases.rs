@@ -181,7 +181,8 @@ fn adjust(name: &'static str, format: Format, output: usize, case: Case) -> Case
         "scalbln" if precision(format).is_some() => case.domain(1, Domain::integers(-2f64.powi(40), 2f64.powi(40))),
         "lgamma_r" if output == 1 => case.domain(0, Domain::between(-0.96875, 100.0)).at(&[-1.5]).at(&[-2.5]),
         "cpow" => {
-            let near_one = [[1.0001, 0.001, 5000.0, 30.0], [0.6, 0.8, 1000.0, 0.0], [-1.0, 1e-7, 2.0, 1.0]];
+            let near_one =
+                [[1.0001, 0.001, 5000.0, 30.0], [0.6, 0.8, 1000.0, 0.0], [0.6, 0.8, 1e6, 0.0], [-1.0, 1e-7, 2.0, 1.0]];
             let case = all_within(case, -12.0, 12.0)
                 .domain(0, Domain::between(-40.0, 40.0))
                 .domain(1, Domain::between(0.01, 40.0));

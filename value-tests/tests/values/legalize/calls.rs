@@ -22,6 +22,22 @@ value_test! {
         assert_eq!(sum, [7.5]);
     }
 
+    fn a_variadic_result_is_taken_as_another_type(on) {
+        testkit::needs_llvm!(19, "variadic functions");
+        let source = "define internal i32 @doubled(i32 %n, ...) noinline optnone {
+              %twice = add i32 %n, %n
+              ret i32 %twice
+            }
+            define ptx_kernel void @k(ptr %out, i32 %n) {
+              %halves = call [2 x i16] (i32, ...) @doubled(i32 %n, i32 0)
+              store [2 x i16] %halves, ptr %out
+              ret void
+            }";
+        let mut halves = [0u16; 2];
+        Source::ir(source).build(on).run("k", 1, args![&mut halves, 0x0002_0003i32]);
+        assert_eq!(halves, [6, 4]);
+    }
+
     fn a_barrier_in_a_helper_is_not_copied(on) {
         let source = "@cell = internal addrspace(3) global i32 undef
             define internal void @inner() noinline {

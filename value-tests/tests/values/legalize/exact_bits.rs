@@ -34,6 +34,18 @@ value_test! {
         assert_eq!(sums, [f32::from_bits(3 * 64), 64.0]);
     }
 
+    fn operands_are_kept_where_only_results_may_flush(on) {
+        let source = r#"define ptx_kernel void @k(ptr %p, float %scale) "denormal-fp-math-f32"="preserve-sign,ieee" {
+              %tiny = load float, ptr %p
+              %scaled = fmul float %tiny, %scale
+              store float %scaled, ptr %p
+              ret void
+            }"#;
+        let mut x = [1e-42f32];
+        Source::ir(source).build(on).run("k", 1, args![&mut x, 1e30f32]);
+        assert_eq!(x, [1e-42 * 1e30]);
+    }
+
     fn a_pair_is_narrowed_before_it_is_stored(on) {
         let source = "define ptx_kernel void @k(ptr %out, ptr %in) {
               %wide = load <2 x float>, ptr %in

@@ -28,6 +28,20 @@ const STATEMENTS: &str = r#"
 "#;
 
 value_test! {
+    fn formats_in_arrays_and_lists_of_the_callers_own(on) {
+        let source = r#"int printf(const char *, ...), vprintf(const char *, void *);
+            KERNEL void k(unsigned long size, int count) {
+                char format[] = "%zu %.*f\n";
+                printf(format, size, count, 0.5);
+                unsigned long list[] = {size, 300};
+                vprintf("%zu %hhd\n", (char *)list + count - 3);
+            }"#;
+        for level in ["-O0", "-O2"] {
+            let program = Source::c(source).flags([level, "-w"]).build(on);
+            assert_eq!(program.run("k", 1, args![5_000_000_000u64, 3i32]), "5000000000 0.500\n5000000000 44\n");
+        }
+    }
+
     fn prints_and_returns_what_c_says(on) {
         let expected = printed_by_libc(STATEMENTS);
         let source = Source::c(format!("#include <stdio.h>\nKERNEL void k(int zero) {{ {STATEMENTS} }}"));
