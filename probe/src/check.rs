@@ -78,7 +78,8 @@ impl Check {
                     kernel("", &format!("call void asm sideeffect \"{{ {} {text}; }}\", \"\"()", registers_for(text)))
                 }
             };
-            for line in ir.replace("probe", &format!("probe{index}")).lines().map(|line| format!("{line}\n")) {
+            let ir = ir.replace("probe", &format!("probe{index}")).replace("!0", &format!("!{index}"));
+            for line in ir.lines().map(|line| format!("{line}\n")) {
                 if line.starts_with("declare") { _ = declarations.insert(line) } else { definitions += &line }
             }
         }
