@@ -1,4 +1,4 @@
-// RUN: %clang -O2 -S -emit-llvm %s -o - | FileCheck %s --implicit-check-not=__nvptx_guard
+// RUN: %clang -O2 -S -emit-llvm %s -o - | FileCheck %s --implicit-check-not=__nvptx_detour
 
 // After the loop for the odd iterations come several, then one test.
 // CHECK-LABEL: @unrolled(

@@ -152,6 +152,12 @@ impl Inst {
 }
 
 impl Value {
+    /// Tells LLVM that a function or a call involves other threads.
+    pub fn mark_convergent(self) {
+        self.as_function().inspect(|function| function.add_attribute("convergent"));
+        self.as_inst().inspect(|call| call.add_call_attribute("convergent"));
+    }
+
     /// For a `byval` parameter, the type that it points to and its stated alignment.
     pub fn passed_by_value(self) -> Option<(Type, u32)> {
         self.parameter_of()?;

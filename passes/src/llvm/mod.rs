@@ -23,13 +23,13 @@ mod loops;
 mod memory;
 mod metadata;
 mod module;
-mod older;
 mod optimizer;
 mod symbols;
 mod sys;
 mod types;
 mod value;
 mod version;
+mod version_gaps;
 
 pub use analyses::Analyses;
 pub use atomics::{Synchronisation, Update};
@@ -46,14 +46,14 @@ pub use library::OwnedModule;
 pub use loops::{Evolution, Measures};
 pub use memory::alignment_at;
 pub use module::Module;
-pub use older::{
-    EXCHANGES_KEEP_SCOPE, NARROWS_PAIRS, PASSES_VARIADICS_IN_A_BUFFER, READS_LATE_LAUNCH_PROPERTIES,
-    SUBTRACTS_SHORT_PAIRS, StandIn, UPDATES_VECTORS,
-};
 pub use optimizer::{Hook, Point, declare_libm};
 pub use types::{Type, TypeKind};
 pub use value::Value;
 pub use version::{LLVM_VERSION, running_version};
+pub use version_gaps::{
+    EXCHANGES_KEEP_SCOPE, NARROWS_PAIRS, PASSES_VARIADICS_IN_A_BUFFER, READS_LATE_LAUNCH_PROPERTIES,
+    SUBTRACTS_SHORT_PAIRS, StandIn, UPDATES_VECTORS,
+};
 
 use std::ffi::{CStr, CString, c_char};
 

@@ -83,7 +83,7 @@ impl Module {
 
     /// Declares an intrinsic by its base name and overloaded types. `None` if this LLVM lacks it.
     pub fn intrinsic(self, name: &str, overloads: &[Type]) -> Option<Function> {
-        let name = super::older::spelling(name);
+        let name = super::version_gaps::spelling(name);
         let id = unsafe { LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len()) };
         (id != 0).then(|| unsafe {
             let count = if LLVMIntrinsicIsOverloaded(id) == 0 { 0 } else { overloads.len() };

@@ -1,9 +1,9 @@
 //! What a lowering or a fallback works with.
 
 use super::{CType, fallbacks};
-use crate::denormals;
 use crate::llvm::{Builder, Expr, Module, StandIn, Type};
 use crate::target::Target;
+use crate::target::denormals;
 
 /// `call[0]` is the first argument.
 #[derive(Clone)]

@@ -93,6 +93,6 @@ pub fn approximations(t: &mut Table) {
     });
     t.add("float __tanhf(float)", |c| match c.has_instruction("tanh.approx.f32") {
         true => c.builder.asm(c.result, "tanh.approx.f32 $0, $1;", "=f,f", false, &[c[0]]),
-        false => crate::math::call("tanh", &[c[0]]),
+        false => crate::emit::math::call("tanh", &[c[0]]),
     });
 }

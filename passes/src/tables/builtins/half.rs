@@ -45,7 +45,7 @@ fn through_float<'b>(c: &Call<'b>, function: impl Fn(Expr<'b>) -> Expr<'b>) -> E
 fn math<'b>(c: &Call<'b>, name: &str, x: Expr<'b>) -> Expr<'b> {
     let standard = || match name {
         // LLVM 18 has no intrinsic for it.
-        "tanh" => crate::math::call(name, &[x]),
+        "tanh" => crate::emit::math::call(name, &[x]),
         _ => x.apply(&format!("llvm.{name}"), &[]),
     };
     let to_base_two = if name.ends_with("10") {

@@ -4,9 +4,9 @@ use super::call::packed;
 use super::half::{PAIRS, SINGLES};
 use super::small_float::suffix;
 use super::{Call, Table};
-use crate::denormals;
 use crate::llvm::{Expr, UPDATES_VECTORS, Update};
 use crate::tables::address_spaces::{CONSTANT, GENERIC, GLOBAL, LOCAL, SHARED};
+use crate::target::denormals;
 
 const INTEGERS: &[&str] = &["int", "unsigned", "long long", "unsigned long long"];
 

@@ -1,7 +1,7 @@
 //! Tells which rows of the table a symbol may stand for.
 
 use super::{Builtin, CType, Declared};
-use crate::front_end;
+use crate::job::front_end;
 use crate::llvm::{Function, Module, global_name};
 
 /// A row, with its types as they are in one module.

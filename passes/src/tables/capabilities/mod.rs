@@ -29,7 +29,7 @@ const INSTRUCTIONS: Table = Table(include_str!("instructions.txt"));
 /// The measured architectures, each with the PTX versions that LLVM and ptxas both accept for it.
 pub static MEASURED: LazyLock<Vec<(Sm, RangeInclusive<Ptx>)>> = LazyLock::new(|| {
     let grid = CONSTRUCTS.get("#targets").unwrap_or(Requirement::NEVER);
-    grid.versions_on_each(crate::tables::targets::ARCHITECTURES.iter().map(|&(sm, _)| sm))
+    grid.versions_on_each(crate::target::releases::ARCHITECTURES.iter().map(|&(sm, _)| sm))
 });
 
 fn is_measured(sm: Sm) -> bool {

@@ -1,0 +1,72 @@
+//! LLVM copies and moves a call unless it is `convergent`, and trusts the front end to say so of every function that
+//! leads to a barrier or a warp operation. Many front ends do not.
+
+use super::ptx_text;
+use super::suppliers::Supplier;
+use crate::llvm::{Function, Inst, Module, Value};
+use std::collections::HashSet;
+
+const CONVERGENT: &str = "convergent";
+
+/// Instructions that involve other threads, by how they start.
+const COLLECTIVE: &[&str] = &[
+    "activemask",
+    "bar.",
+    "barrier.",
+    "elect.",
+    "ldmatrix.",
+    "match.",
+    "mma.",
+    "movmatrix.",
+    "redux.",
+    "setmaxnreg.",
+    "shfl.",
+    "stmatrix.",
+    "tcgen05.",
+    "vote.",
+    "wgmma.",
+    "wmma.",
+];
+
+/// The functions and calls that lead to a barrier or a warp operation, and do not say so.
+pub fn unmarked(module: Module) -> Vec<Value> {
+    let (mut found, mut indirect) = (Vec::new(), Vec::new());
+    let mut pending: Vec<_> = module.functions().filter(|&it| it.has_attribute(CONVERGENT) || is_unknown(it)).collect();
+    let mut add_call = |call: Inst, pending: &mut Vec<_>| {
+        found.extend((!call.has_call_attribute(CONVERGENT)).then_some(*call));
+        pending.push(call.function());
+    };
+    // A convergent function's own calls need the mark as much as any.
+    for call in module.definitions().flat_map(Function::instructions).filter(|it| it.is_call() && it.callee().is_none())
+    {
+        match call.called_value().and_then(|called| called.as_inline_assembly()) {
+            Some(assembly) if is_collective(&assembly.text) => add_call(call, &mut pending),
+            Some(_) => {}
+            None => indirect.push(call),
+        }
+    }
+    let mut convergent = HashSet::new();
+    while let Some(callee) = pending.pop() {
+        if convergent.insert(callee) {
+            pending.extend(callee.calls().into_iter().map(Inst::function));
+            if !indirect.is_empty() && !callee.is_kernel() && callee.is_address_taken() {
+                indirect.drain(..).for_each(|call| add_call(call, &mut pending));
+            }
+        }
+    }
+    found.extend(
+        module.functions().filter(|it| convergent.contains(it) && !it.has_attribute(CONVERGENT)).map(Value::from),
+    );
+    found
+}
+
+/// Whether a later link supplies it, with nothing to say that it has no barrier.
+fn is_unknown(function: Function) -> bool {
+    function.is_declaration()
+        && !["nosync", "memory"].iter().any(|attribute| function.has_attribute(attribute))
+        && matches!(Supplier::of(function), Supplier::DeviceRuntime | Supplier::OtherUnit)
+}
+
+fn is_collective(assembly: &str) -> bool {
+    ptx_text::statements(assembly).iter().any(|it| COLLECTIVE.iter().any(|start| it.mnemonic.starts_with(start)))
+}

@@ -1,0 +1,17 @@
+//! What is true of a module.
+
+pub mod address;
+pub mod back_end_limits;
+pub mod calls;
+pub mod convergence;
+pub mod guards;
+pub mod math;
+pub mod needs;
+pub mod pointers;
+pub mod pressure;
+pub mod printf_stand_in;
+pub mod ptx_text;
+pub mod ranges;
+pub mod references;
+pub mod reflect;
+pub mod suppliers;

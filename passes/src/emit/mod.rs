@@ -1,0 +1,3 @@
+//! Device code, written in Rust.
+
+pub mod math;

@@ -1,0 +1,154 @@
+//! What a pass works with: the module, the options and somewhere to report.
+
+pub mod call_chains;
+pub mod front_end;
+pub mod invocation;
+pub mod libdevice;
+pub mod opt_out;
+pub mod registers;
+pub mod user_lines;
+
+use crate::diagnostic::{Diagnostic, Report, Severity};
+use crate::llvm::{Frame, Function, Hook, Inst, Module, Value};
+use crate::options::Options;
+use crate::target::Target;
+use call_chains::CallChains;
+use std::cell::OnceCell;
+use std::ffi::CStr;
+
+pub struct Job<'a> {
+    pub module: Module,
+    pub options: &'a Options,
+    /// False at `-O0`.
+    pub optimize: bool,
+    /// Whether the pass was named by itself, so that what runs around it is the user's choice.
+    pub is_alone: bool,
+    /// Whether an LTO link follows, which may still define what the module declares.
+    pub before_link: bool,
+    /// Whether the module is one of several in ThinLTO.
+    pub thin: bool,
+    pass: &'static CStr,
+    report: &'a mut Report,
+    target: OnceCell<Option<Target>>,
+    call_chains: OnceCell<CallChains>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(
+        module: Module,
+        options: &'a Options,
+        hook: Option<Hook>,
+        pass: &'static CStr,
+        report: &'a mut Report,
+    ) -> Self {
+        let (optimize, is_alone) = (hook.is_none_or(|hook| hook.optimize), hook.is_none());
+        let (before_link, thin) = hook.map_or((false, false), |hook| (hook.before_link, hook.thin));
+        let (target, call_chains) = (OnceCell::new(), OnceCell::new());
+        Job { module, options, optimize, is_alone, before_link, thin, pass, report, target, call_chains }
+    }
+
+    /// `None` when neither the options nor the module name an architecture.
+    pub fn target(&self) -> Option<Target> {
+        *self.target.get_or_init(|| Target::of(self.module, self.options.sm, self.options.ptx))
+    }
+
+    /// Whether lowering is left to the LTO link.
+    pub fn defers_to_link(&self) -> bool {
+        front_end::waits_for_link(self.module, self.before_link)
+    }
+
+    /// Whether no other device code will share the GPU's limited memories with this module.
+    pub fn sees_whole_program(&self) -> bool {
+        let is_whole_cuda = front_end::is_offload(self.module) && invocation::compiles_whole_cuda_program();
+        !self.before_link && (self.options.whole_program || is_whole_cuda)
+    }
+
+    /// LLVM's name for the architecture; empty when there is none.
+    pub fn cpu(&self) -> String {
+        self.target().map_or(String::new(), |target| target.sm.to_string())
+    }
+
+    /// Whether code in this function may be made faster, and not only made to compile.
+    pub fn may_simplify(&self, function: Function) -> bool {
+        self.may_inline_into(function) && !opt_out::is_marked(function)
+    }
+
+    pub fn may_inline_into(&self, function: Function) -> bool {
+        self.optimize && !function.has_attribute("optnone") && !function.has_attribute("strictfp")
+    }
+
+    /// Every change to the module must be told, here or by `rewrote`, or the host keeps stale analyses.
+    pub fn changed(&mut self) {
+        self.report.changed = true;
+    }
+
+    /// Tells of a change at an instruction that is still there, with a remark for `-Rpass=nvptx`.
+    pub fn rewrote(&mut self, at: Inst, remark: impl FnOnce() -> String) {
+        self.changed();
+        self.remark(at, false, remark);
+    }
+
+    /// A remark for `-Rpass-missed=nvptx`.
+    pub fn missed(&mut self, at: Inst, remark: impl FnOnce() -> String) {
+        self.remark(at, true, remark);
+    }
+
+    /// A remark on a whole function, at the first of its own lines.
+    pub fn remark_on(&mut self, function: Function, is_missed: bool, text: impl FnOnce() -> String) {
+        if self.module.wants_remarks(self.pass) {
+            let located = function.instructions().find(|inst| inst.frames()[0].location.is_some());
+            let at = located.or(function.instructions().next()).expect("it has a body");
+            at.remark(self.pass, is_missed, at.frames().len() - 1, &text());
+        }
+    }
+
+    fn remark(&mut self, at: Inst, is_missed: bool, text: impl FnOnce() -> String) {
+        if !self.module.wants_remarks(self.pass) {
+            return;
+        }
+        let mut frames = at.frames();
+        let depth = user_lines::innermost(&frames);
+        // A header's wrapper gets its remarks once it has been inlined into the user's code.
+        if depth.is_none() && frames[0].location.is_some() && !at.function().is_kernel() {
+            return;
+        }
+        let (depth, text) = (depth.unwrap_or(0), text());
+        // Inlining and unrolling copy a line.
+        if frames.swap_remove(depth).location.is_none_or(|line| self.report.remarked.insert((line, text.clone()))) {
+            at.remark(self.pass, is_missed, depth, &text);
+        }
+    }
+
+    /// Reports at an instruction, a function or a variable.
+    pub fn error(&mut self, at: impl Into<Value>, message: impl Into<String>, help: impl Into<String>) {
+        let diagnostic = self.locate(at.into(), Diagnostic::error(message, help));
+        self.report(diagnostic);
+    }
+
+    pub fn warning(&mut self, at: impl Into<Value>, message: impl Into<String>, help: impl Into<String>) {
+        let diagnostic = self.locate(at.into(), Diagnostic::error(message, help));
+        self.report(Diagnostic { severity: Severity::Warning, ..diagnostic });
+    }
+
+    pub fn print(&mut self, text: &str) {
+        self.report.printed += text;
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.report.diagnostics.push(diagnostic);
+    }
+
+    fn locate(&self, at: Value, diagnostic: Diagnostic) -> Diagnostic {
+        let frames = match (at.as_inst(), at.as_function()) {
+            (Some(inst), _) => inst.frames(),
+            (_, Some(function)) if !function.is_declaration() => {
+                vec![Frame { function: function.name(), location: function.location() }]
+            }
+            _ => return Diagnostic { location: at.as_global().and_then(|global| global.location()), ..diagnostic },
+        };
+        let function = frames.last().map(|frame| frame.function.clone());
+        let (frames, call_chain) = self.call_chains.get_or_init(|| CallChains::of(self.module)).describe(frames);
+        let shown = user_lines::innermost(&frames).filter(|_| frames[0].location.is_some()).unwrap_or(0);
+        Diagnostic { location: frames[shown].location.clone(), function, call_chain: Some(call_chain), ..diagnostic }
+    }
+}

@@ -1,0 +1,24 @@
+//! What the passes tell `limit_registers`, and what it tells them.
+
+use super::Job;
+use crate::llvm::{Function, Inst};
+
+/// Function attributes, which last from the step that sets them until the limits are enforced.
+pub const CHANGED: &str = "nvptx-changed";
+pub const CROWDED: &str = "nvptx-crowded";
+
+/// Whether a function's code may take more registers than it does.
+pub fn has_room(function: Function) -> bool {
+    function.attribute(CROWDED).is_none()
+}
+
+/// Notes that this function's code, and so its callers', will differ from stock clang's in what it keeps in registers.
+pub fn note_change(job: &Job, function: Function) {
+    let mut pending = if job.is_alone || !job.optimize { Vec::new() } else { vec![function] };
+    while let Some(changed) = pending.pop() {
+        if changed.attribute(CHANGED).is_none() {
+            changed.set_attribute(CHANGED, "");
+            pending.extend(changed.calls().into_iter().map(Inst::function));
+        }
+    }
+}

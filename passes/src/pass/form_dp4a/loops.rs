@@ -1,0 +1,257 @@
+//! Puts unrolled copies of a loop in front of it, which run while its rows of bytes are aligned.
+//!
+//! ```text
+//! if rows are 16-aligned: while 16 trips are left: 16 trips
+//! if rows are  4-aligned: while  4 trips are left:  4 trips
+//! if any trip is left: the original loop, from there
+//! ```
+//!
+//! The copies read exactly the bytes that the original would, and their loads state the alignment that was tested.
+
+use super::LANES;
+use super::sum::{self, Byte};
+use super::words::{WIDEST, is_aligned, is_byte_load};
+use crate::analysis::address;
+use crate::job::Job;
+use crate::llvm::{Block, Builder, Evolution, Expr, Function, Inst, Measures, Opcode, Value, alignment_at};
+use crate::tables::address_spaces::GENERIC;
+use std::collections::{HashMap, HashSet};
+
+/// A larger body is not unrolled.
+const BODY_LIMIT: usize = 256;
+
+/// A loop of one block that adds up products of loaded bytes.
+struct Candidate {
+    body: Block,
+    exit: Block,
+    streams: Vec<Stream>,
+    /// The running total may be written to one place in every trip.
+    store: Option<Inst>,
+}
+
+/// Loads that lie at fixed distances from the first of them.
+struct Stream {
+    loads: Vec<(Inst, i64)>,
+    /// Whether they are all bytes, and factors of a running sum.
+    is_summed: bool,
+}
+
+/// A stream's movement.
+struct Walk<'b> {
+    start: Expr<'b>,
+    stride: Expr<'b>,
+    /// The bytes in a trip, if the stream reads every byte that it passes and can use wider loads.
+    row_step: Option<u32>,
+}
+
+pub fn has_candidate(function: Function) -> bool {
+    function.blocks().any(|block| candidate(block).is_some())
+}
+
+pub fn widen_all(job: &mut Job, function: Function) {
+    let evolution = Evolution::of(function);
+    let mut measured = Vec::new();
+    for candidate in function.blocks().filter_map(candidate).filter(|it| evolution.is_scalar_loop(it.body)) {
+        let firsts = candidate.streams.iter().map(|stream| stream.loads[0].0.operand(0));
+        let measures = evolution.measure(candidate.body, &firsts.collect::<Vec<_>>());
+        let has_row = |it: &Measures| candidate.streams.iter().zip(&it.walks).any(|(s, w)| s.row_step(w.1).is_some());
+        match measures.filter(has_row) {
+            Some(measures) => {
+                evolution.mark_widened(candidate.body);
+                measured.push((candidate, measures));
+            }
+            None => job.missed(candidate.body.terminator(), || {
+                "no dp4a: the loop needs a trip count and a factor whose bytes are consecutive".into()
+            }),
+        }
+    }
+    drop(evolution);
+    for (candidate, measures) in measured {
+        job.rewrote(candidate.body.terminator(), || {
+            "the loop reads whole words while its addresses are aligned".into()
+        });
+        widen(&candidate, &measures);
+    }
+}
+
+fn input_from(phi: Inst, from: Block) -> Value {
+    phi.phi_inputs().find(|&(_, block)| block == from).expect("a phi has an input for each predecessor").0
+}
+
+fn is_defined_in(value: Value, block: Block) -> bool {
+    value.as_inst().is_some_and(|inst| inst.block() == block)
+}
+
+fn candidate(body: Block) -> Option<Candidate> {
+    let exit = match body.successors().take(3).collect::<Vec<_>>()[..] {
+        [one, other] if (one == body) != (other == body) => {
+            if one == body {
+                other
+            } else {
+                one
+            }
+        }
+        _ => return None,
+    };
+    let insts: Vec<_> = body.instructions().take(BODY_LIMIT + 1).collect();
+    let carried: HashSet<_> = body.phis().map(|phi| input_from(phi, body)).collect();
+    let running = sum::all_in(body).into_iter().filter(|sum| carried.contains(&sum.root.into()));
+    let summed: HashSet<_> =
+        running.flat_map(|sum| sum.products().flatten().collect::<Vec<_>>()).map(|it| it.byte).collect();
+    if summed.is_empty() || insts.len() > BODY_LIMIT || body.terminator().opcode() != Opcode::Br {
+        return None;
+    }
+
+    let (mut bases, mut streams, mut store) = (Vec::new(), Vec::<Stream>::new(), None);
+    for inst in insts.into_iter().filter(|inst| !inst.only_computes()) {
+        match inst.opcode() {
+            _ if !inst.is_plain_access() => return None,
+            Opcode::Load => {
+                let (base, offset) = address::split(body.function().module(), inst.operand(0));
+                let key = (base, inst.operand(0).ty());
+                let at = bases.iter().position(|known| *known == key).unwrap_or_else(|| {
+                    bases.push(key);
+                    streams.push(Stream { loads: Vec::new(), is_summed: true });
+                    streams.len() - 1
+                });
+                streams[at].loads.push((inst, offset));
+                streams[at].is_summed &= is_byte_load(inst) && summed.contains(&Byte::Loaded(inst));
+            }
+            _ if store.is_none() && !is_defined_in(inst.operand(1), body) => store = Some(inst),
+            _ => return None,
+        }
+    }
+    for stream in &mut streams {
+        stream.loads.sort_by_key(|&(_, offset)| offset);
+        let first = stream.loads[0].1;
+        stream.loads.iter_mut().for_each(|(_, offset)| *offset = offset.wrapping_sub(first));
+    }
+    streams.iter().any(Stream::is_bytewise).then_some(Candidate { body, exit, streams, store })
+}
+
+impl Stream {
+    /// Where the alignment is stated, the loop needs no copies.
+    fn is_bytewise(&self) -> bool {
+        self.is_summed && (self.loads.len() < LANES || self.loads[0].0.stated_alignment() < LANES as u32)
+    }
+
+    fn row_step(&self, stride: Value) -> Option<u32> {
+        let step = u32::try_from(stride.as_int()?).ok().filter(|step| step.is_power_of_two())?;
+        let is_dense = (0..step.into()).all(|byte: i64| self.loads.iter().any(|&(_, offset)| offset == byte));
+        (self.is_summed && is_dense).then_some(step)
+    }
+}
+
+fn widen(candidate: &Candidate, measures: &Measures) {
+    let Candidate { body, exit, ref streams, store } = *candidate;
+    let phis_inside: Vec<_> = body.phis().collect();
+    let mut entries = phis_inside[0].phi_inputs().map(|(_, block)| block);
+    let preheader = entries.find(|&block| block != body).expect("a measured loop has a preheader");
+    let builder = Builder::before(preheader.terminator());
+    let walk = |(stream, &(start, stride)): (&Stream, _)| Walk {
+        start: builder.expr(start),
+        stride: builder.expr(stride),
+        row_step: stream.row_step(stride),
+    };
+    let walks: Vec<_> = streams.iter().zip(&measures.walks).map(walk).collect();
+    let trips = builder.expr(measures.trips);
+    let mut is_safe = !builder.expr(measures.wraps);
+    if let Some(store) = store {
+        is_safe = streams.iter().zip(&walks).fold(is_safe, |safe, (it, walk)| safe & avoids(store, it, walk, trips));
+    }
+
+    // The state is the loop's phis, then what is needed of the last trip, then the number of trips done.
+    let used_after = exit.phis().map(|phi| input_from(phi, body)).chain(store.map(|store| store.operand(0)));
+    let outputs: Vec<_> = used_after.filter(|&value| is_defined_in(value, body)).collect();
+    let initial = phis_inside.iter().map(|&phi| input_from(phi, preheader));
+    let initial = initial.chain(outputs.iter().map(|output| output.ty().poison()));
+    let mut state: Vec<_> = initial.map(|value| builder.expr(value)).chain([builder.i64(0)]).collect();
+    let done_at = state.len() - 1;
+
+    let rows = || walks.iter().filter(|walk| walk.row_step.is_some());
+    let shortest_step = rows().filter_map(|walk| walk.row_step).min().expect("a widened loop has a row");
+    for alignment in [WIDEST, LANES as u32] {
+        let unroll = i64::from((alignment / shortest_step).max(1));
+        let may_run = rows().fold(is_safe, |may_run, row| may_run & is_aligned(row.start, alignment));
+        let end = may_run.select(trips & -unroll, 0);
+        let step = |state: &[Expr<'_>]| {
+            let inputs = state.iter().map(|value| value.value);
+            let mut values = phis_inside.iter().map(|&phi| Value::from(phi)).zip(inputs).collect();
+            let starts: Vec<_> = walks.iter().map(|walk| walk.start.offset(walk.stride * state[done_at])).collect();
+            let mut results = Vec::new();
+            for trip in 0..unroll {
+                copy_trip(candidate, &walks, &starts, trip, alignment, &mut values);
+                let copied = |value| values.get(&value).copied().unwrap_or(value);
+                results =
+                    phis_inside.iter().map(|&phi| input_from(phi, body)).chain(outputs.clone()).map(copied).collect();
+                values = phis_inside.iter().map(|&phi| Value::from(phi)).zip(results.clone()).collect();
+            }
+            results
+                .into_iter()
+                .map(|value| builder.expr(value))
+                .chain([builder.expr(state[done_at]) + unroll])
+                .collect()
+        };
+        state = builder.repeat_all_while(&state, |state| state[done_at].below(end), step);
+    }
+
+    let last: HashMap<_, _> =
+        outputs.iter().copied().zip(state[phis_inside.len()..].iter().map(|it| it.value)).collect();
+    let after = |value| last.get(&value).copied().unwrap_or(value);
+    let is_finished = state[done_at].eq(trips);
+    if let Some(store) = store {
+        let store_total = || {
+            builder.copy_of(store).set_operand(0, after(store.operand(0)));
+            []
+        };
+        builder.branch(is_finished, store_total, || []);
+    }
+    let entry = builder.divert_if(is_finished, exit);
+    exit.phis().for_each(|phi| phi.add_input(after(input_from(phi, body)), entry));
+    for (phi, &value) in phis_inside.iter().zip(&state) {
+        phi.set_operand(phi.phi_inputs().position(|(_, block)| block == entry).expect("it leads here") as u32, value);
+    }
+}
+
+/// Copies the body, without its store. `values` maps the phis at the start, and everything at the end.
+fn copy_trip(
+    candidate: &Candidate,
+    walks: &[Walk],
+    starts: &[Expr],
+    trip: i64,
+    alignment: u32,
+    values: &mut HashMap<Value, Value>,
+) {
+    let builder = starts[0].builder;
+    let is_copied = |inst: &Inst| !matches!(inst.opcode(), Opcode::Phi | Opcode::Store | Opcode::Br);
+    for inst in candidate.body.instructions().filter(is_copied) {
+        let place = candidate.streams.iter().enumerate().find_map(|(at, stream)| {
+            stream.loads.iter().find(|&&(load, _)| load == inst).map(|&(_, offset)| (at, offset))
+        });
+        let pointer = place.map(|(at, offset)| starts[at].offset(walks[at].stride * trip + offset));
+        let copy = builder.copy_of(inst);
+        for (index, operand) in inst.operands().enumerate() {
+            copy.set_operand(
+                index as u32,
+                pointer.map(Value::from).or(values.get(&operand).copied()).unwrap_or(operand),
+            );
+        }
+        if let Some((step, offset)) = place.and_then(|(at, offset)| Some((walks[at].row_step?, offset))) {
+            copy.align_to(alignment_at(alignment, trip * i64::from(step) + offset));
+        }
+        values.insert(inst.into(), copy.into());
+    }
+}
+
+/// Whether the store lies outside all that a stream reads.
+fn avoids<'b>(store: Inst, stream: &Stream, walk: &Walk<'b>, trips: Expr<'b>) -> Expr<'b> {
+    let builder = trips.builder;
+    let module = builder.module();
+    let size = |value: Value| module.size_of(value.ty()).unwrap_or(0) as i64;
+    let number = |pointer: Expr<'b>| pointer.convert(module.pointer(GENERIC)).cast(Opcode::PtrToInt, module.int(64));
+    let span = stream.loads.iter().map(|&(load, offset)| offset.wrapping_add(size(load.into()))).max().unwrap_or(0);
+    let (start, travel) = (number(walk.start), walk.stride * (trips - 1));
+    let (low, high) = (start + travel.min(0), start + travel.max(0) + span);
+    let written = number(builder.expr(store.operand(1)));
+    !(low.below(written + size(store.operand(0))) & written.below(high))
+}

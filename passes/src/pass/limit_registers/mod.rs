@@ -1,0 +1,153 @@
+//! Keeps a kernel launchable with every block size that it had without us.
+//!
+//! A block of 1,024 threads allows 64 registers each, and one of 512 allows 128. Before math is rewritten, each kernel
+//! gets the first of those limits that it may have met. If its code then changes, ptxas is told to keep to that limit.
+//! A kernel near its limit would spill, so its math is left as it is.
+
+use crate::analysis::calls::{reachable, with_callers};
+use crate::analysis::math;
+use crate::analysis::pressure::Pressures;
+use crate::analysis::suppliers::Supplier;
+use crate::job::Job;
+use crate::job::front_end;
+use crate::job::registers::{CHANGED, CROWDED, has_room};
+use crate::llvm::{Function, Inst, Opcode, READS_LATE_LAUNCH_PROPERTIES, TypeKind};
+use std::collections::HashSet;
+
+const REGISTERS_IN_A_BLOCK: u32 = 65_536;
+const LIMITS: [u32; 2] = [64, 128];
+
+/// How far the estimate may overstate what ptxas gave the kernel without us.
+const OVERESTIMATE: u32 = 8;
+/// The registers that a kernel needs to spare for its math to be rewritten: when it is held to a limit in any case,
+/// when the rewrites would bring the limit, and when it cannot be given one.
+const ROOM_WHEN_HELD: u32 = 8;
+const ROOM_TO_BE_HELD: u32 = 22;
+const ROOM_UNHELD: u32 = 40;
+/// What ptxas needs beyond the estimate to meet a limit without spills.
+const SCRATCH: u32 = 2;
+
+/// A function attribute, which lasts from [`plan`] to [`enforce_limits`].
+const LIMIT: &str = "nvptx-register-limit";
+
+/// Gives each kernel that has math its limit, and marks the functions that have no room under their kernels' limits.
+pub fn plan(job: &mut Job) {
+    let functions = || job.module.definitions().filter(|&it| job.may_simplify(it));
+    let with_math = with_callers(functions().filter(|&it| may_change(it)).collect());
+    if with_math.is_empty() {
+        return;
+    }
+    let (mut pressures, unbound) = (Pressures::default(), reaching_other_units(job));
+    let mut crowded = Vec::new();
+    for root in functions().filter(|it| with_math.contains(it) && (it.is_kernel() || !it.is_local())) {
+        let (pressure, stated) = (pressures.of(root), stated_limit(root));
+        let Some(limit) = stated.or_else(|| first_limit(job, pressure.saturating_sub(OVERESTIMATE))) else { continue };
+        let takes_limit = stated.is_none() && root.is_kernel() && !unbound.contains(&root);
+        let can_be_held = stated.is_some() || (takes_limit && READS_LATE_LAUNCH_PROPERTIES);
+        // One that has changed already is held in any case, and gains most from its rules.
+        let margin = match (can_be_held, root.attribute(CHANGED)) {
+            (true, Some(_)) => ROOM_WHEN_HELD,
+            (true, None) => ROOM_TO_BE_HELD,
+            (false, _) => ROOM_UNHELD,
+        };
+        if pressure + margin > limit {
+            crowded.push((root, limit));
+        }
+        if takes_limit {
+            root.set_attribute(LIMIT, &limit.to_string());
+        }
+    }
+    for function in reachable(crowded.iter().map(|it| it.0)).into_iter().filter(|it| !it.is_declaration()) {
+        function.set_attribute(CROWDED, "");
+    }
+    for (root, limit) in crowded {
+        job.remark_on(root, true, || {
+            format!(
+                "the math here is left as it is, since faster math might take more than {limit} registers; a smaller \
+                 block in __launch_bounds__ or in -nvptx-passes=max-threads=N gives it room"
+            )
+        });
+    }
+    job.changed();
+}
+
+/// The first limit that these registers meet and that some block may need.
+fn first_limit(job: &Job, registers: u32) -> Option<u32> {
+    let for_any_block = job.options.max_threads.map_or(0, |threads| REGISTERS_IN_A_BLOCK / threads);
+    LIMITS.into_iter().find(|&limit| registers <= limit && for_any_block < 2 * limit)
+}
+
+fn may_change(function: Function) -> bool {
+    let is_math = |inst: Inst| inst.opcode() == Opcode::FDiv || math::Call::of(*inst).is_some();
+    function.attribute(CHANGED).is_some() || function.instructions().any(is_math)
+}
+
+/// What the kernel's own launch bounds leave each thread.
+fn stated_limit(kernel: Function) -> Option<u32> {
+    let product = |name| {
+        let numbers = kernel.launch_property(name)?;
+        numbers.split(',').try_fold(1u32, |product, number| product.checked_mul(number.trim().parse().ok()?))
+    };
+    let threads = product("maxntid").or_else(|| product("reqntid"));
+    let by_threads =
+        threads.map(|threads| REGISTERS_IN_A_BLOCK / threads.saturating_mul(product("minctasm").unwrap_or(1)).max(1));
+    product("maxnreg").into_iter().chain(by_threads).min()
+}
+
+/// The functions that may lead to code from another unit. The linker refuses a limit that such code does not meet.
+fn reaching_other_units(job: &Job) -> HashSet<Function> {
+    let is_elsewhere = |function: &Function| match function.is_declaration() {
+        true => matches!(Supplier::of(*function), Supplier::CLibrary | Supplier::OtherUnit),
+        false => !function.is_local() && function.is_discardable() || function.is_interposable(),
+    };
+    if job.sees_whole_program() {
+        return HashSet::new();
+    }
+    let is_indirect = |inst: &Inst| {
+        inst.callee().is_none() && inst.called_value().is_some_and(|it| it.as_inline_assembly().is_none())
+    };
+    let mut pending: Vec<_> = job.module.functions().filter(is_elsewhere).flat_map(Function::calls).collect();
+    pending.extend(job.module.definitions().flat_map(Function::instructions).filter(is_indirect));
+    with_callers(pending.into_iter().map(Inst::function).collect())
+}
+
+/// Tells ptxas the limit of each kernel that has changed and may now pass it.
+pub fn enforce_limits(job: &mut Job) {
+    let (module, mut pressures) = (job.module, Pressures::default());
+    let planned = module.definitions().filter_map(|it| Some((it, it.attribute(LIMIT)?.parse().ok()?)));
+    let (changed, others): (Vec<_>, Vec<_>) = planned.partition(|(kernel, _)| kernel.attribute(CHANGED).is_some());
+    let to_enforce =
+        |(kernel, limit)| Some((kernel, limit_to_enforce(job, limit, pressures.of(kernel), has_room(kernel))?));
+    let mut held: Vec<_> = changed.into_iter().filter_map(to_enforce).collect();
+    // Under separate compilation kernels share ptxas's division routines, and one's limit moves the others' registers.
+    if !held.is_empty() && front_end::is_offload(module) && !job.sees_whole_program() {
+        let may_drift = |&(kernel, limit): &(Function, u32)| {
+            kernel.instructions().any(divides_doubles)
+                && (limit / 2..=limit - ROOM_WHEN_HELD).contains(&pressures.of(kernel))
+        };
+        held.extend(others.into_iter().filter(may_drift));
+    }
+    for (kernel, limit) in held {
+        kernel.set_launch_property("maxnreg", limit);
+        job.remark_on(kernel, false, || {
+            format!("the kernel is held to {limit} registers, so that it keeps its block sizes")
+        });
+    }
+    for function in module.definitions() {
+        for attribute in [CHANGED, LIMIT, CROWDED].into_iter().filter(|name| function.attribute(name).is_some()) {
+            function.remove_attribute(attribute);
+            job.changed();
+        }
+    }
+}
+
+fn divides_doubles(inst: Inst) -> bool {
+    inst.opcode() == Opcode::FDiv && inst.ty().scalar().kind() == TypeKind::Double
+}
+
+/// A limit makes ptxas less thrifty below it, so a kernel that is far below gets none. Nor does one that is past it with
+/// none of our rewrites: it was past it before.
+fn limit_to_enforce(job: &Job, planned: u32, pressure: u32, was_rewritten: bool) -> Option<u32> {
+    let limit = if was_rewritten { planned } else { first_limit(job, planned.max(pressure + SCRATCH))? };
+    (pressure >= limit / 2).then_some(limit)
+}

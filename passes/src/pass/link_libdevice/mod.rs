@@ -1,0 +1,167 @@
+//! `nvptx-link-libdevice`: supplies the `__nv_*` functions that a module calls.
+//!
+//! Each is taken from libdevice, specialised to the target and to its caller's denormal mode, optimised once in a
+//! module of its own, and then inlined. libdevice is opened only if a function is needed.
+//!
+//! ```llvm
+//! %r = call float @__nv_sqrtf(float %x)       ; before
+//! %r = call float @llvm.nvvm.sqrt.rn.f(float %x)  ; after
+//! ```
+//!
+//! `opt -load-pass-plugin=libnvptxpasses.so -passes='nvptx-link-libdevice<sm=90>'`
+
+use crate::analysis::reflect;
+use crate::diagnostic::Diagnostic;
+use crate::emit::math::steps;
+use crate::job::Job;
+use crate::job::libdevice;
+use crate::llvm::{Function, Inst, Linkage, OwnedModule, Value};
+use crate::target::denormals;
+use std::collections::HashSet;
+use std::path::Path;
+
+const PREFIX: &str = "__nv_";
+
+/// Enough to drop the paths that reflect queries rule out and to fold NVVM's intrinsics into LLVM's.
+const CLEAN_UP: &str = "sroa,instsimplify,simplifycfg,early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
+
+/// A function to supply, in one denormal mode.
+struct Need {
+    declaration: Function,
+    flush_to_zero: bool,
+    calls: Vec<Inst>,
+}
+
+pub fn run(job: &mut Job) {
+    let declared = job.module.functions().filter(|function| function.is_declaration() && function.is_used());
+    let needs: Vec<_> = declared.filter(|function| function.name().starts_with(PREFIX)).flat_map(needs_of).collect();
+    if needs.is_empty() {
+        return;
+    }
+    match prepare_both_modes(job, needs) {
+        Ok(prepared) => link(job, prepared),
+        Err(diagnostic) => job.report(*diagnostic),
+    }
+}
+
+fn needs_of(declaration: Function) -> Vec<Need> {
+    let (flushing, exact): (Vec<_>, Vec<_>) =
+        declaration.calls().into_iter().partition(|call| denormals::library_flushes(call.function()));
+    let mut needs = Vec::new();
+    if declaration.users().len() > flushing.len() {
+        needs.push(Need { declaration, flush_to_zero: false, calls: exact });
+    }
+    if !flushing.is_empty() {
+        needs.push(Need { declaration, flush_to_zero: true, calls: flushing });
+    }
+    needs
+}
+
+impl Need {
+    fn linked_name(&self) -> String {
+        self.declaration.name() + if self.flush_to_zero { "_ftz" } else { "" }
+    }
+}
+
+/// Definitions ready to link, and the needs they meet.
+type Prepared = (OwnedModule, Vec<Need>);
+
+fn prepare_both_modes(job: &mut Job, needs: Vec<Need>) -> Result<Vec<Prepared>, Box<Diagnostic>> {
+    let path = libdevice::find(job.options)?;
+    let (flushing, exact): (Vec<_>, Vec<_>) = needs.into_iter().partition(|need| need.flush_to_zero);
+    [flushing, exact].into_iter().filter(|needs| !needs.is_empty()).map(|needs| prepare(job, &path, needs)).collect()
+}
+
+fn prepare(job: &mut Job, path: &Path, mut needs: Vec<Need>) -> Result<Prepared, Box<Diagnostic>> {
+    let unreadable = |why: &str| {
+        Box::new(Diagnostic::error(format!("cannot read libdevice at '{}': {why}", path.display()), libdevice::help()))
+    };
+    let flush_to_zero = needs[0].flush_to_zero;
+    let library = job.module.load_library(path).map_err(|why| unreadable(&why))?;
+    if library.definitions().all(|function| !function.name().starts_with(PREFIX)) {
+        return Err(unreadable("it defines no __nv_ function"));
+    }
+    needs.retain(|need| is_supplied(job, need, library.function(&need.declaration.name())));
+
+    let extract = job.module.scratch();
+    for need in &needs {
+        extract.add_function(&need.declaration.name(), need.declaration.value_type());
+    }
+    let is_linked = extract.link_needed(library);
+    extract.erase_named_metadata();
+    if !is_linked || !extract.is_valid() {
+        return Err(unreadable("its bitcode is damaged"));
+    }
+    specialise(job, &extract, flush_to_zero);
+    for need in &needs {
+        extract.function(&need.declaration.name()).expect("it was linked").set_name(&need.linked_name());
+    }
+    Ok((extract, needs))
+}
+
+/// A name that libdevice lacks is an ordinary undefined symbol; one with another type is an error.
+fn is_supplied(job: &mut Job, need: &Need, definition: Option<Function>) -> bool {
+    let Some(definition) = definition.filter(|function| !function.is_declaration()) else { return false };
+    let expected = definition.value_type();
+    let odd_call = need.calls.iter().find(|call| call.call_type() != expected);
+    let (at, found) = match odd_call {
+        Some(&call) => (call.into(), call.call_type()),
+        None => (Value::from(need.declaration), need.declaration.value_type()),
+    };
+    if found != expected {
+        let message = format!("{} is used as '{found}', but libdevice defines it as '{expected}'", definition.name());
+        job.error(at, message, "declare it with libdevice's type");
+    }
+    found == expected
+}
+
+fn specialise(job: &Job, extract: &OwnedModule, flush_to_zero: bool) {
+    for query in reflect::queries(**extract) {
+        let answer = reflect::answer(&query.name.unwrap_or_default(), job.target(), flush_to_zero);
+        query.call.replace(query.call.ty().int(answer));
+    }
+    let definitions: Vec<_> = extract.definitions().collect();
+    for function in &definitions {
+        function.remove_attribute("alwaysinline");
+        if flush_to_zero {
+            denormals::set_mode(*function, true);
+        }
+    }
+    extract.run_function_passes(&definitions, &job.cpu(), CLEAN_UP);
+    definitions.into_iter().for_each(|function| _ = steps::fix_steps_of(function));
+}
+
+fn link(job: &mut Job, prepared: Vec<Prepared>) {
+    let module = job.module;
+    for (extract, needs) in prepared {
+        job.changed();
+        let names: HashSet<_> = needs.iter().map(Need::linked_name).collect();
+        for need in needs.iter().filter(|need| need.flush_to_zero) {
+            let flushing = module.add_function(&need.linked_name(), need.declaration.value_type());
+            need.calls.iter().for_each(|call| call.set_callee(flushing));
+            need.declaration.erase_if_unused();
+        }
+        if !module.link_needed(extract) {
+            return job.report(Diagnostic::error("libdevice could not be linked", libdevice::help()));
+        }
+        let linked: Vec<_> = module.definitions().filter(|function| names.contains(&function.name())).collect();
+        linked.iter().for_each(|function| function.set_linkage(Linkage::LLVMInternalLinkage));
+        inline(job, needs.iter().flat_map(|need| &need.calls).copied().collect());
+        for function in linked {
+            function.erase_if_unused();
+        }
+    }
+}
+
+fn inline(job: &Job, calls: HashSet<Inst>) {
+    let callers: HashSet<_> = calls.iter().map(|call| call.function()).collect();
+    for caller in
+        job.module.definitions().filter(|function| callers.contains(function) && job.may_inline_into(*function))
+    {
+        let in_order: Vec<_> = caller.instructions().filter(|inst| calls.contains(inst)).collect();
+        steps::honour_nan_and_infinity(caller);
+        for call in in_order.into_iter().rev() {
+            call.inline();
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! One folder for each pass. A pass uses no other: what two need is in a layer below.
+
+pub mod form_dp4a;
+pub mod legalize;
+pub mod limit_registers;
+pub mod link_libdevice;
+pub mod lower_builtins;
+pub mod lower_printf;
+pub mod opt_out;
+pub mod print_requirements;
+pub mod remap_libm;
+pub mod resolve_arch;
+pub mod simplify_math;
+pub mod thin_link;
+pub mod verify_sm;
