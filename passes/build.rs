@@ -77,6 +77,5 @@ fn compile_shim(llvm_headers: &str) {
         .compile("nvptxpasses_shim");
 
     println!("cargo::rerun-if-changed=shim");
-    println!("cargo::metadata=headers={}", shim.display());
     println!("cargo::metadata=llvm_headers={llvm_headers}");
 }

@@ -1,4 +1,4 @@
-//! Compiles the registration shim against the LLVM that the passes use, and links so that any LLVM can load the result.
+//! Compiles the host shim against the LLVM that the passes use, and links so that any LLVM can load the result.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -11,10 +11,9 @@ fn main() {
         .std("c++17")
         .flags(["-fno-rtti", "-fno-exceptions", "-fvisibility-inlines-hidden", "-isystem", &headers("LLVM_HEADERS")])
         .define("NDEBUG", None)
-        .include(headers("HEADERS"))
-        .file("src/register.cpp")
-        .compile("nvptxpasses_register");
-    println!("cargo::rerun-if-changed=src/register.cpp");
+        .file("src/host.cpp")
+        .compile("nvptxpasses_host");
+    println!("cargo::rerun-if-changed=src/host.cpp");
     println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,libnvptxpasses.so");
 
     // In the wrong LLVM the plugin must get as far as saying so, although functions that it would call are missing.

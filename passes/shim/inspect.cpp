@@ -15,13 +15,13 @@ const char *np_atomic_operation_name(LLVMValueRef I) {
   return AtomicRMWInst::getOperationName(unwrap<AtomicRMWInst>(I)->getOperation()).data();
 }
 
-const char *np_atomic_ordering_name(LLVMValueRef Value) {
+AtomicOrdering np_atomic_ordering(LLVMValueRef Value) {
   Instruction *I = unwrap<Instruction>(Value);
   if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(I))
-    return toIRString(Exchange->getMergedOrdering());
+    return Exchange->getMergedOrdering();
   if (auto *Fence = dyn_cast<FenceInst>(I))
-    return toIRString(Fence->getOrdering());
-  return I->isAtomic() ? toIRString(static_cast<AtomicOrdering>(LLVMGetOrdering(Value))) : nullptr;
+    return Fence->getOrdering();
+  return I->isAtomic() ? static_cast<AtomicOrdering>(LLVMGetOrdering(Value)) : AtomicOrdering::NotAtomic;
 }
 
 const char *np_atomic_scope_name(LLVMValueRef Value, size_t *Length) {
@@ -32,6 +32,14 @@ const char *np_atomic_scope_name(LLVMValueRef Value, size_t *Length) {
   return Name.data();
 }
 
+bool np_is_valid_cast(unsigned Kind, LLVMTypeRef From, LLVMTypeRef To) {
+  using I = Instruction;
+  // Mirrors `llvm::Cast` in Rust.
+  const I::CastOps Casts[] = {I::Trunc,   I::ZExt,  I::SExt,     I::FPToUI,   I::FPToSI,  I::UIToFP,       I::SIToFP,
+                              I::FPTrunc, I::FPExt, I::PtrToInt, I::IntToPtr, I::BitCast, I::AddrSpaceCast};
+  return CastInst::castIsValid(Casts[Kind], unwrap(From), unwrap(To));
+}
+
 bool np_is_scalable(LLVMTypeRef Type) { return unwrap(Type)->isScalableTy(); }
 
 bool np_is_static_alloca(LLVMValueRef I) { return unwrap<AllocaInst>(I)->isStaticAlloca(); }
@@ -39,6 +47,8 @@ bool np_is_static_alloca(LLVMValueRef I) { return unwrap<AllocaInst>(I)->isStati
 bool np_is_discardable(LLVMValueRef Global) { return unwrap<GlobalValue>(Global)->isDiscardableIfUnused(); }
 
 bool np_is_interposable(LLVMValueRef Global) { return unwrap<GlobalValue>(Global)->isInterposable(); }
+
+bool np_is_only_read(LLVMValueRef Parameter) { return unwrap<Argument>(Parameter)->onlyReadsMemory(); }
 
 LLVMTypeRef np_by_value_type(LLVMValueRef Parameter, unsigned *Alignment) {
   *Alignment = unwrap<Argument>(Parameter)->getParamAlign().valueOrOne().value();
@@ -76,14 +86,5 @@ void np_remove_paths_not_taken(LLVMValueRef Value) {
   for (BasicBlock &Block : F)
     ConstantFoldTerminator(&Block);
   removeUnreachableBlocks(F);
-}
-
-void np_erase_together(LLVMValueRef *Symbols, size_t Count) {
-  for (LLVMValueRef Symbol : ArrayRef(Symbols, Count)) {
-    GlobalValue *Global = unwrap<GlobalValue>(Symbol);
-    Global->removeDeadConstantUsers();
-    Global->replaceAllUsesWith(PoisonValue::get(Global->getType()));
-    Global->eraseFromParent();
-  }
 }
 }

@@ -39,8 +39,6 @@ LLVMBasicBlockRef np_split_block(LLVMValueRef Before) {
   return wrap(Tail);
 }
 
-LLVMValueRef np_invoke_to_call(LLVMValueRef Invoke) { return wrap(changeToCall(unwrap<InvokeInst>(Invoke))); }
-
 void np_set_callee(LLVMValueRef Call, LLVMValueRef Callee) {
   unwrap<CallBase>(Call)->setCalledFunction(unwrap<Function>(Callee));
 }
@@ -50,10 +48,6 @@ bool np_inline(LLVMValueRef Call) {
   return InlineFunction(*unwrap<CallBase>(Call), Info).isSuccess();
 }
 
-void np_erase_if_dead(LLVMValueRef V) { RecursivelyDeleteTriviallyDeadInstructions(unwrap(V)); }
-
-void np_remove_dead_constant_users(LLVMValueRef Global) { unwrap<GlobalValue>(Global)->removeDeadConstantUsers(); }
-
 void np_delete_body(LLVMValueRef F) {
   unwrap<Function>(F)->deleteBody();
   unwrap<Function>(F)->setComdat(nullptr);
@@ -62,14 +56,6 @@ void np_delete_body(LLVMValueRef F) {
 void np_erase_named_metadata(LLVMModuleRef M) {
   for (NamedMDNode &Node : make_early_inc_range(unwrap(M)->named_metadata()))
     Node.eraseFromParent();
-}
-
-void np_discard_contents(LLVMModuleRef M) {
-  unwrap(M)->dropAllReferences();
-  for (GlobalValue &Symbol : make_early_inc_range(unwrap(M)->global_values())) {
-    Symbol.replaceAllUsesWith(PoisonValue::get(Symbol.getType()));
-    Symbol.eraseFromParent();
-  }
 }
 
 // Unlike the C API's readers, this returns its error instead of ending the host.

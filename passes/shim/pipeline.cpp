@@ -1,5 +1,4 @@
-// PassBuilder and TargetLibraryInfo, which the C API does not reach.
-#include "pipeline.h"
+// PassBuilder, its pass managers and TargetLibraryInfo, which the C API does not reach.
 #include "versions.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -13,22 +12,63 @@
 using namespace llvm;
 using namespace nvptx_passes;
 
+// These mirror their namesakes in `llvm/pass_builder.rs`.
+struct RawClosure {
+  void *State;
+  bool (*Call)(void *State, const void *Argument);
+  void (*Drop)(void *State);
+};
+enum class ExtensionPoint { Start, EarlySimplification, OptimizerEarly, OptimizerLast, LinkStart, LinkLast };
+struct Extension {
+  ExtensionPoint Point;
+  ThinOrFullLTOPhase Phase;
+  bool Optimize;
+  ModulePassManager *Passes;
+};
+struct Element {
+  const char *Text;
+  ModulePassManager *Passes;
+};
+struct Visit {
+  LLVMModuleRef Module;
+  FunctionAnalysisManager *Analyses;
+};
+
 static TargetLibraryInfoImpl &libm() {
   static TargetLibraryInfoImpl Info(Triple("nvptx64-nvidia-cuda"));
   return Info;
 }
 
 namespace {
+// A Rust closure, which is dropped with its last copy.
+struct Closure {
+  std::shared_ptr<void> State;
+  decltype(RawClosure::Call) Call;
+  explicit Closure(RawClosure Raw) : State(Raw.State, Raw.Drop), Call(Raw.Call) {}
+  template <typename T> bool operator()(const T &Argument) const { return Call(State.get(), &Argument); }
+};
+
+struct CallbackPass : PassInfoMixin<CallbackPass> {
+  Closure Changes;
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) {
+    Visit Here{wrap(&M), &MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager()};
+    return Changes(Here) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+  static StringRef name() { return "nvptx-passes"; }
+  static bool isRequired() { return true; }
+};
+
 // The analysis cannot be registered again, but its cached result can be replaced.
 struct FeedLibm : PassInfoMixin<FeedLibm> {
-  std::function<bool()> IsWanted = [] { return true; };
+  Closure IsWanted;
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM) {
-    if (IsWanted() && Triple(F.getParent()->getTargetTriple()).isNVPTX())
+    if (IsWanted(wrap(F.getParent())))
       FAM.getResult<TargetLibraryAnalysis>(F) = TargetLibraryInfo(libm(), &F);
     return PreservedAnalyses::all();
   }
   static StringRef name() { return "nvptx-feed-libm"; }
 };
+} // namespace
 
 // A pass builder of our own for one NVPTX processor, with its analyses.
 struct Optimizer {
@@ -65,62 +105,40 @@ struct Optimizer {
     PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
   }
 };
-} // namespace
-
-PreservedAnalyses CallbackPass::run(Module &M, ModuleAnalysisManager &) {
-  return Callback(wrap(&M)) ? PreservedAnalyses::none() : PreservedAnalyses::all();
-}
-
-void nvptx_passes::addLibmFeed(ModulePassManager &MPM) { MPM.addPass(createModuleToFunctionPassAdaptor(FeedLibm())); }
-
-void nvptx_passes::hookPipelines(PassBuilder &PB, std::function<bool(LLVMModuleRef, Hook)> Run,
-                                 std::function<bool()> FeedsLibm) {
-  using Phase = ThinOrFullLTOPhase;
-  // The start of a pipeline is not told its phase, but the rest is built before any of it runs. So the passes of the
-  // pipeline being built share one phase, which the middle sets.
-  auto Building = std::make_shared<std::shared_ptr<Phase>>(std::make_shared<Phase>());
-  auto BeforeLink = [](Phase P) { return P == Phase::ThinLTOPreLink || P == Phase::FullLTOPreLink; };
-  auto Add = [=](ModulePassManager &MPM, OptimizationLevel Level, Point At) {
-    MPM.addPass(CallbackPass([=, P = *Building](LLVMModuleRef M) {
-      bool Thin = *P == Phase::ThinLTOPreLink || *P == Phase::ThinLTOPostLink;
-      return Run(M, {At, Level != OptimizationLevel::O0, BeforeLink(*P), Thin});
-    }));
-  };
-  auto Start = [=](ModulePassManager &MPM, OptimizationLevel Level) {
-    *Building = std::make_shared<Phase>(Phase::None);
-    Add(MPM, Level, Point::Start);
-  };
-  auto Middle = [=](ModulePassManager &MPM, OptimizationLevel Level, Phase P = Phase::None) {
-    if (P != Phase::None)
-      **Building = P;
-    Add(MPM, Level, Point::Middle);
-  };
-  auto Last = [=](ModulePassManager &MPM, OptimizationLevel Level, Phase = {}) { Add(MPM, Level, Point::Last); };
-  // Only ThinLTO's link has no start. Before LLVM 20, which names no phase, nothing else tells it.
-  auto HasStarted = std::make_shared<bool>(false);
-  PB.registerPipelineStartEPCallback([=](ModulePassManager &MPM, OptimizationLevel Level) {
-    *HasStarted = true;
-    Start(MPM, Level);
-  });
-  PB.registerPipelineEarlySimplificationEPCallback([=](ModulePassManager &MPM, OptimizationLevel Level, Phase = {}) {
-    if (!std::exchange(*HasStarted, false)) {
-      Start(MPM, Level);
-      **Building = Phase::ThinLTOPostLink;
-    }
-  });
-  PB.registerOptimizerEarlyEPCallback(Middle);
-  PB.registerOptimizerLastEPCallback(Last);
-  PB.registerFullLinkTimeOptimizationEarlyEPCallback(Start);
-  PB.registerFullLinkTimeOptimizationLastEPCallback(Middle);
-  PB.registerFullLinkTimeOptimizationLastEPCallback(Last);
-  // Module passes drop cached function analyses, so the feed follows every run of InstCombine.
-  PB.registerPeepholeEPCallback([=](FunctionPassManager &FPM, OptimizationLevel) {
-    if (FeedsLibm())
-      FPM.addPass(FeedLibm{{}, [=, P = *Building] { return !BeforeLink(*P); }});
-  });
-}
 
 extern "C" {
+
+void np_on_extension_points(PassBuilder *PB, RawClosure Raw) {
+  auto At = [Extend = Closure(Raw)](ExtensionPoint Point) {
+    return [=](ModulePassManager &MPM, OptimizationLevel Level, ThinOrFullLTOPhase Phase = {}) {
+      Extend(Extension{Point, Phase, Level != OptimizationLevel::O0, &MPM});
+    };
+  };
+  PB->registerPipelineStartEPCallback(At(ExtensionPoint::Start));
+  PB->registerPipelineEarlySimplificationEPCallback(At(ExtensionPoint::EarlySimplification));
+  PB->registerOptimizerEarlyEPCallback(At(ExtensionPoint::OptimizerEarly));
+  PB->registerOptimizerLastEPCallback(At(ExtensionPoint::OptimizerLast));
+  PB->registerFullLinkTimeOptimizationEarlyEPCallback(At(ExtensionPoint::LinkStart));
+  PB->registerFullLinkTimeOptimizationLastEPCallback(At(ExtensionPoint::LinkLast));
+}
+
+void np_on_peephole(PassBuilder *PB, RawClosure Raw) {
+  PB->registerPeepholeEPCallback([Extend = Closure(Raw)](FunctionPassManager &FPM, OptimizationLevel) { Extend(&FPM); });
+}
+
+void np_on_pipeline_element(PassBuilder *PB, RawClosure Raw) {
+  PB->registerPipelineParsingCallback([Parse = Closure(Raw)](StringRef Name, ModulePassManager &MPM, auto Inner) {
+    return Inner.empty() && Parse(Element{Name.str().c_str(), &MPM});
+  });
+}
+
+void np_add_callback(ModulePassManager *MPM, RawClosure Changes) { MPM->addPass(CallbackPass{{}, Closure(Changes)}); }
+
+void np_feed_libm_to_all(ModulePassManager *MPM, RawClosure IsWanted) {
+  MPM->addPass(createModuleToFunctionPassAdaptor(FeedLibm{{}, Closure(IsWanted)}));
+}
+
+void np_feed_libm(FunctionPassManager *FPM, RawClosure IsWanted) { FPM->addPass(FeedLibm{{}, Closure(IsWanted)}); }
 
 void np_declare_libm(const char *Name, const char *DeviceName) {
   LibFunc F;
@@ -128,23 +146,29 @@ void np_declare_libm(const char *Name, const char *DeviceName) {
     libm().setAvailableWithName(F, DeviceName);
 }
 
-void np_optimize(LLVMModuleRef M, const char *CPU, bool FeedsLibm, bool (*Run)(void *, Hook), void *State) {
-  Optimizer O(*unwrap(M), CPU);
-  if (O.TM && unwrap(M)->getDataLayout().isDefault())
-    unwrap(M)->setDataLayout(O.TM->createDataLayout());
-  hookPipelines(O.PB, [=](LLVMModuleRef, Hook H) { return Run(State, H); }, [=] { return FeedsLibm; });
-  O.PB.buildPerModuleDefaultPipeline(OptimizationLevel::O3).run(*unwrap(M), O.MAM);
+Optimizer *np_optimizer_new(LLVMModuleRef M, const char *CPU) { return new Optimizer(*unwrap(M), CPU); }
+
+void np_optimizer_free(Optimizer *O) { delete O; }
+
+PassBuilder *np_optimizer_builder(Optimizer *O) { return &O->PB; }
+
+FunctionAnalysisManager *np_optimizer_analyses(Optimizer *O) { return &O->FAM; }
+
+void np_run_default_pipeline(Optimizer *O, LLVMModuleRef M) {
+  if (O->TM && unwrap(M)->getDataLayout().isDefault())
+    unwrap(M)->setDataLayout(O->TM->createDataLayout());
+  O->PB.buildPerModuleDefaultPipeline(OptimizationLevel::O3).run(*unwrap(M), O->MAM);
 }
 
-LLVMErrorRef np_run_function_passes(LLVMValueRef *Functions, size_t Count, const char *CPU, const char *Pipeline) {
-  Optimizer O(*unwrap<Function>(Functions[0])->getParent(), CPU);
+LLVMErrorRef np_run_function_passes(Optimizer *O, LLVMValueRef *Functions, size_t Count, const char *Pipeline) {
   FunctionPassManager FPM;
-  if (Error E = O.PB.parsePassPipeline(FPM, Pipeline))
+  if (Error E = O->PB.parsePassPipeline(FPM, Pipeline))
     return wrap(std::move(E));
   for (LLVMValueRef Handle : ArrayRef(Functions, Count)) {
     Function &F = *unwrap<Function>(Handle);
-    FPM.run(F, O.FAM);
-    O.FAM.clear(F, F.getName());
+    O->FAM.clear(F, F.getName());
+    FPM.run(F, O->FAM);
+    O->FAM.clear(F, F.getName());
   }
   return nullptr;
 }

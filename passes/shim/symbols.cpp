@@ -62,11 +62,6 @@ void np_keep_through_link(LLVMValueRef Symbol) {
   appendToCompilerUsed(*Kept->getParent(), Kept);
 }
 
-void np_erase_symbol(LLVMValueRef Symbol) {
-  unwrap<GlobalValue>(Symbol)->removeDeadConstantUsers();
-  unwrap<GlobalValue>(Symbol)->eraseFromParent();
-}
-
 bool np_upgrade_annotations(LLVMModuleRef M) {
   NamedMDNode *List = unwrap(M)->getNamedMetadata("nvvm.annotations");
   if (!List)

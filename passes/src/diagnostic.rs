@@ -1,6 +1,6 @@
 //! Errors and warnings as values, and how they reach the host.
 
-use crate::llvm::{Location, Message, Module};
+use crate::llvm::{Location, Message, Scope};
 use std::collections::HashSet;
 use std::fmt;
 
@@ -71,7 +71,8 @@ impl Report {
     /// Sends the diagnostics to the handler of the module's context. LLVM's default handler exits if one is an error.
     pub fn emit(&self, module: &inkwell::module::Module) {
         eprint!("{}", self.printed);
-        let module = Module::from(module);
+        let scope = Scope::open(module);
+        let module = scope.module();
         let mut warnings_first: Vec<_> = self.diagnostics.iter().collect();
         warnings_first.sort_by_key(|diagnostic| diagnostic.severity == Severity::Error);
         for (index, diagnostic) in warnings_first.iter().enumerate() {

@@ -15,7 +15,7 @@ mod target;
 
 pub use diagnostic::{Diagnostic, Report, Severity};
 pub use inkwell;
-pub use llvm::{Hook, LLVM_VERSION, Location, Point};
+pub use llvm::{LLVM_VERSION, Location, PassBuilder};
 pub use options::{Options, Pass};
-pub use pipeline::{check_llvm_version, run, run_before_code_generation, run_hook};
+pub use pipeline::{check_llvm_version, register, run, run_before_code_generation};
 pub use target::{Ptx, Sm, Suffix, Target};

@@ -1,25 +1,16 @@
-//! The plugin's entry point, and the C side of the calls that `register.cpp` makes.
+//! The plugin's entry point, and the calls to and from `host.cpp`.
 #![allow(unsafe_code)]
 
-use nvptx_passes::inkwell::{llvm_sys::prelude::LLVMModuleRef, module::Module};
-use nvptx_passes::{Hook, LLVM_VERSION, Pass};
-use std::borrow::Cow;
+use crate::Machine;
+use nvptx_passes::inkwell::llvm_sys::{core::LLVMDisposeMessage, prelude::LLVMModuleRef};
+use nvptx_passes::inkwell::module::Module;
+use nvptx_passes::{LLVM_VERSION, PassBuilder};
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::mem::ManuallyDrop;
+use std::ptr::NonNull;
 use std::sync::LazyLock;
 
 type Text = *const c_char;
-
-#[repr(C)]
-struct Callbacks {
-    is_ours: unsafe extern "C" fn(Text) -> bool,
-    feeds_libm: unsafe extern "C" fn(Text, Text) -> bool,
-    run_element: unsafe extern "C" fn(LLVMModuleRef, Text, Text) -> bool,
-    run_hook: unsafe extern "C" fn(LLVMModuleRef, Text, Hook) -> bool,
-    run_for_machine: unsafe extern "C" fn(LLVMModuleRef, Text, Text, Text, bool) -> bool,
-}
-
-static CALLBACKS: Callbacks = Callbacks { is_ours, feeds_libm, run_element, run_hook, run_for_machine };
 
 /// `llvm::PassPluginLibraryInfo`.
 #[repr(C)]
@@ -27,14 +18,18 @@ struct PluginInfo {
     api_version: u32,
     name: Text,
     version: Text,
-    register: unsafe extern "C" fn(*mut c_void),
+    register: unsafe extern "C" fn(NonNull<c_void>),
     #[cfg(feature = "llvm22")]
     before_code_generation: unsafe extern "C" fn(LLVMModuleRef, *mut c_void, c_int, *mut c_void) -> bool,
 }
 
+// SAFETY: the host passes its own live objects, and each string is a new message that `take` disposes of.
 unsafe extern "C" {
-    fn np_register(pass_builder: *mut c_void, callbacks: &'static Callbacks);
-    fn np_before_code_generation(module: LLVMModuleRef, machine: *mut c_void, callbacks: &'static Callbacks) -> bool;
+    fn np_flags() -> *mut c_char;
+    fn np_machine_triple(machine: *mut c_void) -> *mut c_char;
+    fn np_machine_cpu(machine: *mut c_void) -> *mut c_char;
+    fn np_machine_features(machine: *mut c_void) -> *mut c_char;
+    fn np_machine_optimizes(machine: *mut c_void) -> bool;
 }
 
 // In Rust because a cdylib exports only Rust's symbols.
@@ -62,51 +57,26 @@ extern "C" fn np_check_llvm_version() -> bool {
     *IS_RIGHT
 }
 
-unsafe extern "C" fn register(pass_builder: *mut c_void) {
-    unsafe { np_register(pass_builder, &CALLBACKS) }
+unsafe extern "C" fn register(pass_builder: NonNull<c_void>) {
+    crate::register(&unsafe { PassBuilder::from_raw(pass_builder) });
 }
 
 #[cfg_attr(not(feature = "llvm22"), expect(dead_code, reason = "older hosts have no such callback"))]
-unsafe extern "C" fn before_code_generation(
-    module: LLVMModuleRef,
-    machine: *mut c_void,
-    _: c_int,
-    _: *mut c_void,
-) -> bool {
-    unsafe { np_before_code_generation(module, machine, &CALLBACKS) }
+unsafe extern "C" fn before_code_generation(module: LLVMModuleRef, raw: *mut c_void, _: c_int, _: *mut c_void) -> bool {
+    let [triple, cpu, features] =
+        unsafe { [np_machine_triple(raw), np_machine_cpu(raw), np_machine_features(raw)].map(|it| take(it)) };
+    let machine = Machine { triple, cpu, features, optimize: unsafe { np_machine_optimizes(raw) } };
+    // The host keeps its module.
+    crate::before_code_generation(&ManuallyDrop::new(unsafe { Module::new(module) }), &machine)
 }
 
-unsafe fn text<'a>(text: Text) -> Cow<'a, str> {
-    unsafe { CStr::from_ptr(text) }.to_string_lossy()
+/// The text of the host's `-nvptx-passes=` options.
+pub fn flags() -> String {
+    unsafe { take(np_flags()) }
 }
 
-/// The host keeps its module.
-unsafe fn borrow<'a>(module: LLVMModuleRef) -> ManuallyDrop<Module<'a>> {
-    ManuallyDrop::new(unsafe { Module::new(module) })
-}
-
-unsafe extern "C" fn is_ours(element: Text) -> bool {
-    Pass::with_parameters(&unsafe { text(element) }).is_some()
-}
-
-unsafe extern "C" fn feeds_libm(flags: Text, element: Text) -> bool {
-    unsafe { crate::feeds_libm(&text(flags), &text(element)) }
-}
-
-unsafe extern "C" fn run_element(module: LLVMModuleRef, flags: Text, element: Text) -> bool {
-    unsafe { crate::run_element(&borrow(module), &text(flags), &text(element)) }
-}
-
-unsafe extern "C" fn run_hook(module: LLVMModuleRef, flags: Text, hook: Hook) -> bool {
-    unsafe { crate::run_hook(&borrow(module), &text(flags), hook) }
-}
-
-unsafe extern "C" fn run_for_machine(
-    module: LLVMModuleRef,
-    flags: Text,
-    cpu: Text,
-    features: Text,
-    optimize: bool,
-) -> bool {
-    unsafe { crate::run_for_machine(&borrow(module), &text(flags), &text(cpu), &text(features), optimize) }
+unsafe fn take(message: *mut c_char) -> String {
+    let text = unsafe { CStr::from_ptr(message) }.to_string_lossy().into_owned();
+    unsafe { LLVMDisposeMessage(message) };
+    text
 }

@@ -1,59 +1,43 @@
 //! `libnvptxpasses.so`: the passes as a plugin for `opt -load-pass-plugin=` and `clang -fpass-plugin=`.
-//!
-//! `flags` is the text of the host's `-nvptx-passes=` options. `element` is one of a pipeline string, such as
-//! `nvptx-remap-libm<raise>`, and its parameters override the flags.
 
 mod ffi;
 
 use nvptx_passes::inkwell::module::Module;
-use nvptx_passes::{Hook, Options, Pass, Point, Report};
+use nvptx_passes::{Options, PassBuilder};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 // The shared library is the C API too.
 use nvptxpasses_c as _;
 
-fn options(flags: &str, parameters: &str) -> Result<Options, Report> {
-    Options::read(&format!("{flags};{parameters}"))
+/// clang announces code generation too, but its optimiser has done the job by then. llc has no optimiser.
+static HOST_OPTIMIZES: AtomicBool = AtomicBool::new(false);
+
+/// The target that a host generates code for.
+struct Machine {
+    triple: String,
+    cpu: String,
+    features: String,
+    optimize: bool,
 }
 
-/// Whether TargetLibraryInfo is fed after this element or, with no element, in the default pipelines.
-fn feeds_libm(flags: &str, element: &str) -> bool {
-    match Pass::with_parameters(element) {
-        Some((pass, parameters)) => {
-            pass == Pass::RemapLibm && options(flags, parameters).is_ok_and(|it| it.raise && it.feeds_libm())
-        }
-        None => options(flags, "").is_ok_and(|options| options.feeds_libm()),
-    }
-}
-
-/// Returns whether the module changed.
-fn run_element(module: &Module, flags: &str, element: &str) -> bool {
-    let Some((pass, parameters)) = Pass::with_parameters(element) else { return false };
-    let report = options(flags, parameters).map_or_else(|bad| bad, |options| nvptx_passes::run(module, pass, &options));
-    report.emit(module);
-    report.changed
-}
-
-/// Returns whether the module changed.
-fn run_hook(module: &Module, flags: &str, hook: Hook) -> bool {
-    let options = options(flags, "").unwrap_or_else(|bad| {
-        if hook.point == Point::Start {
-            bad.emit(module);
-        }
-        Options::default()
-    });
-    nvptx_passes::run_hook(module, hook, &options)
+fn register(builder: &PassBuilder<'static>) {
+    HOST_OPTIMIZES.store(true, Ordering::Relaxed);
+    nvptx_passes::register(builder, ffi::flags);
 }
 
 /// The whole job inside llc, whose own target is the one that counts. Returns whether the module is refused.
-fn run_for_machine(module: &Module, flags: &str, cpu: &str, features: &str, optimize: bool) -> bool {
+fn before_code_generation(module: &Module, machine: &Machine) -> bool {
     const LLC_DEFAULT: &str = "sm_30";
-    let sm = if cpu.is_empty() { LLC_DEFAULT } else { cpu };
-    let report = options(flags, &format!("sm={sm}")).map_or_else(
+    if HOST_OPTIMIZES.load(Ordering::Relaxed) || !machine.triple.starts_with("nvptx") {
+        return false;
+    }
+    let sm = if machine.cpu.is_empty() { LLC_DEFAULT } else { &machine.cpu };
+    let report = Options::read(&format!("{};sm={sm}", ffi::flags())).map_or_else(
         |bad| bad,
         |mut options| {
-            let stated = features.split(',').filter(|it| it.starts_with("+ptx")).filter_map(|it| it.parse().ok()).max();
-            options.ptx = stated.or_else(|| options.sm?.first_ptx());
-            nvptx_passes::run_before_code_generation(module, optimize, &options)
+            let versions = machine.features.split(',').filter(|it| it.starts_with("+ptx"));
+            options.ptx = versions.filter_map(|it| it.parse().ok()).max().or_else(|| options.sm?.first_ptx());
+            nvptx_passes::run_before_code_generation(module, machine.optimize, &options)
         },
     );
     report.emit(module);

@@ -14,12 +14,12 @@ enum Extension {
 
 /// An object plus scaled indices.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Base {
-    pub object: Value,
-    indices: Vec<(Value, Extension, i64)>,
+pub struct Base<'m> {
+    pub object: Value<'m>,
+    indices: Vec<(Value<'m>, Extension, i64)>,
 }
 
-pub fn split(module: Module, pointer: Value) -> (Base, i64) {
+pub fn split<'m>(module: Module<'m>, pointer: Value<'m>) -> (Base<'m>, i64) {
     let (mut base, mut offset) = (Base { object: pointer, indices: Vec::new() }, 0i64);
     let mut pending = Vec::new();
     for _ in 0..STEP_LIMIT {
@@ -58,10 +58,10 @@ pub fn split(module: Module, pointer: Value) -> (Base, i64) {
     (base, offset)
 }
 
-type Index = (Value, Extension, i64);
+type Index<'m> = (Value<'m>, Extension, i64);
 
 /// What a `getelementptr` adds: the offset of its fields, and its other indices.
-fn steps_of(module: Module, pointer: Value) -> Option<(i64, Vec<Index>)> {
+fn steps_of<'m>(module: Module<'m>, pointer: Value<'m>) -> Option<(i64, Vec<Index<'m>>)> {
     let (mut ty, mut fields, mut indices) = (pointer.indexed_type()?, 0, Vec::new());
     for (position, index) in pointer.operands().skip(1).enumerate() {
         if position > 0 && ty.kind() == TypeKind::Struct {
@@ -76,7 +76,7 @@ fn steps_of(module: Module, pointer: Value) -> Option<(i64, Vec<Index>)> {
     Some((fields, indices))
 }
 
-impl Base {
+impl<'m> Base<'m> {
     /// The alignment of the indices together, up to `limit`.
     pub fn index_alignment(&self, module: Module, limit: u32) -> u32 {
         let zeros =

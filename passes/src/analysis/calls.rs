@@ -5,7 +5,7 @@ use crate::llvm::{Function, Inst, Value};
 use std::collections::HashSet;
 
 /// The functions that `roots` can reach, and the roots themselves.
-pub fn reachable(roots: impl IntoIterator<Item = Function>) -> HashSet<Function> {
+pub fn reachable<'m>(roots: impl IntoIterator<Item = Function<'m>>) -> HashSet<Function<'m>> {
     let mut seen = HashSet::new();
     search(roots, &mut seen, |_, _| {});
     seen.into_iter().filter_map(Value::as_function).collect()

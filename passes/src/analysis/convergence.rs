@@ -29,10 +29,10 @@ const COLLECTIVE: &[&str] = &[
 ];
 
 /// The functions and calls that lead to a barrier or a warp operation, and do not say so.
-pub fn unmarked(module: Module) -> Vec<Value> {
+pub fn unmarked<'m>(module: Module<'m>) -> Vec<Value<'m>> {
     let (mut found, mut indirect) = (Vec::new(), Vec::new());
     let mut pending: Vec<_> = module.functions().filter(|&it| it.has_attribute(CONVERGENT) || is_unknown(it)).collect();
-    let mut add_call = |call: Inst, pending: &mut Vec<_>| {
+    let mut add_call = |call: Inst<'m>, pending: &mut Vec<_>| {
         found.extend((!call.has_call_attribute(CONVERGENT)).then_some(*call));
         pending.push(call.function());
     };

@@ -5,6 +5,8 @@ pub mod back_end_limits;
 pub mod calls;
 pub mod convergence;
 pub mod guards;
+pub mod lanes;
+pub mod loops;
 pub mod math;
 pub mod needs;
 pub mod pointers;

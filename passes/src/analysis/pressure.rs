@@ -15,11 +15,11 @@ const TEMPORARIES: u32 = 8;
 
 /// Remembers each function's estimate, so it must not outlive a change to the module.
 #[derive(Default)]
-pub struct Pressures(HashMap<Function, u32>);
+pub struct Pressures<'m>(HashMap<Function<'m>, u32>);
 
-impl Pressures {
+impl<'m> Pressures<'m> {
     /// Includes the functions that it calls.
-    pub fn of(&mut self, function: Function) -> u32 {
+    pub fn of(&mut self, function: Function<'m>) -> u32 {
         let (mut pending, mut opened) = (vec![function], HashSet::default());
         while let Some(&next) = pending.last() {
             if self.0.contains_key(&next) {
@@ -65,14 +65,14 @@ impl Pressures {
 }
 
 #[derive(Default)]
-struct Live {
-    values: HashSet<Value>,
+struct Live<'m> {
+    values: HashSet<Value<'m>>,
     words: u32,
 }
 
-impl Live {
+impl<'m> Live<'m> {
     /// Says whether it is new.
-    fn add(&mut self, module: Module, value: Value) -> bool {
+    fn add(&mut self, module: Module<'m>, value: Value<'m>) -> bool {
         let is_new = self.values.insert(value);
         self.words += if is_new { words(module, value) } else { 0 };
         is_new
@@ -80,12 +80,12 @@ impl Live {
 }
 
 /// What is live at the end of each block. `None` if that is more than any thread holds.
-fn live_out(function: Function) -> Option<HashMap<Block, Live>> {
+fn live_out<'m>(function: Function<'m>) -> Option<HashMap<Block<'m>, Live<'m>>> {
     let (module, mut predecessors) = (function.module(), HashMap::<Block, Vec<Block>>::default());
     for block in function.blocks() {
         block.successors().for_each(|next| predecessors.entry(next).or_default().push(block));
     }
-    let before = |block: Block, value: Value| {
+    let before = |block: Block<'m>, value: Value<'m>| {
         let is_defined_here = value.as_inst().is_some_and(|inst| inst.block() == block);
         predecessors
             .get(&block)
@@ -121,9 +121,9 @@ fn is_free(inst: Inst) -> bool {
 }
 
 /// The value whose registers an operand takes. A kernel's parameters, stack addresses and predicates take none.
-fn held_as(operand: Value) -> Option<Value> {
+fn held_as<'m>(operand: Value<'m>) -> Option<Value<'m>> {
     const LONGEST_CHAIN: usize = 8;
-    let source = |value: &Value| value.as_inst().filter(|&inst| is_free(inst)).map(|inst| inst.operand(0));
+    let source = |value: &Value<'m>| value.as_inst().filter(|&inst| is_free(inst)).map(|inst| inst.operand(0));
     let value = std::iter::successors(Some(operand), source).take(LONGEST_CHAIN).last()?;
     let is_held = match value.parameter_of() {
         Some(function) => !function.is_kernel(),

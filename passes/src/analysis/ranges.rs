@@ -120,12 +120,12 @@ impl Range {
 
 /// Answers questions about one function.
 pub struct Ranges<'a> {
-    analyses: &'a Analyses,
-    assumed: HashMap<Value, Vec<(Inst, Range)>>,
+    analyses: &'a Analyses<'a>,
+    assumed: HashMap<Value<'a>, Vec<(Inst<'a>, Range)>>,
 }
 
 impl<'a> Ranges<'a> {
-    pub fn of(function: Function, analyses: &'a Analyses) -> Self {
+    pub fn of(function: Function<'a>, analyses: &'a Analyses<'a>) -> Self {
         let mut assumed = HashMap::<_, Vec<_>>::new();
         if let Some(assume) = function.module().function("llvm.assume") {
             for call in function.instructions().filter(|inst| inst.callee() == Some(assume)) {

@@ -5,16 +5,16 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 #[derive(Clone, Copy)]
-pub struct Reference {
+pub struct Reference<'m> {
     /// `None` in an initialiser or an alias.
-    pub at: Option<Inst>,
-    pub to: Global,
+    pub at: Option<Inst<'m>>,
+    pub to: Global<'m>,
 }
 
-pub struct References(HashMap<Global, Vec<Reference>>);
+pub struct References<'m>(HashMap<Global<'m>, Vec<Reference<'m>>>);
 
 /// The instructions and symbols that mention `symbol`, directly or inside constants.
-pub fn mentions(symbol: impl Into<Value>) -> Vec<Value> {
+pub fn mentions<'m>(symbol: impl Into<Value<'m>>) -> Vec<Value<'m>> {
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
     let mut pending = vec![symbol.into()];
     while let Some(value) = pending.pop() {
@@ -32,7 +32,7 @@ pub fn roots(module: Module) -> impl Iterator<Item = Global> {
     module.symbols().filter(|symbol| !symbol.is_declaration()).filter(stays)
 }
 
-impl References {
+impl<'m> References<'m> {
     /// Leaves out the instructions that do not `count`.
     pub fn of(module: Module, counts: impl Fn(Inst) -> bool) -> References {
         let mut references = HashMap::<Global, Vec<Reference>>::new();
@@ -49,12 +49,12 @@ impl References {
         References(references)
     }
 
-    pub fn from(&self, symbol: Global) -> &[Reference] {
+    pub fn from(&self, symbol: Global<'m>) -> &[Reference<'m>] {
         self.0.get(&symbol).map_or(&[], Vec::as_slice)
     }
 
     /// For each cycle among the references that `follows` picks, a reference that closes it.
-    pub fn closing_cycles(&self, module: Module, follows: impl Fn(&Reference) -> bool) -> Vec<Reference> {
+    pub fn closing_cycles(&self, module: Module<'m>, follows: impl Fn(&Reference<'m>) -> bool) -> Vec<Reference<'m>> {
         let (mut closing, mut is_open) = (Vec::new(), HashMap::new());
         for start in module.symbols() {
             let mut path = Vec::new();

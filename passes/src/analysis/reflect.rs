@@ -16,8 +16,8 @@ pub const FUNCTIONS: [&str; 6] = [
 pub const NAME_IS_NOT_CONSTANT: &str = "the argument of a reflect query must be a constant string";
 pub const NAME_HELP: &str = "write the name in the call, as in __nvvm_reflect(\"__CUDA_ARCH\")";
 
-pub struct Query {
-    pub call: Inst,
+pub struct Query<'m> {
+    pub call: Inst<'m>,
     /// `None` when the argument is not a constant string.
     pub name: Option<Vec<u8>>,
 }

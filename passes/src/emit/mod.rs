@@ -1,3 +1,4 @@
 //! Device code, written in Rust.
 
+pub mod checks;
 pub mod math;

@@ -8,10 +8,10 @@ const LONGEST_CHAIN: usize = 12;
 
 /// Searches breadth first from `roots`, through calls and through references that could become calls. `visit` gets
 /// each function that is not yet in `seen`, with the instruction that leads to it.
-pub fn search(
-    roots: impl IntoIterator<Item = Function>,
-    seen: &mut HashSet<Value>,
-    mut visit: impl FnMut(Function, Inst),
+pub fn search<'m>(
+    roots: impl IntoIterator<Item = Function<'m>>,
+    seen: &mut HashSet<Value<'m>>,
+    mut visit: impl FnMut(Function<'m>, Inst<'m>),
 ) {
     let mut queue: VecDeque<_> = roots.into_iter().filter(|&root| seen.insert(root.into())).collect();
     while let Some(caller) = queue.pop_front() {

@@ -9,42 +9,74 @@ pub mod registers;
 pub mod user_lines;
 
 use crate::diagnostic::{Diagnostic, Report, Severity};
-use crate::llvm::{Frame, Function, Hook, Inst, Module, Value};
-use crate::options::Options;
+use crate::llvm::{Analyses, AnalysisCache, Frame, Function, Inst, Module, Optimizer, Value};
+use crate::options::{Options, Pass};
 use crate::target::Target;
 use call_chains::CallChains;
 use std::cell::OnceCell;
 use std::ffi::CStr;
 
-pub struct Job<'a> {
-    pub module: Module,
-    pub options: &'a Options,
+/// What the host's pipeline says of the compilation.
+#[derive(Clone, Copy)]
+pub struct Stage {
     /// False at `-O0`.
     pub optimize: bool,
+    /// Whether an LTO link is still to come.
+    pub before_link: bool,
+    /// Whether this is ThinLTO, before the link or after it, when the module is still one of several.
+    pub thin: bool,
+}
+
+pub struct Job<'a> {
+    pub module: Module<'a>,
+    pub options: &'a Options,
+    pub stage: Stage,
     /// Whether the pass was named by itself, so that what runs around it is the user's choice.
     pub is_alone: bool,
-    /// Whether an LTO link follows, which may still define what the module declares.
-    pub before_link: bool,
-    /// Whether the module is one of several in ThinLTO.
-    pub thin: bool,
     pass: &'static CStr,
     report: &'a mut Report,
+    cache: &'a AnalysisCache<'a>,
     target: OnceCell<Option<Target>>,
     call_chains: OnceCell<CallChains>,
 }
 
+impl Stage {
+    /// An optimising pipeline with no LTO.
+    pub const PLAIN: Stage = Stage { optimize: true, before_link: false, thin: false };
+}
+
 impl<'a> Job<'a> {
+    /// A pass that is named by itself has no `stage`.
     pub fn new(
-        module: Module,
+        module: Module<'a>,
         options: &'a Options,
-        hook: Option<Hook>,
-        pass: &'static CStr,
+        stage: Option<Stage>,
+        pass: Pass,
+        cache: &'a AnalysisCache<'a>,
         report: &'a mut Report,
     ) -> Self {
-        let (optimize, is_alone) = (hook.is_none_or(|hook| hook.optimize), hook.is_none());
-        let (before_link, thin) = hook.map_or((false, false), |hook| (hook.before_link, hook.thin));
-        let (target, call_chains) = (OnceCell::new(), OnceCell::new());
-        Job { module, options, optimize, is_alone, before_link, thin, pass, report, target, call_chains }
+        let (stage, is_alone) = (stage.unwrap_or(Stage::PLAIN), stage.is_none());
+        let (pass, target, call_chains) = (pass.c_name(), OnceCell::new(), OnceCell::new());
+        Job { module, options, stage, is_alone, pass, report, cache, target, call_chains }
+    }
+
+    /// LLVM's analyses of a definition, which it keeps from one question and one step to the next until code changes.
+    pub fn analyses<'f>(&self, function: Function<'f>) -> Analyses<'f>
+    where
+        'a: 'f,
+    {
+        self.cache.of(function, || self.new_optimizer())
+    }
+
+    /// Runs a pipeline such as `sroa,simplifycfg` on definitions, `optnone` ones aside. It ends the handles into them.
+    pub fn run_function_passes(&self, functions: &[Function], pipeline: &str) {
+        if !functions.is_empty() {
+            self.cache.optimizer(|| self.new_optimizer()).run_function_passes(functions, pipeline);
+        }
+    }
+
+    fn new_optimizer(&self) -> Optimizer {
+        Optimizer::new(self.module, &Target::cpu(self.target()))
     }
 
     /// `None` when neither the options nor the module name an architecture.
@@ -54,18 +86,13 @@ impl<'a> Job<'a> {
 
     /// Whether lowering is left to the LTO link.
     pub fn defers_to_link(&self) -> bool {
-        front_end::waits_for_link(self.module, self.before_link)
+        front_end::waits_for_link(self.module, self.stage.before_link)
     }
 
     /// Whether no other device code will share the GPU's limited memories with this module.
     pub fn sees_whole_program(&self) -> bool {
         let is_whole_cuda = front_end::is_offload(self.module) && invocation::compiles_whole_cuda_program();
-        !self.before_link && (self.options.whole_program || is_whole_cuda)
-    }
-
-    /// LLVM's name for the architecture; empty when there is none.
-    pub fn cpu(&self) -> String {
-        self.target().map_or(String::new(), |target| target.sm.to_string())
+        !self.stage.before_link && (self.options.whole_program || is_whole_cuda)
     }
 
     /// Whether code in this function may be made faster, and not only made to compile.
@@ -74,7 +101,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn may_inline_into(&self, function: Function) -> bool {
-        self.optimize && !function.has_attribute("optnone") && !function.has_attribute("strictfp")
+        self.stage.optimize && !function.has_attribute("optnone") && !function.has_attribute("strictfp")
     }
 
     /// Every change to the module must be told, here or by `rewrote`, or the host keeps stale analyses.
@@ -120,12 +147,12 @@ impl<'a> Job<'a> {
     }
 
     /// Reports at an instruction, a function or a variable.
-    pub fn error(&mut self, at: impl Into<Value>, message: impl Into<String>, help: impl Into<String>) {
+    pub fn error<'v>(&mut self, at: impl Into<Value<'v>>, message: impl Into<String>, help: impl Into<String>) {
         let diagnostic = self.locate(at.into(), Diagnostic::error(message, help));
         self.report(diagnostic);
     }
 
-    pub fn warning(&mut self, at: impl Into<Value>, message: impl Into<String>, help: impl Into<String>) {
+    pub fn warning<'v>(&mut self, at: impl Into<Value<'v>>, message: impl Into<String>, help: impl Into<String>) {
         let diagnostic = self.locate(at.into(), Diagnostic::error(message, help));
         self.report(Diagnostic { severity: Severity::Warning, ..diagnostic });
     }

@@ -14,7 +14,7 @@ pub fn has_room(function: Function) -> bool {
 
 /// Notes that this function's code, and so its callers', will differ from stock clang's in what it keeps in registers.
 pub fn note_change(job: &Job, function: Function) {
-    let mut pending = if job.is_alone || !job.optimize { Vec::new() } else { vec![function] };
+    let mut pending = if job.is_alone || !job.stage.optimize { Vec::new() } else { vec![function] };
     while let Some(changed) = pending.pop() {
         if changed.attribute(CHANGED).is_none() {
             changed.set_attribute(CHANGED, "");

@@ -1,81 +1,141 @@
-//! What LLVM can work out about one function.
+//! What LLVM can work out about one function, from an analysis manager that keeps it until code changes.
 
+use super::scope::{self, Scoped};
 use super::sys::prelude::*;
-use super::{Block, Function, Inst, Value};
+use super::{Function, Inst, Module, Optimizer, Value};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{HashMap, HashSet};
 use std::ffi::c_void;
+use std::marker::PhantomData;
+use std::ptr::NonNull;
 
+// SAFETY: `Analyses::manager` has dropped whatever an edit outdated, and each wrapper asserts the kinds of its handles.
 unsafe extern "C" {
-    fn np_analyse(function: LLVMValueRef) -> *mut c_void;
-    fn np_dispose_analyses(analyses: *mut c_void);
-    fn np_loop_header(analyses: *mut c_void, block: LLVMBasicBlockRef) -> LLVMBasicBlockRef;
-    fn np_innermost_header(analyses: *mut c_void, block: LLVMBasicBlockRef) -> LLVMBasicBlockRef;
-    fn np_request_unrolling(analyses: *mut c_void, block: LLVMBasicBlockRef, count: u32) -> bool;
+    fn np_outdate(manager: *mut c_void, function: LLVMValueRef);
     fn np_is_harmless(inst: LLVMValueRef) -> bool;
-    fn np_is_loop_invariant(analyses: *mut c_void, value: LLVMValueRef, at: LLVMValueRef) -> bool;
-    fn np_assume_holds_at(analyses: *mut c_void, assume: LLVMValueRef, at: LLVMValueRef) -> bool;
+    fn np_assume_holds_at(manager: *mut c_void, assume: LLVMValueRef, at: LLVMValueRef) -> bool;
     fn np_integer_range(
-        analyses: *mut c_void,
+        manager: *mut c_void,
         value: LLVMValueRef,
         signed: bool,
         at: LLVMValueRef,
         low: &mut f64,
         high: &mut f64,
     );
+    fn np_may_write_to(manager: *mut c_void, writer: LLVMValueRef, access: LLVMValueRef) -> bool;
+    fn np_spread_divergence(
+        manager: *mut c_void,
+        function: LLVMValueRef,
+        values: *const Value,
+        varies: *mut bool,
+        count: usize,
+    );
 }
 
-/// Valid until the function changes.
-pub struct Analyses(*mut c_void);
+/// `llvm::FunctionAnalysisManager`.
+#[derive(Clone, Copy)]
+pub struct AnalysisManager<'a>(NonNull<c_void>, Scoped<'a>);
 
-impl Analyses {
-    pub fn of(function: Function) -> Analyses {
+impl AnalysisManager<'_> {
+    /// It must outlive the result, and hold nothing that is outdated.
+    pub(super) unsafe fn from_raw(raw: NonNull<c_void>) -> Self {
+        AnalysisManager(raw, PhantomData)
+    }
+}
+
+/// The host's analysis manager, or else one of our own, and which of its results are still true.
+pub struct AnalysisCache<'m> {
+    host: Option<AnalysisManager<'m>>,
+    own: OnceCell<Optimizer>,
+    edits_at_start: u64,
+    /// The count of edits when each function's results were last dropped.
+    edits_seen: RefCell<HashMap<LLVMValueRef, u64>>,
+}
+
+impl<'m> AnalysisCache<'m> {
+    /// Make it before the first edit: the host's results are taken for true until then.
+    pub fn new(_: Module<'m>, host: Option<AnalysisManager<'m>>) -> Self {
+        AnalysisCache { host, own: OnceCell::new(), edits_at_start: scope::edits(), edits_seen: RefCell::default() }
+    }
+
+    /// Our own optimiser, which is made when it is first needed.
+    pub fn optimizer(&self, make: impl FnOnce() -> Optimizer) -> &Optimizer {
+        self.own.get_or_init(make)
+    }
+
+    pub fn of<'a>(&'a self, function: Function<'a>, make: impl FnOnce() -> Optimizer) -> Analyses<'a> {
         assert!(!function.is_declaration());
-        Analyses(unsafe { np_analyse(function.raw()) })
+        let manager = self.host.unwrap_or_else(|| self.optimizer(make).analyses());
+        Analyses { cache: self, manager, function, edits_seen: Cell::new(None) }
+    }
+}
+
+/// It borrows the module, whose functions its own results refer to.
+impl Drop for AnalysisCache<'_> {
+    fn drop(&mut self) {
+        self.own.take();
+    }
+}
+
+/// Its answers are about the function as it is now. The first question after any edit makes LLVM start again, so ask all
+/// questions first.
+pub struct Analyses<'a> {
+    cache: &'a AnalysisCache<'a>,
+    manager: AnalysisManager<'a>,
+    pub function: Function<'a>,
+    edits_seen: Cell<Option<u64>>,
+}
+
+impl<'a> Analyses<'a> {
+    pub(super) fn manager(&self) -> *mut c_void {
+        let (edits, Analyses { cache, manager, .. }) = (scope::edits(), self);
+        if self.edits_seen.replace(Some(edits)) != Some(edits)
+            && cache.edits_seen.borrow_mut().insert(self.function.raw(), edits).unwrap_or(cache.edits_at_start) != edits
+        {
+            assert!(!self.function.is_declaration());
+            unsafe { np_outdate(manager.0.as_ptr(), self.function.raw()) };
+        }
+        manager.0.as_ptr()
     }
 
-    pub fn is_in_loop(&self, block: Block) -> bool {
-        self.loop_header(block).is_some()
-    }
-
-    /// The header of the smallest loop that holds the block.
-    pub fn loop_header(&self, block: Block) -> Option<Block> {
-        Some(Block(unsafe { np_loop_header(self.0, block.0) })).filter(|header| !header.0.is_null())
-    }
-
-    /// The header of the block's loop, if that loop holds no other.
-    pub fn innermost_header(&self, block: Block) -> Option<Block> {
-        Some(Block(unsafe { np_innermost_header(self.0, block.0) })).filter(|header| !header.0.is_null())
-    }
-
-    /// Marks the block's loop for LLVM's unroller, unless it is marked already, and says whether it did.
-    pub fn request_unrolling(&self, block: Block, count: u32) -> bool {
-        unsafe { np_request_unrolling(self.0, block.0, count) }
-    }
-
-    /// Whether `at` is in a loop and `value` comes from outside the innermost one.
-    pub fn is_loop_invariant(&self, value: Value, at: Inst) -> bool {
-        unsafe { np_is_loop_invariant(self.0, value.0, at.raw()) }
+    fn own(&self, inst: Inst) -> LLVMValueRef {
+        assert!(inst.function() == self.function);
+        inst.raw()
     }
 
     pub fn assume_holds_at(&self, assume: Inst, at: Inst) -> bool {
-        unsafe { np_assume_holds_at(self.0, assume.raw(), at.raw()) }
+        unsafe { np_assume_holds_at(self.manager(), self.own(assume), self.own(at)) }
     }
 
     /// The least and the greatest that a scalar integer can be at an instruction, each rounded to a double.
     pub fn integer_range(&self, value: Value, signed: bool, at: Inst) -> (f64, f64) {
         assert!(value.ty().int_width().is_some());
         let (mut low, mut high) = (0.0, 0.0);
-        unsafe { np_integer_range(self.0, value.0, signed, at.raw(), &mut low, &mut high) };
+        unsafe { np_integer_range(self.manager(), value.raw(), signed, self.own(at), &mut low, &mut high) };
         (low, high)
     }
-}
 
-impl Drop for Analyses {
-    fn drop(&mut self) {
-        unsafe { np_dispose_analyses(self.0) }
+    /// Whether `writer` may change what a load, a store or an atomic accesses, in any trip of any loop.
+    pub fn may_write_to(&self, writer: Inst, access: Inst) -> bool {
+        assert!(access.accessed_pointer().is_some());
+        unsafe { np_may_write_to(self.manager(), self.own(writer), self.own(access)) }
+    }
+
+    /// The parameters and instructions that differ between threads, given those that do so by themselves. A terminator is
+    /// among them if threads may part there.
+    pub fn spread_divergence(&self, is_source: impl Fn(Value) -> bool) -> HashSet<Value<'a>> {
+        let function = self.function;
+        let values: Vec<_> =
+            function.parameters().into_iter().chain(function.instructions().map(Value::from)).collect();
+        let mut varies: Vec<_> = values.iter().map(|&value| is_source(value)).collect();
+        unsafe {
+            np_spread_divergence(self.manager(), function.raw(), values.as_ptr(), varies.as_mut_ptr(), values.len())
+        };
+        values.into_iter().zip(varies).filter_map(|(value, varies)| varies.then_some(value)).collect()
     }
 }
 
-impl Inst {
+impl Inst<'_> {
     /// Whether it only computes a value, and may run on any operands.
     pub fn is_harmless(self) -> bool {
         unsafe { np_is_harmless(self.raw()) }

@@ -4,19 +4,20 @@ use super::sys::{core::*, prelude::*};
 use super::{Function, Global, LLVM_VERSION, c_string};
 use std::ffi::c_char;
 
+// SAFETY: the shim's two functions accept any symbol, and keys are C strings that outlive the call.
 unsafe extern "C" {
     fn np_has_annotations(module: LLVMModuleRef) -> bool;
     fn np_annotation(symbol: LLVMValueRef, key: *const c_char, number: *mut u64) -> bool;
 }
 
-impl Global {
+impl Global<'_> {
     pub fn annotation(self, key: &str) -> Option<u64> {
         let mut number = 0;
         unsafe { np_annotation(self.raw(), c_string(key).as_ptr(), &mut number) }.then_some(number)
     }
 }
 
-impl Function {
+impl Function<'_> {
     /// Whether only an annotation says that this is a kernel.
     pub fn is_annotated_kernel(self) -> bool {
         !self.has_kernel_convention() && self.annotation("kernel") == Some(1)

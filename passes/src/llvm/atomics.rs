@@ -1,13 +1,15 @@
 //! Atomic accesses and fences: their orderings, scopes and operations.
 
-use super::sys::LLVMAtomicOrdering::LLVMAtomicOrderingMonotonic as Relaxed;
+use super::sys::LLVMAtomicOrdering::{LLVMAtomicOrderingMonotonic as Relaxed, *};
 use super::sys::{LLVMAtomicOrdering, core::*, prelude::*};
 use super::{Builder, Expr, Inst, Module, Opcode, UNNAMED, Value, copy_text, literal};
 use std::ffi::c_char;
+use std::fmt;
 
+// SAFETY: each wrapper asserts that it has an atomic of the kind that LLVM casts to. Names are LLVM's own literals.
 unsafe extern "C" {
     fn np_atomic_operation_name(inst: LLVMValueRef) -> *const c_char;
-    fn np_atomic_ordering_name(inst: LLVMValueRef) -> *const c_char;
+    fn np_atomic_ordering(inst: LLVMValueRef) -> LLVMAtomicOrdering;
     fn np_atomic_scope_name(inst: LLVMValueRef, length: *mut usize) -> *const c_char;
     fn np_build_atomic_operation(builder: LLVMBuilderRef, atomic: LLVMValueRef, old: LLVMValueRef) -> LLVMValueRef;
 }
@@ -31,10 +33,58 @@ pub enum Update {
     UDecWrap,
 }
 
-/// An atomic instruction's synchronisation, in the words of IR.
+const UPDATES: [(Update, &str); 13] = [
+    (Update::Xchg, "xchg"),
+    (Update::Add, "add"),
+    (Update::Sub, "sub"),
+    (Update::And, "and"),
+    (Update::Or, "or"),
+    (Update::Xor, "xor"),
+    (Update::Max, "max"),
+    (Update::Min, "min"),
+    (Update::UMax, "umax"),
+    (Update::UMin, "umin"),
+    (Update::FAdd, "fadd"),
+    (Update::UIncWrap, "uinc_wrap"),
+    (Update::UDecWrap, "udec_wrap"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ordering {
+    Unordered,
+    Monotonic,
+    Acquire,
+    Release,
+    AcquireRelease,
+    Sequential,
+}
+
+/// In the order of the enum, each with its word in IR.
+const ORDERINGS: [(Ordering, LLVMAtomicOrdering, &str); 6] = [
+    (Ordering::Unordered, LLVMAtomicOrderingUnordered, "unordered"),
+    (Ordering::Monotonic, Relaxed, "monotonic"),
+    (Ordering::Acquire, LLVMAtomicOrderingAcquire, "acquire"),
+    (Ordering::Release, LLVMAtomicOrderingRelease, "release"),
+    (Ordering::AcquireRelease, LLVMAtomicOrderingAcquireRelease, "acq_rel"),
+    (Ordering::Sequential, LLVMAtomicOrderingSequentiallyConsistent, "seq_cst"),
+];
+
+impl Ordering {
+    fn raw(self) -> LLVMAtomicOrdering {
+        ORDERINGS[self as usize].1
+    }
+}
+
+impl fmt::Display for Ordering {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(ORDERINGS[*self as usize].2)
+    }
+}
+
+/// An atomic instruction's synchronisation.
 pub struct Synchronisation {
     /// For a `cmpxchg`, the stronger of its two.
-    pub ordering: &'static str,
+    pub ordering: Ordering,
     /// Empty for the whole system.
     pub scope: String,
 }
@@ -45,14 +95,14 @@ const AVOIDED_SPACES: &str = "noalias.addrspace";
 impl<'b> Expr<'b> {
     /// Gives the old value. The empty scope is the whole system.
     pub fn relaxed_update(self, update: Update, value: Expr, scope: &str) -> Expr<'b> {
-        let (raw, scope) = (self.builder.raw, self.builder.module().scope_named(scope));
+        let (raw, scope) = (self.builder.raw(), self.builder.module().scope_named(scope));
         let built = unsafe { LLVMBuildAtomicRMWSyncScope(raw, update, self.value.0, value.value.0, Relaxed, scope) };
         self.builder.built(built)
     }
 
     pub fn relaxed_compare_exchange(self, expected: Expr, new: Expr, scope: &str) -> Expr<'b> {
         let (raw, scope, [pointer, expected, new]) = (
-            self.builder.raw,
+            self.builder.raw(),
             self.builder.module().scope_named(scope),
             [self, expected, new].map(|each| each.value.0),
         );
@@ -61,30 +111,33 @@ impl<'b> Expr<'b> {
     }
 }
 
-impl Inst {
+impl Inst<'_> {
+    /// The operation of an `atomicrmw`, if it is one that PTX has an instruction for.
+    pub fn update(self) -> Option<Update> {
+        let name = self.atomic_operation_name()?;
+        UPDATES.iter().find(|row| row.1 == name).map(|row| row.0)
+    }
+
     /// `add`, `fmax` and so on, for an `atomicrmw`.
     pub fn atomic_operation_name(self) -> Option<&'static str> {
         self.is(LLVMIsAAtomicRMWInst).then(|| unsafe { literal(np_atomic_operation_name(self.raw())) })
     }
 
     pub fn synchronisation(self) -> Option<Synchronisation> {
-        let (ordering, mut length) = (unsafe { np_atomic_ordering_name(self.raw()) }, 0);
-        (!ordering.is_null()).then(|| unsafe {
-            Synchronisation {
-                ordering: literal(ordering),
-                scope: copy_text(np_atomic_scope_name(self.raw(), &mut length), length),
-            }
-        })
+        let (raw, mut length) = (unsafe { np_atomic_ordering(self.raw()) }, 0);
+        let &(ordering, ..) = ORDERINGS.iter().find(|row| row.1 == raw)?;
+        let scope = unsafe { copy_text(np_atomic_scope_name(self.raw(), &mut length), length) };
+        Some(Synchronisation { ordering, scope })
     }
 
-    /// Makes an access atomic, or changes how; the words are those of IR, and a `cmpxchg` fails with no ordering.
-    pub fn synchronise(self, ordering: &str, scope: &str) {
+    /// Makes an access atomic, or changes how. A `cmpxchg` fails with no ordering.
+    pub fn synchronise(self, ordering: Ordering, scope: &str) {
         assert!(self.accessed_pointer().is_some());
         if self.opcode() == Opcode::AtomicCmpXchg {
-            unsafe { LLVMSetCmpXchgSuccessOrdering(self.raw(), ordering_named(ordering)) };
-            unsafe { LLVMSetCmpXchgFailureOrdering(self.raw(), ordering_named("monotonic")) };
+            unsafe { LLVMSetCmpXchgSuccessOrdering(self.raw(), ordering.raw()) };
+            unsafe { LLVMSetCmpXchgFailureOrdering(self.raw(), Relaxed) };
         } else {
-            unsafe { LLVMSetOrdering(self.raw(), ordering_named(ordering)) };
+            unsafe { LLVMSetOrdering(self.raw(), ordering.raw()) };
         }
         self.set_scope(scope);
     }
@@ -99,7 +152,7 @@ impl Inst {
         let kind = self.function().module().metadata_kind(AVOIDED_SPACES);
         let Some(node) = Value::present(unsafe { LLVMGetMetadata(self.raw(), kind) }) else { return false };
         let count = unsafe { LLVMGetMDNodeNumOperands(node.0) } as u32;
-        let bound = |at| Value(unsafe { LLVMGetOperand(node.0, at) }).as_int().unwrap_or(0);
+        let bound = |at| Value::wrap(unsafe { LLVMGetOperand(node.0, at) }).as_int().unwrap_or(0);
         (0..count / 2).any(|range| (bound(2 * range)..bound(2 * range + 1)).contains(&space.into()))
     }
 
@@ -109,34 +162,21 @@ impl Inst {
     }
 }
 
-impl Module {
+impl Module<'_> {
     fn scope_named(self, name: &str) -> u32 {
         unsafe { LLVMGetSyncScopeID(self.context(), name.as_ptr().cast(), name.len()) }
     }
 }
 
 impl Builder {
-    pub fn insert_fence(&self, ordering: &str, scope: &str) {
+    pub fn insert_fence(&self, ordering: Ordering, scope: &str) {
         let scope = self.module().scope_named(scope);
-        unsafe { LLVMBuildFenceSyncScope(self.raw, ordering_named(ordering), scope, UNNAMED) };
+        unsafe { LLVMBuildFenceSyncScope(self.raw(), ordering.raw(), scope, UNNAMED) };
     }
 
     /// What an `atomicrmw` would store if it read `old`.
     pub fn atomic_operation(&self, atomic: Inst, old: Expr) -> Expr<'_> {
         assert!(atomic.opcode() == Opcode::AtomicRMW && atomic.ty() == old.ty());
-        self.expr(Value(unsafe { np_build_atomic_operation(self.raw, atomic.raw(), old.value.0) }))
-    }
-}
-
-fn ordering_named(name: &str) -> LLVMAtomicOrdering {
-    use LLVMAtomicOrdering::*;
-    match name {
-        "unordered" => LLVMAtomicOrderingUnordered,
-        "monotonic" => LLVMAtomicOrderingMonotonic,
-        "acquire" => LLVMAtomicOrderingAcquire,
-        "release" => LLVMAtomicOrderingRelease,
-        "acq_rel" => LLVMAtomicOrderingAcquireRelease,
-        "seq_cst" => LLVMAtomicOrderingSequentiallyConsistent,
-        _ => panic!("{name} is no ordering"),
+        self.expr(Value::wrap(unsafe { np_build_atomic_operation(self.raw(), atomic.raw(), old.value.0) }))
     }
 }

@@ -4,19 +4,21 @@ use super::sys::{LLVMAttributeFunctionIndex, core::*, prelude::*};
 use super::{Function, Inst, Type, Value, copy_text};
 use std::ffi::c_uint;
 
+// SAFETY: an attribute belongs to the context, and a wrapper for calls asserts that it has a call.
 unsafe extern "C" {
     fn np_mark_as_output(call: LLVMValueRef, reads_only_arguments: bool);
+    fn np_is_only_read(parameter: LLVMValueRef) -> bool;
     fn np_by_value_type(parameter: LLVMValueRef, alignment: *mut c_uint) -> LLVMTypeRef;
 }
 
 /// What a `byval` or an `sret` pointer points to.
-pub struct Indirect {
-    pub ty: Type,
+pub struct Indirect<'m> {
+    pub ty: Type<'m>,
     pub alignment: Option<u32>,
     pub is_result: bool,
 }
 
-impl Function {
+impl<'m> Function<'m> {
     /// Whether it has a built-in attribute such as `optnone`.
     pub fn has_attribute(self, name: &str) -> bool {
         !unsafe { LLVMGetEnumAttributeAtIndex(self.raw(), LLVMAttributeFunctionIndex, attribute_kind(name)) }.is_null()
@@ -86,12 +88,12 @@ impl Function {
         }
     }
 
-    pub fn indirect_parameter(self, index: u32) -> Option<Indirect> {
+    pub fn indirect_parameter(self, index: u32) -> Option<Indirect<'m>> {
         indirect(|kind| present(unsafe { LLVMGetEnumAttributeAtIndex(self.raw(), index + 1, kind) }))
     }
 }
 
-impl Inst {
+impl<'m> Inst<'m> {
     /// Whether the call itself has a built-in function attribute such as `nobuiltin`.
     pub fn has_call_attribute(self, name: &str) -> bool {
         let (index, kind) = (LLVMAttributeFunctionIndex, attribute_kind(name));
@@ -143,7 +145,7 @@ impl Inst {
     }
 
     /// As the call states it, or else as its callee does.
-    pub fn indirect_argument(self, index: u32) -> Option<Indirect> {
+    pub fn indirect_argument(self, index: u32) -> Option<Indirect<'m>> {
         assert!(self.is_call());
         let callee = || self.callee().filter(|callee| callee.value_type() == self.call_type());
         indirect(|kind| present(unsafe { LLVMGetCallSiteEnumAttribute(self.raw(), index + 1, kind) }))
@@ -151,19 +153,24 @@ impl Inst {
     }
 }
 
-impl Value {
+impl<'m> Value<'m> {
     /// Tells LLVM that a function or a call involves other threads.
     pub fn mark_convergent(self) {
         self.as_function().inspect(|function| function.add_attribute("convergent"));
         self.as_inst().inspect(|call| call.add_call_attribute("convergent"));
     }
 
+    /// Whether this is a parameter that is marked as never written through.
+    pub fn is_only_read(self) -> bool {
+        self.parameter_of().is_some() && unsafe { np_is_only_read(self.0) }
+    }
+
     /// For a `byval` parameter, the type that it points to and its stated alignment.
-    pub fn passed_by_value(self) -> Option<(Type, u32)> {
+    pub fn passed_by_value(self) -> Option<(Type<'m>, u32)> {
         self.parameter_of()?;
         let mut alignment = 1;
         let ty = unsafe { np_by_value_type(self.0, &mut alignment) };
-        (!ty.is_null()).then_some((Type(ty), alignment))
+        (!ty.is_null()).then_some((Type::wrap(ty), alignment))
     }
 }
 
@@ -171,11 +178,11 @@ fn attribute_kind(name: &str) -> u32 {
     unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) }
 }
 
-fn indirect(attribute: impl Fn(u32) -> Option<LLVMAttributeRef>) -> Option<Indirect> {
+fn indirect<'m>(attribute: impl Fn(u32) -> Option<LLVMAttributeRef>) -> Option<Indirect<'m>> {
     let result = attribute(attribute_kind("sret"));
     let typed = result.or_else(|| attribute(attribute_kind("byval")))?;
     Some(Indirect {
-        ty: Type(unsafe { LLVMGetTypeAttributeValue(typed) }),
+        ty: Type::wrap(unsafe { LLVMGetTypeAttributeValue(typed) }),
         alignment: attribute(attribute_kind("align")).map(|align| unsafe { LLVMGetEnumAttributeValue(align) } as u32),
         is_result: result.is_some(),
     })

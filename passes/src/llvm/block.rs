@@ -1,58 +1,67 @@
 //! Blocks, and the branches and `phi`s that join them.
 
+use super::scope::{self, Scoped};
 use super::sys::{core::*, prelude::*};
 use super::{Function, Inst, Opcode, Value, walk};
+use std::marker::PhantomData;
 
+// SAFETY: blocks are deleted only in `transforms`. Indices come from LLVM's own counts, and opcodes are tested first.
 unsafe extern "C" {
     fn np_successor_for(terminator: LLVMValueRef, condition: LLVMValueRef) -> LLVMBasicBlockRef;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Block(pub(super) LLVMBasicBlockRef);
+pub struct Block<'m>(pub(super) LLVMBasicBlockRef, Scoped<'m>);
 
-impl Block {
-    pub fn instructions(self) -> impl Iterator<Item = Inst> {
+impl Block<'_> {
+    pub(super) fn wrap(raw: LLVMBasicBlockRef) -> Self {
+        Self(raw, PhantomData)
+    }
+}
+
+impl<'m> Block<'m> {
+    pub fn instructions(self) -> impl Iterator<Item = Inst<'m>> {
         walk(unsafe { LLVMGetFirstInstruction(self.0) }, LLVMGetNextInstruction).map(Inst::wrap)
     }
 
-    pub fn function(self) -> Function {
+    pub fn function(self) -> Function<'m> {
         Function::wrap(unsafe { LLVMGetBasicBlockParent(self.0) })
     }
 
-    pub fn terminator(self) -> Inst {
+    pub fn terminator(self) -> Inst<'m> {
         Inst(Value::present(unsafe { LLVMGetBasicBlockTerminator(self.0) }).expect("a block ends in a terminator"))
     }
 
     /// The `blockaddress` constant, if there is one.
-    pub fn address(self) -> Option<Value> {
-        Value(unsafe { LLVMBasicBlockAsValue(self.0) }).users().into_iter().find(|user| user.is_constant())
+    pub fn address(self) -> Option<Value<'m>> {
+        Value::wrap(unsafe { LLVMBasicBlockAsValue(self.0) }).users().into_iter().find(|user| user.is_constant())
     }
 
     pub fn move_after(self, other: Block) {
         unsafe { LLVMMoveBasicBlockAfter(self.0, other.0) }
     }
 
-    pub fn successors(self) -> impl Iterator<Item = Block> {
+    pub fn successors(self) -> impl Iterator<Item = Block<'m>> {
         let last = self.terminator().raw();
-        (0..unsafe { LLVMGetNumSuccessors(last) }).map(move |at| Block(unsafe { LLVMGetSuccessor(last, at) }))
+        (0..unsafe { LLVMGetNumSuccessors(last) }).map(move |at| Block::wrap(unsafe { LLVMGetSuccessor(last, at) }))
     }
 
-    pub fn phis(self) -> impl Iterator<Item = Inst> {
+    pub fn phis(self) -> impl Iterator<Item = Inst<'m>> {
         self.instructions().take_while(|inst| inst.opcode() == Opcode::Phi)
     }
 }
 
-impl Inst {
+impl<'m> Inst<'m> {
     /// A `phi`'s values, each with the block that it comes from.
-    pub fn phi_inputs(self) -> impl Iterator<Item = (Value, Block)> {
+    pub fn phi_inputs(self) -> impl Iterator<Item = (Value<'m>, Block<'m>)> {
         let count = if self.is(LLVMIsAPHINode) { unsafe { LLVMCountIncoming(self.raw()) } } else { 0 };
         (0..count).map(move |at| unsafe {
-            (Value(LLVMGetIncomingValue(self.raw(), at)), Block(LLVMGetIncomingBlock(self.raw(), at)))
+            (Value::wrap(LLVMGetIncomingValue(self.raw(), at)), Block::wrap(LLVMGetIncomingBlock(self.raw(), at)))
         })
     }
 
     /// What a conditional branch, a `switch` or a `select` chooses by. It is operand 0.
-    pub fn choice_condition(self) -> Option<Value> {
+    pub fn choice_condition(self) -> Option<Value<'m>> {
         match self.opcode() {
             Opcode::Switch | Opcode::Select => Some(self.operand(0)),
             Opcode::Br if unsafe { LLVMIsConditional(self.raw()) } != 0 => Some(self.operand(0)),
@@ -61,15 +70,16 @@ impl Inst {
     }
 
     /// Where a conditional branch or a `switch` goes when its condition is `constant`.
-    pub fn successor_for(self, constant: Value) -> Option<Block> {
+    pub fn successor_for(self, constant: Value) -> Option<Block<'m>> {
         assert!(self.opcode() != Opcode::Select && self.choice_condition().is_some_and(|it| it.ty() == constant.ty()));
         let block = unsafe { np_successor_for(self.raw(), constant.0) };
-        (!block.is_null()).then_some(Block(block))
+        (!block.is_null()).then_some(Block::wrap(block))
     }
 
     /// Adds an input to a `phi`.
-    pub fn add_input(self, mut value: Value, mut from: Block) {
+    pub fn add_input(self, value: Value, mut from: Block) {
         assert!(self.opcode() == Opcode::Phi && self.ty() == value.ty());
-        unsafe { LLVMAddIncoming(self.raw(), &mut value.0, &mut from.0, 1) }
+        scope::note_edit();
+        unsafe { LLVMAddIncoming(self.raw(), &mut value.raw(), &mut from.0, 1) }
     }
 }

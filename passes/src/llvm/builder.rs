@@ -1,41 +1,55 @@
 //! Inserts instructions. Arithmetic is in `expr`, branches and loops in `control_flow`.
 
 use super::sys::{LLVMInlineAsmDialect, core::*, debuginfo::*, prelude::*};
-use super::{Expr, FastMath, Function, Inst, Module, Type, UNNAMED, Value};
+use super::{Expr, FastMath, Function, Global, Inst, Module, Type, UNNAMED, Value, scope};
 use std::cell::{Cell, RefCell};
 
+// SAFETY: the builder owns LLVM's, `raw` checks its position, and a call's arguments are checked against its type.
+
+/// It lives as long as handles do. Its own are raw, so that it needs no lifetime.
 pub struct Builder {
-    pub(super) raw: LLVMBuilderRef,
+    raw: LLVMBuilderRef,
     /// New instructions go before this one.
-    pub(super) position: Cell<Inst>,
+    position: Cell<LLVMValueRef>,
     location: LLVMMetadataRef,
     fast_math: Cell<FastMath>,
-    real_operations: RefCell<Vec<Inst>>,
+    real_operations: RefCell<Vec<LLVMValueRef>>,
 }
 
 impl Builder {
     /// Inserts before `inst`, with its source location.
-    pub fn before(inst: Inst) -> Builder {
+    pub fn before(inst: Inst<'_>) -> &Builder {
         let builder = Builder {
             raw: unsafe { LLVMCreateBuilderInContext(inst.function().module().context()) },
-            position: Cell::new(inst),
+            position: Cell::new(inst.raw()),
             location: unsafe { LLVMInstructionGetDebugLoc(inst.raw()) },
             fast_math: Cell::default(),
             real_operations: RefCell::default(),
         };
         builder.move_before(inst);
-        builder
+        scope::keep(builder, *inst)
     }
 
     /// Inserts after an instruction that is neither a phi nor a terminator, with its source location.
-    pub fn after(inst: Inst) -> Builder {
+    pub fn after(inst: Inst<'_>) -> &Builder {
         let builder = Builder::before(inst);
         builder.move_before(inst.next().expect("it is not a terminator"));
         builder
     }
 
+    /// LLVM's builder, to insert with.
+    pub(super) fn raw(&self) -> LLVMBuilderRef {
+        assert!(!self.position().is_erased(), "a builder is used after its position was erased");
+        scope::note_edit();
+        self.raw
+    }
+
+    pub(super) fn position(&self) -> Inst<'_> {
+        Inst::wrap(self.position.get())
+    }
+
     pub(super) fn move_before(&self, inst: Inst) {
-        self.position.set(inst);
+        self.position.set(inst.raw());
         unsafe {
             LLVMPositionBuilderBefore(self.raw, inst.raw());
             LLVMSetCurrentDebugLocation2(self.raw, self.location);
@@ -47,17 +61,22 @@ impl Builder {
         self.fast_math.replace(flags)
     }
 
-    pub fn function(&self) -> Function {
-        self.position.get().function()
+    pub fn function(&self) -> Function<'_> {
+        self.position().function()
     }
 
-    pub fn module(&self) -> Module {
+    pub fn module(&self) -> Module<'_> {
         self.function().module()
     }
 
     /// An existing value, to build on.
-    pub fn expr(&self, value: impl Into<Value>) -> Expr<'_> {
-        Expr { builder: self, value: value.into() }
+    pub fn expr<'v>(&self, value: impl Into<Value<'v>>) -> Expr<'_> {
+        let value = value.into();
+        let function = value.as_inst().map(Inst::function).or(value.parameter_of());
+        let owner = function.map(|function| *function).or(value.as_global()).map(Global::module);
+        // Being in the builder's module, it lives as long as that does.
+        assert!(owner.is_none_or(|owner| owner == self.module()));
+        Expr { builder: self, value: Value::wrap(value.0) }
     }
 
     pub fn bool(&self, value: bool) -> Expr<'_> {
@@ -73,19 +92,19 @@ impl Builder {
     }
 
     pub(super) fn built(&self, raw: LLVMValueRef) -> Expr<'_> {
-        if let Some(inst) = Value(raw).as_inst() {
+        if let Some(inst) = Value::wrap(raw).as_inst() {
             inst.add_fast_math(self.fast_math.get());
             // A call on constants is about to be folded.
             if inst.ty().is_real() && !inst.operands().all(Value::is_constant) {
-                self.real_operations.borrow_mut().push(inst);
+                self.real_operations.borrow_mut().push(inst.raw());
             }
         }
-        self.expr(Value(raw))
+        self.expr(Value::wrap(raw))
     }
 
     /// The instructions with a scalar floating-point result that it has inserted since this was last asked.
-    pub fn take_real_operations(&self) -> Vec<Inst> {
-        self.real_operations.take()
+    pub fn take_real_operations(&self) -> Vec<Inst<'_>> {
+        self.real_operations.take().into_iter().map(Inst::wrap).filter(|inst| !inst.is_erased()).collect()
     }
 
     /// Calls anything as a function of this type.
@@ -93,7 +112,7 @@ impl Builder {
         let (expected, mut raw) = (ty.parameters(), arguments.iter().map(|each| each.value.0).collect::<Vec<_>>());
         let fixed = if ty.is_variadic() { expected.len() } else { arguments.len() };
         assert!(arguments.iter().take(fixed).map(|each| each.ty()).eq(expected), "bad call to {}", callee.name());
-        self.built(unsafe { LLVMBuildCall2(self.raw, ty.0, callee.0, raw.as_mut_ptr(), raw.len() as u32, UNNAMED) })
+        self.built(unsafe { LLVMBuildCall2(self.raw(), ty.0, callee.0, raw.as_mut_ptr(), raw.len() as u32, UNNAMED) })
     }
 
     pub fn call(&self, callee: Function, arguments: &[Expr]) -> Expr<'_> {
@@ -124,7 +143,7 @@ impl Builder {
                 0,
             )
         };
-        let call = self.call_as(ty, Value(code), arguments);
+        let call = self.call_as(ty, Value::wrap(code), arguments);
         let attributes: &[_] = if has_effects { &["nounwind"] } else { &["memory", "nounwind", "willreturn"] };
         for attribute in attributes {
             Inst(call.value).add_call_attribute(attribute);
@@ -136,8 +155,8 @@ impl Builder {
     pub fn stack_slot(&self, ty: Type, align: u32) -> Expr<'_> {
         let entry = Builder::before(self.function().instructions().next().expect("the function has a body"));
         unsafe {
-            LLVMSetCurrentDebugLocation2(entry.raw, std::ptr::null_mut());
-            let slot = LLVMBuildAlloca(entry.raw, ty.0, UNNAMED);
+            LLVMSetCurrentDebugLocation2(entry.raw(), std::ptr::null_mut());
+            let slot = LLVMBuildAlloca(entry.raw(), ty.0, UNNAMED);
             LLVMSetAlignment(slot, align);
             self.built(slot)
         }
@@ -149,14 +168,23 @@ impl Builder {
     }
 
     /// Inserts a copy of an instruction, with the same operands and source location.
-    pub fn copy_of(&self, inst: Inst) -> Inst {
+    pub fn copy_of(&self, inst: Inst) -> Inst<'_> {
         unsafe {
             let copy = LLVMInstructionClone(inst.raw());
-            LLVMInsertIntoBuilder(self.raw, copy);
+            LLVMInsertIntoBuilder(self.raw(), copy);
             let location = LLVMInstructionGetDebugLoc(inst.raw());
             LLVMInstructionSetDebugLoc(copy, location);
             Inst::wrap(copy)
         }
+    }
+
+    /// The same, with each operand that `replacement` knows replaced.
+    pub fn copy_with<'m>(&'m self, inst: Inst<'m>, replacement: impl Fn(Value<'m>) -> Option<Value<'m>>) -> Inst<'m> {
+        let copy = self.copy_of(inst);
+        for (operand, index) in inst.operands().zip(0..) {
+            replacement(operand).inspect(|&new| copy.set_operand(index, new));
+        }
+        copy
     }
 
     /// A call's arguments, to build on.

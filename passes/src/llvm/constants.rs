@@ -3,12 +3,13 @@
 use super::sys::{core::*, prelude::*};
 use super::{Global, Module, Type, Value};
 
+// SAFETY: buffers are passed with their own lengths, and a wrapper that needs a constant asserts that it has one.
 unsafe extern "C" {
     fn np_constant_to_bytes(module: LLVMModuleRef, number: LLVMValueRef, bytes: *mut u8, length: usize) -> bool;
     fn np_constant_from_bytes(module: LLVMModuleRef, ty: LLVMTypeRef, bytes: *const u8, length: usize) -> LLVMValueRef;
 }
 
-impl Module {
+impl<'m> Module<'m> {
     /// What a store of a scalar or vector constant writes. `None` if it holds an address.
     pub fn bytes_of(self, number: Value) -> Option<Vec<u8>> {
         assert!(number.is_constant());
@@ -17,56 +18,56 @@ impl Module {
     }
 
     /// What a load from these bytes gives.
-    pub fn constant_from_bytes(self, ty: Type, bytes: &[u8]) -> Option<Value> {
+    pub fn constant_from_bytes(self, ty: Type, bytes: &[u8]) -> Option<Value<'m>> {
         Value::present(unsafe { np_constant_from_bytes(self.0, ty.0, bytes.as_ptr(), bytes.len()) })
     }
 
-    pub fn byte_array(self, bytes: &[u8]) -> Value {
-        Value(unsafe { LLVMConstStringInContext2(self.context(), bytes.as_ptr().cast(), bytes.len(), 1) })
+    pub fn byte_array(self, bytes: &[u8]) -> Value<'m> {
+        Value::wrap(unsafe { LLVMConstStringInContext2(self.context(), bytes.as_ptr().cast(), bytes.len(), 1) })
     }
 
     /// A constant struct with no padding.
-    pub fn packed(self, fields: &[Value]) -> Value {
+    pub fn packed(self, fields: &[Value]) -> Value<'m> {
         let (start, count) = (fields.as_ptr().cast_mut().cast(), fields.len() as u32);
-        Value(unsafe { LLVMConstStructInContext(self.context(), start, count, 1) })
+        Value::wrap(unsafe { LLVMConstStructInContext(self.context(), start, count, 1) })
     }
 
     /// The symbol that a constant pointer points into, and how far.
-    pub fn symbol_and_offset(self, pointer: Value) -> Option<(Global, i64)> {
+    pub fn symbol_and_offset(self, pointer: Value<'m>) -> Option<(Global<'m>, i64)> {
         pointer.ty().address_space()?;
         let (base, offset) = pointer.strip_constant_offsets(self);
         Some((base.as_global()?, offset))
     }
 
     /// A constant pointer moved by a number of bytes.
-    pub fn constant_offset(self, pointer: Value, bytes: i64) -> Value {
+    pub fn constant_offset(self, pointer: Value, bytes: i64) -> Value<'m> {
         assert!(pointer.is_constant() && pointer.ty().address_space().is_some());
-        Value(unsafe { LLVMConstGEP2(self.int(8).0, pointer.0, &mut self.int(64).int(bytes).0, 1) })
+        Value::wrap(unsafe { LLVMConstGEP2(self.int(8).0, pointer.0, &mut self.int(64).int(bytes).0, 1) })
     }
 
     /// An array of these bytes and a NUL.
-    pub fn terminated_text(self, text: &[u8]) -> Value {
-        Value(unsafe { LLVMConstStringInContext2(self.context(), text.as_ptr().cast(), text.len(), 0) })
+    pub fn terminated_text(self, text: &[u8]) -> Value<'m> {
+        Value::wrap(unsafe { LLVMConstStringInContext2(self.context(), text.as_ptr().cast(), text.len(), 0) })
     }
 }
 
-impl Value {
+impl<'m> Value<'m> {
     /// A field, an element or a lane of a constant.
-    pub fn element(self, index: u32) -> Option<Value> {
+    pub fn element(self, index: u32) -> Option<Value<'m>> {
         self.is_constant().then(|| Value::present(unsafe { LLVMGetAggregateElement(self.0, index) }))?
     }
 
     /// A constant pointer as a constant integer.
-    pub fn address_as(self, integer: Type) -> Value {
+    pub fn address_as(self, integer: Type) -> Value<'m> {
         assert!(self.is_constant() && self.ty().address_space().is_some());
-        Value(unsafe { LLVMConstPtrToInt(self.0, integer.0) })
+        Value::wrap(unsafe { LLVMConstPtrToInt(self.0, integer.0) })
     }
 }
 
-impl Type {
+impl<'m> Type<'m> {
     /// A constant array of this type's values.
-    pub fn array_of(self, elements: &[Value]) -> Value {
+    pub fn array_of(self, elements: &[Value]) -> Value<'m> {
         assert!(elements.iter().all(|element| element.is_constant() && element.ty() == self));
-        Value(unsafe { LLVMConstArray2(self.0, elements.as_ptr().cast_mut().cast(), elements.len() as u64) })
+        Value::wrap(unsafe { LLVMConstArray2(self.0, elements.as_ptr().cast_mut().cast(), elements.len() as u64) })
     }
 }

@@ -3,15 +3,16 @@
 use super::sys::{core::*, prelude::*};
 use super::{Block, Builder, Expr, Function, Inst, Linkage, Type, TypeKind, UNNAMED, Value};
 
+// SAFETY: every block gets its terminator at once, and the types of conditions and results are asserted.
 unsafe extern "C" {
     fn np_split_block(before: LLVMValueRef) -> LLVMBasicBlockRef;
 }
 
-impl Function {
+impl<'b> Function<'b> {
     /// Makes a declaration an internal function that returns what `body` builds from its parameters.
-    pub fn define(self, body: impl for<'b> FnOnce(&'b Builder, &[Expr<'b>]) -> Expr<'b>) {
+    pub fn define(self, body: impl FnOnce(&'b Builder, &[Expr<'b>]) -> Expr<'b>) {
         assert!(self.is_declaration());
-        self.set_linkage(Linkage::LLVMInternalLinkage);
+        self.set_linkage(Linkage::Internal);
         let end = unsafe {
             let context = self.module().context();
             let raw = LLVMCreateBuilderInContext(context);
@@ -22,7 +23,7 @@ impl Function {
         };
         let builder = Builder::before(end);
         let parameters: Vec<_> = self.parameters().into_iter().map(|parameter| builder.expr(parameter)).collect();
-        builder.return_instead(body(&builder, &parameters));
+        builder.return_instead(body(builder, &parameters));
     }
 }
 
@@ -31,40 +32,40 @@ impl Builder {
     pub fn return_instead(&self, result: Expr) {
         let returned = self.function().value_type().result();
         if returned.kind() == TypeKind::Void {
-            unsafe { LLVMBuildRetVoid(self.raw) };
+            unsafe { LLVMBuildRetVoid(self.raw()) };
         } else {
             assert!(result.ty() == returned, "{} must return {returned}", self.function().name());
-            unsafe { LLVMBuildRet(self.raw, result.value.0) };
+            unsafe { LLVMBuildRet(self.raw(), result.value.0) };
         }
-        self.position.get().erase();
+        self.position().erase();
     }
 
     /// Moves what follows the position to a block of its own, which the current one jumps to.
-    pub fn split(&self) -> (Block, Block) {
-        let before = self.position.get().block();
-        (before, Block(unsafe { np_split_block(self.position.get().raw()) }))
+    pub fn split(&self) -> (Block<'_>, Block<'_>) {
+        let before = self.position().block();
+        (before, Block::wrap(unsafe { np_split_block(self.position().raw()) }))
     }
 
     /// Adds a block that jumps to `next`, placed before `follower`, and returns the jump.
-    fn add_block(&self, follower: Block, next: Block) -> Inst {
+    fn add_block(&self, follower: Block, next: Block) -> Inst<'_> {
         unsafe {
             let block = LLVMInsertBasicBlockInContext(self.module().context(), follower.0, UNNAMED);
-            LLVMPositionBuilderAtEnd(self.raw, block);
-            Inst::wrap(LLVMBuildBr(self.raw, next.0))
+            LLVMPositionBuilderAtEnd(self.raw(), block);
+            Inst::wrap(LLVMBuildBr(self.raw(), next.0))
         }
     }
 
-    fn make_conditional(&self, jump: Inst, condition: Expr, if_true: Block, if_false: Block) -> Inst {
+    fn make_conditional(&self, jump: Inst, condition: Expr, if_true: Block, if_false: Block) -> Inst<'_> {
         assert_eq!(condition.ty().kind(), TypeKind::Int(1));
         self.move_before(jump);
-        let branch = Inst::wrap(unsafe { LLVMBuildCondBr(self.raw, condition.value.0, if_true.0, if_false.0) });
+        let branch = Inst::wrap(unsafe { LLVMBuildCondBr(self.raw(), condition.value.0, if_true.0, if_false.0) });
         self.move_before(branch);
         jump.erase();
         branch
     }
 
     fn phi(&self, ty: Type) -> Expr<'_> {
-        self.expr(Value(unsafe { LLVMBuildPhi(self.raw, ty.0, UNNAMED) }))
+        self.expr(Value::wrap(unsafe { LLVMBuildPhi(self.raw(), ty.0, UNNAMED) }))
     }
 
     fn fork<'b, Values: AsMut<[Expr<'b>]>>(
@@ -72,8 +73,8 @@ impl Builder {
         condition: Expr,
         then: impl FnOnce() -> Values,
         otherwise: impl FnOnce() -> Values,
-    ) -> (Inst, Values) {
-        let resume = self.position.get();
+    ) -> (Inst<'b>, Values) {
+        let resume = self.position();
         let (before, after) = self.split();
         let (then_end, otherwise_end) = (self.add_block(after, after), self.add_block(after, after));
         let branch = self.make_conditional(before.terminator(), condition, then_end.block(), otherwise_end.block());
@@ -115,7 +116,7 @@ impl Builder {
 
     /// An early return from the function being defined.
     pub fn return_if<'b>(&'b self, condition: Expr, result: impl FnOnce() -> Expr<'b>) {
-        let resume = self.position.get();
+        let resume = self.position();
         let (before, after) = self.split();
         let end = self.add_block(after, after);
         self.make_conditional(before.terminator(), condition, end.block(), after);
@@ -126,8 +127,8 @@ impl Builder {
 
     /// Makes the jump that the builder stands before go to `elsewhere` if `condition` holds. The `phi`s there need
     /// an input from the block that is returned.
-    pub fn divert_if(&self, condition: Expr, elsewhere: Block) -> Block {
-        let jump = self.position.get();
+    pub fn divert_if(&self, condition: Expr, elsewhere: Block) -> Block<'_> {
+        let jump = self.position();
         let next = jump.block().successors().next().expect("the builder stands before a jump");
         self.make_conditional(jump, condition, elsewhere, next).block()
     }
@@ -150,7 +151,7 @@ impl Builder {
         condition: impl FnOnce(&[Expr<'b>]) -> Expr<'b>,
         step: impl FnOnce(&[Expr<'b>]) -> Vec<Expr<'b>>,
     ) -> Vec<Expr<'b>> {
-        let resume = self.position.get();
+        let resume = self.position();
         let (before, after) = self.split();
         let test_end = self.add_block(after, after);
         let header = test_end.block();

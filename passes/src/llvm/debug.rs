@@ -5,6 +5,7 @@ use super::{Function, Global, Inst, Module, Value, copy_text, take_message, walk
 use std::ffi::c_char;
 use std::fmt;
 
+// SAFETY: metadata belongs to the context, and text is copied before anything else is called.
 unsafe extern "C" {
     fn np_drop_embedded_sources(module: LLVMModuleRef) -> bool;
     fn np_drop_locations_with_constants(function: LLVMValueRef) -> bool;
@@ -49,7 +50,7 @@ pub fn global_name(symbol: &str) -> Option<&str> {
     rest.get(..length.parse().ok()?)
 }
 
-impl Module {
+impl Module<'_> {
     /// Removes the text of source files from its debug information, and says whether there was any.
     pub fn drop_embedded_sources(self) -> bool {
         unsafe { np_drop_embedded_sources(self.0) }
@@ -62,7 +63,7 @@ impl Module {
     }
 }
 
-impl Function {
+impl Function<'_> {
     /// Makes a variable show as optimised out where working out its value may take a signed constant. Says whether
     /// any did.
     pub fn drop_locations_with_constants(self) -> bool {
@@ -70,7 +71,7 @@ impl Function {
     }
 }
 
-impl Inst {
+impl Inst<'_> {
     /// The functions that were inlined to put this instruction here, innermost first, and last the one that holds it.
     pub fn frames(self) -> Vec<Frame> {
         let locations = walk(unsafe { LLVMInstructionGetDebugLoc(self.raw()) }, LLVMDILocationGetInlinedAt);
@@ -98,7 +99,7 @@ unsafe fn frame_at(location: LLVMMetadataRef) -> Frame {
     }
 }
 
-impl Global {
+impl Global<'_> {
     /// Where a function or a variable is declared.
     pub fn location(self) -> Option<Location> {
         if !self.is(LLVMIsAFunction) && !self.is(LLVMIsAGlobalVariable) {
@@ -111,7 +112,7 @@ impl Global {
     }
 }
 
-impl Value {
+impl Value<'_> {
     pub fn demangled_name(self) -> String {
         demangle(&self.name())
     }

@@ -3,13 +3,18 @@
 //! Operators take their meaning from the type. On integers `/`, `%`, `>>` and the comparisons are signed; the unsigned
 //! ones are named. Floating-point comparisons are false for NaN, except `ne`.
 
-use super::sys::{LLVMOpcode, core::*};
-use super::{Builder, FloatPredicate, IntPredicate, Opcode, Type, TypeKind, UNNAMED, Value};
+use super::sys::{core::*, prelude::*};
+use super::{Binary, Builder, Cast, FloatPredicate, IntPredicate, Type, TypeKind, UNNAMED, Value};
+
+// SAFETY: each wrapper asserts the types that its instruction takes, so LLVM neither folds nor builds an invalid one.
+unsafe extern "C" {
+    fn np_is_valid_cast(cast: Cast, from: LLVMTypeRef, to: LLVMTypeRef) -> bool;
+}
 
 #[derive(Clone, Copy)]
 pub struct Expr<'b> {
     pub builder: &'b Builder,
-    pub value: Value,
+    pub value: Value<'b>,
 }
 
 /// An expression, or a Rust number that takes the type of the other operand.
@@ -20,7 +25,7 @@ pub trait Operand: Copy {
 impl Operand for Expr<'_> {
     fn with_type(self, ty: Type) -> Value {
         assert!(self.ty() == ty, "expected a {ty}, found a {}", self.ty());
-        self.value
+        Value::wrap(self.value.raw())
     }
 }
 
@@ -36,14 +41,14 @@ impl Operand for i64 {
     }
 }
 
-impl From<Expr<'_>> for Value {
-    fn from(expr: Expr) -> Value {
+impl<'b> From<Expr<'b>> for Value<'b> {
+    fn from(expr: Expr<'b>) -> Value<'b> {
         expr.value
     }
 }
 
 impl<'b> Expr<'b> {
-    pub fn ty(self) -> Type {
+    pub fn ty(self) -> Type<'b> {
         self.value.ty()
     }
 
@@ -51,29 +56,46 @@ impl<'b> Expr<'b> {
         self.ty().scalar().is_real()
     }
 
+    fn is_integer(self) -> bool {
+        self.ty().scalar().int_width().is_some()
+    }
+
+    fn is_pointer(self) -> bool {
+        self.ty().scalar().address_space().is_some()
+    }
+
     /// An operand as an expression of this one's type.
     pub fn like(self, operand: impl Operand) -> Expr<'b> {
         self.builder.expr(operand.with_type(self.ty()))
     }
 
-    pub fn binary(self, opcode: Opcode, other: impl Operand) -> Expr<'b> {
+    pub fn binary(self, opcode: Binary, other: impl Operand) -> Expr<'b> {
+        assert!(
+            if opcode.is_for_reals() { self.is_real() } else { self.is_integer() },
+            "{opcode:?} on a {}",
+            self.ty()
+        );
         let other = other.with_type(self.ty());
-        self.builder.built(unsafe { LLVMBuildBinOp(self.builder.raw, opcode.into(), self.value.0, other.0, UNNAMED) })
+        self.builder.built(unsafe { LLVMBuildBinOp(self.builder.raw(), opcode.raw(), self.value.0, other.0, UNNAMED) })
     }
 
     /// The unsigned shift right.
     pub fn lshr(self, count: impl Operand) -> Expr<'b> {
-        self.binary(Opcode::LShr, count)
+        self.binary(Binary::LShr, count)
     }
 
     pub fn icmp(self, predicate: IntPredicate, other: impl Operand) -> Expr<'b> {
+        assert!(self.is_integer() || self.is_pointer());
         let other = other.with_type(self.ty());
-        self.builder.built(unsafe { LLVMBuildICmp(self.builder.raw, predicate.into(), self.value.0, other.0, UNNAMED) })
+        self.builder
+            .built(unsafe { LLVMBuildICmp(self.builder.raw(), predicate.into(), self.value.0, other.0, UNNAMED) })
     }
 
     pub fn fcmp(self, predicate: FloatPredicate, other: impl Operand) -> Expr<'b> {
+        assert!(self.is_real());
         let other = other.with_type(self.ty());
-        self.builder.built(unsafe { LLVMBuildFCmp(self.builder.raw, predicate.into(), self.value.0, other.0, UNNAMED) })
+        self.builder
+            .built(unsafe { LLVMBuildFCmp(self.builder.raw(), predicate.into(), self.value.0, other.0, UNNAMED) })
     }
 
     /// The unsigned `<`.
@@ -87,20 +109,25 @@ impl<'b> Expr<'b> {
 
     /// `if self { then } else { otherwise }` with no branch.
     pub fn select(self, then: Expr, otherwise: impl Operand) -> Expr<'b> {
-        let (raw, otherwise) = (self.builder.raw, otherwise.with_type(then.ty()));
+        assert!(
+            self.ty().scalar().int_width() == Some(1)
+                && self.ty().lanes().is_none_or(|it| Some(it) == then.ty().lanes())
+        );
+        let (raw, otherwise) = (self.builder.raw(), otherwise.with_type(then.ty()));
         self.builder.built(unsafe { LLVMBuildSelect(raw, self.value.0, then.value.0, otherwise.0, UNNAMED) })
     }
 
-    pub fn cast(self, opcode: Opcode, to: Type) -> Expr<'b> {
+    pub fn cast(self, opcode: Cast, to: Type) -> Expr<'b> {
         if self.ty() == to {
             return self;
         }
-        self.builder.built(unsafe { LLVMBuildCast(self.builder.raw, opcode.into(), self.value.0, to.0, UNNAMED) })
+        assert!(unsafe { np_is_valid_cast(opcode, self.ty().0, to.0) }, "no {opcode:?} from {} to {to}", self.ty());
+        self.builder.built(unsafe { LLVMBuildCast(self.builder.raw(), opcode.raw(), self.value.0, to.0, UNNAMED) })
     }
 
     /// The same bits as another type.
     pub fn bitcast(self, to: Type) -> Expr<'b> {
-        self.cast(Opcode::BitCast, to)
+        self.cast(Cast::BitCast, to)
     }
 
     /// C's conversion between numbers or between pointers, with integers taken as signed.
@@ -113,8 +140,9 @@ impl<'b> Expr<'b> {
     }
 
     fn convert_as(self, to: Type, signed: bool) -> Expr<'b> {
-        let opcode: LLVMOpcode = unsafe { LLVMGetCastOpcode(self.value.0, signed.into(), to.0, signed.into()) };
-        self.cast(opcode.into(), to)
+        assert!(converts(self.ty(), to), "a {} does not convert to a {to}", self.ty());
+        let opcode = unsafe { LLVMGetCastOpcode(self.value.0, signed.into(), to.0, signed.into()) };
+        self.cast(Cast::of(opcode.into()).expect("it is a cast"), to)
     }
 
     /// Calls an intrinsic that is overloaded on this type, with this as its first argument.
@@ -159,24 +187,34 @@ impl<'b> Expr<'b> {
 
     /// A lane of a vector, or a member of a struct or an array.
     pub fn part(self, index: u32) -> Expr<'b> {
+        assert!(self.ty().part(index).is_some(), "a {} has no part {index}", self.ty());
         let (builder, whole) = (self.builder, self.value.0);
         builder.built(match self.ty().kind() {
             TypeKind::Vector { .. } => unsafe {
-                LLVMBuildExtractElement(builder.raw, whole, builder.i32(index.into()).value.0, UNNAMED)
+                LLVMBuildExtractElement(builder.raw(), whole, builder.i32(index.into()).value.0, UNNAMED)
             },
-            _ => unsafe { LLVMBuildExtractValue(builder.raw, whole, index, UNNAMED) },
+            _ => unsafe { LLVMBuildExtractValue(builder.raw(), whole, index, UNNAMED) },
         })
     }
 
     pub fn with_part(self, index: u32, part: Expr) -> Expr<'b> {
+        assert!(self.ty().part(index) == Some(part.ty()), "part {index} of a {} is no {}", self.ty(), part.ty());
         let (builder, whole) = (self.builder, self.value.0);
         builder.built(match self.ty().kind() {
             TypeKind::Vector { .. } => unsafe {
-                LLVMBuildInsertElement(builder.raw, whole, part.value.0, builder.i32(index.into()).value.0, UNNAMED)
+                LLVMBuildInsertElement(builder.raw(), whole, part.value.0, builder.i32(index.into()).value.0, UNNAMED)
             },
-            _ => unsafe { LLVMBuildInsertValue(builder.raw, whole, part.value.0, index, UNNAMED) },
+            _ => unsafe { LLVMBuildInsertValue(builder.raw(), whole, part.value.0, index, UNNAMED) },
         })
     }
+}
+
+/// Whether C has a conversion, lane by lane.
+fn converts(from: Type, to: Type) -> bool {
+    let kinds = [from, to].map(|ty| ty.scalar());
+    let all_are = |kind: fn(Type) -> bool| kinds.into_iter().all(|ty| ty.int_width().is_some() || kind(ty));
+    from == to
+        || from.lanes() == to.lanes() && (all_are(|ty| ty.is_real()) || all_are(|ty| ty.address_space().is_some()))
 }
 
 macro_rules! comparisons {
@@ -203,7 +241,7 @@ macro_rules! operators {
         impl<'b, Other: Operand> std::ops::$operator<Other> for Expr<'b> {
             type Output = Expr<'b>;
             fn $method(self, other: Other) -> Expr<'b> {
-                self.binary(if self.is_real() { Opcode::$real } else { Opcode::$int }, other)
+                self.binary(if self.is_real() { Binary::$real } else { Binary::$int }, other)
             }
         }
 
@@ -240,7 +278,7 @@ impl<'b> std::ops::Neg for Expr<'b> {
     type Output = Expr<'b>;
     fn neg(self) -> Expr<'b> {
         if self.is_real() {
-            self.builder.built(unsafe { LLVMBuildFNeg(self.builder.raw, self.value.0, UNNAMED) })
+            self.builder.built(unsafe { LLVMBuildFNeg(self.builder.raw(), self.value.0, UNNAMED) })
         } else {
             0 - self
         }

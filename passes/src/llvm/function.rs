@@ -3,35 +3,36 @@
 use super::sys::{LLVMCallConv, core::*, prelude::*};
 use super::{Block, Global, Inst, Value, copy_text, walk};
 
+// SAFETY: a `Function` is made only from a value that LLVM says is one, and indices come from LLVM's own counts.
 unsafe extern "C" {
-    fn np_delete_body(function: LLVMValueRef);
     fn np_prefix_data(function: LLVMValueRef) -> LLVMValueRef;
     fn np_prologue_data(function: LLVMValueRef) -> LLVMValueRef;
-    fn np_remove_paths_not_taken(function: LLVMValueRef);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Function(pub(super) Global);
+pub struct Function<'m>(pub(super) Global<'m>);
 
-impl Function {
-    pub(super) fn wrap(raw: LLVMValueRef) -> Function {
-        Function(Global(Value(raw)))
+impl<'m> Function<'m> {
+    pub(super) fn wrap(raw: LLVMValueRef) -> Function<'m> {
+        Function(Global(Value::wrap(raw)))
     }
 
-    pub fn parameters(self) -> Vec<Value> {
-        (0..unsafe { LLVMCountParams(self.raw()) }).map(|at| Value(unsafe { LLVMGetParam(self.raw(), at) })).collect()
+    pub fn parameters(self) -> Vec<Value<'m>> {
+        (0..unsafe { LLVMCountParams(self.raw()) })
+            .map(|at| Value::wrap(unsafe { LLVMGetParam(self.raw(), at) }))
+            .collect()
     }
 
-    pub fn blocks(self) -> impl Iterator<Item = Block> {
-        walk(unsafe { LLVMGetFirstBasicBlock(self.raw()) }, LLVMGetNextBasicBlock).map(Block)
+    pub fn blocks(self) -> impl Iterator<Item = Block<'m>> {
+        walk(unsafe { LLVMGetFirstBasicBlock(self.raw()) }, LLVMGetNextBasicBlock).map(Block::wrap)
     }
 
-    pub fn instructions(self) -> impl Iterator<Item = Inst> {
+    pub fn instructions(self) -> impl Iterator<Item = Inst<'m>> {
         self.blocks().flat_map(Block::instructions)
     }
 
     /// The calls and invokes that name this function as their callee, whatever type they give it.
-    pub fn calls(self) -> Vec<Inst> {
+    pub fn calls(self) -> Vec<Inst<'m>> {
         self.users().into_iter().filter_map(Value::as_inst).filter(|inst| inst.callee() == Some(self)).collect()
     }
 
@@ -59,22 +60,12 @@ impl Function {
         unsafe { LLVMGetFunctionCallConv(self.raw()) == LLVMCallConv::LLVMPTXKernelCallConv as u32 }
     }
 
-    /// Turns a definition into an external declaration.
-    pub fn delete_body(self) {
-        unsafe { np_delete_body(self.raw()) }
-    }
-
-    pub fn prefix_data(self) -> Option<Value> {
+    pub fn prefix_data(self) -> Option<Value<'m>> {
         Value::present(unsafe { np_prefix_data(self.raw()) })
     }
 
-    pub fn prologue_data(self) -> Option<Value> {
+    pub fn prologue_data(self) -> Option<Value<'m>> {
         Value::present(unsafe { np_prologue_data(self.raw()) })
-    }
-
-    /// Folds branches on constants and deletes the blocks that cannot be reached.
-    pub fn remove_paths_not_taken(self) {
-        unsafe { np_remove_paths_not_taken(self.raw()) }
     }
 
     pub fn is_spir_kernel(self) -> bool {

@@ -1,31 +1,25 @@
 //! What functions, variables and aliases have in common.
 
 use super::sys::{core::*, prelude::*, target::*};
-use super::{Module, Type, Value};
+use super::{Linkage, Module, Type, Value};
 
-pub use super::sys::LLVMLinkage as Linkage;
-
+// SAFETY: a wrapper that needs a variable tests or asserts that it has one.
 unsafe extern "C" {
-    fn np_remove_dead_constant_users(global: LLVMValueRef);
     fn np_is_discardable(global: LLVMValueRef) -> bool;
     fn np_is_interposable(global: LLVMValueRef) -> bool;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Global(pub(super) Value);
+pub struct Global<'m>(pub(super) Value<'m>);
 
-impl Global {
-    pub(super) fn raw(self) -> LLVMValueRef {
-        self.0.0
-    }
-
-    pub fn module(self) -> Module {
-        Module(unsafe { LLVMGetGlobalParent(self.raw()) })
+impl<'m> Global<'m> {
+    pub fn module(self) -> Module<'m> {
+        Module::wrap(unsafe { LLVMGetGlobalParent(self.raw()) })
     }
 
     /// The type of a variable's contents, or of a function.
-    pub fn value_type(self) -> Type {
-        Type(unsafe { LLVMGlobalGetValueType(self.raw()) })
+    pub fn value_type(self) -> Type<'m> {
+        Type::wrap(unsafe { LLVMGlobalGetValueType(self.raw()) })
     }
 
     pub fn is_declaration(self) -> bool {
@@ -33,31 +27,20 @@ impl Global {
     }
 
     pub fn linkage(self) -> Linkage {
-        unsafe { LLVMGetLinkage(self.raw()) }
+        unsafe { LLVMGetLinkage(self.raw()) }.into()
     }
 
     pub fn set_linkage(self, linkage: Linkage) {
-        unsafe { LLVMSetLinkage(self.raw(), linkage) }
+        unsafe { LLVMSetLinkage(self.raw(), linkage.into()) }
     }
 
     /// Whether no other module can name it.
     pub fn is_local(self) -> bool {
-        matches!(self.linkage(), Linkage::LLVMInternalLinkage | Linkage::LLVMPrivateLinkage)
+        matches!(self.linkage(), Linkage::Internal | Linkage::Private)
     }
 
-    pub fn initializer(self) -> Option<Value> {
+    pub fn initializer(self) -> Option<Value<'m>> {
         self.is(LLVMIsAGlobalVariable).then(|| Value::present(unsafe { LLVMGetInitializer(self.raw()) }))?
-    }
-
-    /// Erases a function or a variable if nothing uses it, and says whether it did.
-    pub fn erase_if_unused(self) -> bool {
-        unsafe { np_remove_dead_constant_users(self.raw()) };
-        match self.is_used() {
-            false if self.is(LLVMIsAFunction) => unsafe { LLVMDeleteFunction(self.raw()) },
-            false if self.is(LLVMIsAGlobalVariable) => unsafe { LLVMDeleteGlobal(self.raw()) },
-            _ => return false,
-        }
-        true
     }
 
     /// The alignment that the optimiser takes a variable to have.

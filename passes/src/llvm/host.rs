@@ -17,6 +17,7 @@ struct RawMessage {
     as_inline_assembly: bool,
 }
 
+// SAFETY: a message's strings outlive the call, and a remark's pass name is static, since LLVM keeps it.
 unsafe extern "C" {
     fn np_diagnose(module: LLVMModuleRef, message: *const RawMessage, more_follow: bool);
     fn np_host_has_errors(module: LLVMModuleRef) -> bool;
@@ -28,10 +29,10 @@ pub struct Message<'a> {
     pub is_error: bool,
     pub body: &'a str,
     pub location: Option<&'a Location>,
-    pub function: Option<Function>,
+    pub function: Option<Function<'a>>,
 }
 
-impl Module {
+impl Module<'_> {
     /// Reports through the context's handler. A host without one exits at an error, unless `more_follow`.
     pub fn diagnose(self, message: &Message, more_follow: bool) {
         let Message { is_error, body, location, function } = *message;
@@ -62,7 +63,7 @@ impl Module {
     }
 }
 
-impl Inst {
+impl Inst<'_> {
     /// `depth` picks the one of its `frames` that the remark points at.
     pub fn remark(self, pass: &'static CStr, missed: bool, depth: usize, text: &str) {
         unsafe { np_remark(self.raw(), pass.as_ptr(), missed, depth, c_string(text).as_ptr()) }

@@ -1,22 +1,18 @@
 //! Instructions, calls above all.
 
 use super::sys::{core::*, prelude::*};
-use super::{Block, Function, Type, Value, literal};
+use super::{Block, FloatPredicate, Function, Opcode, Type, Value, literal, scope};
 use std::ffi::c_char;
 
-pub use inkwell::values::InstructionOpcode as Opcode;
-pub use inkwell::{FloatPredicate, IntPredicate};
-
+// SAFETY: each wrapper tests or asserts the opcode that LLVM casts to, and an operand's index and type.
 unsafe extern "C" {
     fn np_opcode_name(inst: LLVMValueRef) -> *const c_char;
     fn np_fold_with_operands(inst: LLVMValueRef, operands: *const Value) -> LLVMValueRef;
-    fn np_invoke_to_call(invoke: LLVMValueRef) -> LLVMValueRef;
     fn np_set_callee(call: LLVMValueRef, callee: LLVMValueRef);
-    fn np_inline(call: LLVMValueRef) -> bool;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Inst(pub(super) Value);
+pub struct Inst<'m>(pub(super) Value<'m>);
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,43 +27,40 @@ bitflags::bitflags! {
     }
 }
 
-impl Inst {
-    pub(super) fn wrap(raw: LLVMValueRef) -> Inst {
-        Inst(Value(raw))
-    }
-
-    pub(super) fn raw(self) -> LLVMValueRef {
-        self.0.0
+impl<'m> Inst<'m> {
+    pub(super) fn wrap(raw: LLVMValueRef) -> Inst<'m> {
+        Inst(Value::wrap(raw))
     }
 
     pub fn opcode(self) -> Opcode {
-        unsafe { LLVMGetInstructionOpcode(self.raw()) }.into()
+        unsafe { LLVMGetInstructionOpcode(self.0.0) }.into()
     }
 
-    pub fn block(self) -> Block {
-        Block(unsafe { LLVMGetInstructionParent(self.raw()) })
+    pub fn block(self) -> Block<'m> {
+        Block::wrap(unsafe { LLVMGetInstructionParent(self.raw()) })
     }
 
-    pub fn function(self) -> Function {
+    pub fn function(self) -> Function<'m> {
         self.block().function()
     }
 
-    pub fn next(self) -> Option<Inst> {
+    pub fn next(self) -> Option<Inst<'m>> {
         Value::present(unsafe { LLVMGetNextInstruction(self.raw()) }).map(Inst)
     }
 
-    pub fn operand(self, index: u32) -> Value {
+    pub fn operand(self, index: u32) -> Value<'m> {
         assert!((index as i32) < unsafe { LLVMGetNumOperands(self.raw()) });
-        Value(unsafe { LLVMGetOperand(self.raw(), index) })
+        Value::wrap(unsafe { LLVMGetOperand(self.raw(), index) })
     }
 
-    pub fn set_operand(self, index: u32, value: impl Into<Value>) {
+    pub fn set_operand(self, index: u32, value: impl Into<Value<'m>>) {
         let value = value.into();
         assert!(self.operand(index).ty() == value.ty());
-        unsafe { LLVMSetOperand(self.raw(), index, value.0) }
+        scope::note_edit();
+        unsafe { LLVMSetOperand(self.raw(), index, value.raw()) }
     }
 
-    pub fn replace_operand(self, old: Value, new: impl Into<Value> + Copy) {
+    pub fn replace_operand(self, old: Value<'m>, new: impl Into<Value<'m>> + Copy) {
         for (_, index) in self.operands().zip(0..).filter(|&(operand, _)| operand == old) {
             self.set_operand(index, new);
         }
@@ -93,11 +86,11 @@ impl Inst {
     }
 
     /// What a call or an invoke calls: a function, a pointer or inline assembly.
-    pub fn called_value(self) -> Option<Value> {
-        self.is_call().then(|| Value(unsafe { LLVMGetCalledValue(self.raw()) }))
+    pub fn called_value(self) -> Option<Value<'m>> {
+        self.is_call().then(|| Value::wrap(unsafe { LLVMGetCalledValue(self.raw()) }))
     }
 
-    pub fn callee(self) -> Option<Function> {
+    pub fn callee(self) -> Option<Function<'m>> {
         self.called_value()?.as_function()
     }
 
@@ -107,43 +100,20 @@ impl Inst {
     }
 
     /// The function type that a call gives its callee, which may differ from the callee's own.
-    pub fn call_type(self) -> Type {
+    pub fn call_type(self) -> Type<'m> {
         assert!(self.is_call());
-        Type(unsafe { LLVMGetCalledFunctionType(self.raw()) })
+        Type::wrap(unsafe { LLVMGetCalledFunctionType(self.raw()) })
     }
 
-    pub fn arguments(self) -> Vec<Value> {
+    pub fn arguments(self) -> Vec<Value<'m>> {
         let count = if self.is_call() { unsafe { LLVMGetNumArgOperands(self.raw()) } } else { 0 };
         self.operands().take(count as usize).collect()
     }
 
     pub fn set_callee(self, callee: Function) {
         assert!(self.is_call());
+        scope::note_edit();
         unsafe { np_set_callee(self.raw(), callee.raw()) }
-    }
-
-    /// Inlines a call to a defined function and says whether LLVM could. Each one splits its block, so take a block's
-    /// calls from last to first to stay linear.
-    pub fn inline(self) -> bool {
-        assert!(self.is_call());
-        unsafe { np_inline(self.raw()) }
-    }
-
-    /// Erases an instruction that nothing uses. An invoke leaves a branch to its normal destination.
-    pub fn erase(self) {
-        assert!(!self.is_used());
-        unsafe {
-            let plain = if self.opcode() == Opcode::Invoke { np_invoke_to_call(self.raw()) } else { self.raw() };
-            LLVMInstructionEraseFromParent(plain);
-        }
-    }
-
-    /// Erases the instruction and gives its uses to `value`.
-    pub fn replace(self, value: impl Into<Value>) {
-        if self.is_used() {
-            self.replace_uses(value);
-        }
-        self.erase();
     }
 
     pub fn opcode_name(self) -> &'static str {
@@ -151,13 +121,13 @@ impl Inst {
     }
 
     /// The constant that this would give with other operands of the same types. It changes nothing.
-    pub fn fold_with(self, operands: &[Value]) -> Option<Value> {
+    pub fn fold_with(self, operands: &[Value]) -> Option<Value<'m>> {
         assert!(self.operands().map(Value::ty).eq(operands.iter().map(|operand| operand.ty())));
         Value::present(unsafe { np_fold_with_operands(self.raw(), operands.as_ptr()) })
     }
 
     /// The instructions before this one in its block, nearest first.
-    pub fn preceding(self) -> impl Iterator<Item = Inst> {
+    pub fn preceding(self) -> impl Iterator<Item = Inst<'m>> {
         super::walk(unsafe { LLVMGetPreviousInstruction(self.raw()) }, LLVMGetPreviousInstruction).map(Inst::wrap)
     }
 

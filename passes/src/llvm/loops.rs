@@ -1,63 +1,104 @@
-//! Measures loops with LLVM's scalar evolution.
+//! A function's loops, and the hints on them.
 
 use super::sys::prelude::*;
-use super::{Block, Function, Value};
-use std::ffi::c_void;
+use super::{Analyses, Block, Inst, Value, c_string};
+use std::ffi::{c_char, c_void};
 
+// SAFETY: `Loop::raw` looks the loop up afresh for each call, so LLVM's object is never outdated.
 unsafe extern "C" {
-    fn np_evolution_new(function: LLVMValueRef) -> *mut c_void;
-    fn np_evolution_free(evolution: *mut c_void);
-    fn np_is_widened(evolution: *mut c_void, header: LLVMBasicBlockRef) -> bool;
-    fn np_mark_widened(evolution: *mut c_void, header: LLVMBasicBlockRef);
-    fn np_measure_loop(
-        evolution: *mut c_void,
-        header: LLVMBasicBlockRef,
-        pointers: *const Value,
-        count: usize,
-        out: *mut Value,
-    ) -> bool;
+    fn np_loop_of(manager: *mut c_void, block: LLVMBasicBlockRef) -> *mut c_void;
+    fn np_loop_header(of: *mut c_void) -> LLVMBasicBlockRef;
+    fn np_loop_preheader(of: *mut c_void) -> LLVMBasicBlockRef;
+    fn np_loop_parent(of: *mut c_void) -> *mut c_void;
+    fn np_loop_blocks(of: *mut c_void, count: &mut usize) -> *const LLVMBasicBlockRef;
+    fn np_loop_contains(of: *mut c_void, block: LLVMBasicBlockRef) -> bool;
+    fn np_loop_is_innermost(of: *mut c_void) -> bool;
+    fn np_loop_is_simplified(of: *mut c_void) -> bool;
+    fn np_loop_has_unroll_hint(of: *mut c_void) -> bool;
+    fn np_loop_has_hint(of: *mut c_void, name: *const c_char) -> bool;
+    fn np_loop_set_hint(of: *mut c_void, name: *const c_char, number: u32);
 }
 
-/// An analysis of one function. Drop it before changing the function's blocks.
-pub struct Evolution(*mut c_void);
-
-/// Values that are available before a loop. Counts and strides are `i64`.
-pub struct Measures {
-    /// True at run time if an index wraps, so that the rest does not hold.
-    pub wraps: Value,
-    pub trips: Value,
-    /// Each pointer's first value, and the bytes that it moves in a trip.
-    pub walks: Vec<(Value, Value)>,
+/// A loop, known by its header.
+#[derive(Clone, Copy)]
+pub struct Loop<'a> {
+    pub analyses: &'a Analyses<'a>,
+    pub header: Block<'a>,
 }
 
-impl Evolution {
-    pub fn of(function: Function) -> Evolution {
-        assert!(!function.is_declaration());
-        Evolution(unsafe { np_evolution_new(function.raw()) })
+impl<'a> Analyses<'a> {
+    /// The smallest loop that holds the block.
+    pub fn loop_of(&'a self, block: Block) -> Option<Loop<'a>> {
+        assert!(block.function() == self.function);
+        self.wrap_loop(unsafe { np_loop_of(self.manager(), block.0) })
     }
 
-    /// Whether `header` starts a loop that no vectoriser has taken.
-    pub fn is_scalar_loop(&self, header: Block) -> bool {
-        !unsafe { np_is_widened(self.0, header.0) }
+    /// All loops, in the order of their headers.
+    pub fn loops(&'a self) -> impl Iterator<Item = Loop<'a>> {
+        self.function.blocks().filter_map(|block| self.loop_of(block).filter(|it| it.header == block))
     }
 
-    pub fn mark_widened(&self, header: Block) {
-        assert!(self.is_scalar_loop(header));
-        unsafe { np_mark_widened(self.0, header.0) }
-    }
-
-    /// Computes the measures in the loop's preheader. `None`, with nothing changed, if one cannot be told.
-    pub fn measure(&self, header: Block, pointers: &[Value]) -> Option<Measures> {
-        assert!(self.is_scalar_loop(header) && pointers.iter().all(|each| each.ty().address_space().is_some()));
-        let mut out = vec![Value(std::ptr::null_mut()); 2 + 2 * pointers.len()];
-        unsafe { np_measure_loop(self.0, header.0, pointers.as_ptr(), pointers.len(), out.as_mut_ptr()) }.then(|| {
-            Measures { wraps: out[0], trips: out[1], walks: out[2..].chunks(2).map(|two| (two[0], two[1])).collect() }
-        })
+    pub(super) fn wrap_loop(&'a self, raw: *mut c_void) -> Option<Loop<'a>> {
+        (!raw.is_null()).then(|| Loop { analyses: self, header: Block::wrap(unsafe { np_loop_header(raw) }) })
     }
 }
 
-impl Drop for Evolution {
-    fn drop(&mut self) {
-        unsafe { np_evolution_free(self.0) }
+impl<'a> Loop<'a> {
+    pub(super) fn raw(self) -> *mut c_void {
+        let raw = unsafe { np_loop_of(self.analyses.manager(), self.header.0) };
+        assert!(!raw.is_null() && unsafe { np_loop_header(raw) } == self.header.0, "the loop is gone");
+        raw
+    }
+
+    pub fn parent(self) -> Option<Loop<'a>> {
+        self.analyses.wrap_loop(unsafe { np_loop_parent(self.raw()) })
+    }
+
+    /// The one block outside that leads to the header, if it leads nowhere else.
+    pub fn preheader(self) -> Option<Block<'a>> {
+        Some(unsafe { np_loop_preheader(self.raw()) }).filter(|raw| !raw.is_null()).map(Block::wrap)
+    }
+
+    /// Its blocks and those of the loops in it, the header first.
+    pub fn blocks(self) -> Vec<Block<'a>> {
+        let mut count = 0;
+        let start = unsafe { np_loop_blocks(self.raw(), &mut count) };
+        unsafe { std::slice::from_raw_parts(start, count) }.iter().copied().map(Block::wrap).collect()
+    }
+
+    pub fn instructions(self) -> impl Iterator<Item = Inst<'a>> {
+        self.blocks().into_iter().flat_map(Block::instructions)
+    }
+
+    pub fn contains(self, block: Block) -> bool {
+        unsafe { np_loop_contains(self.raw(), block.0) }
+    }
+
+    /// Whether the value is computed inside.
+    pub fn defines(self, value: Value) -> bool {
+        value.as_inst().is_some_and(|inst| self.contains(inst.block()))
+    }
+
+    pub fn is_innermost(self) -> bool {
+        unsafe { np_loop_is_innermost(self.raw()) }
+    }
+
+    /// Whether it has a preheader, one way back, and exits that nothing else leads to.
+    pub fn is_simplified(self) -> bool {
+        unsafe { np_loop_is_simplified(self.raw()) }
+    }
+
+    /// Whether a pragma or a pass has said how to unroll it.
+    pub fn has_unroll_hint(self) -> bool {
+        unsafe { np_loop_has_unroll_hint(self.raw()) }
+    }
+
+    /// Whether a hint such as `llvm.loop.isvectorized` is on.
+    pub fn has_hint(self, name: &str) -> bool {
+        unsafe { np_loop_has_hint(self.raw(), c_string(name).as_ptr()) }
+    }
+
+    pub fn set_hint(self, name: &str, number: u32) {
+        unsafe { np_loop_set_hint(self.raw(), c_string(name).as_ptr(), number) }
     }
 }

@@ -3,6 +3,7 @@
 use super::sys::{core::*, prelude::*};
 use super::{Builder, Expr, Inst, Module, Opcode, Type, UNNAMED, Value};
 
+// SAFETY: each wrapper tests or asserts that it has a pointer, or the instruction that LLVM casts to.
 unsafe extern "C" {
     fn np_is_observable(inst: LLVMValueRef) -> bool;
     fn np_pointed_object(pointer: LLVMValueRef) -> LLVMValueRef;
@@ -23,57 +24,58 @@ pub fn alignment_at(alignment: u32, offset: i64) -> u32 {
     1 << alignment.ilog2().min(offset.trailing_zeros())
 }
 
-impl Module {
+impl Module<'_> {
     /// How many low bits of an integer or a pointer are known to be zero.
     pub fn known_low_zeros(self, value: Value) -> u32 {
         assert!(value.ty().int_width().or(value.ty().address_space()).is_some());
-        unsafe { np_known_low_zeros(self.0, value.0) }
+        unsafe { np_known_low_zeros(self.0, value.raw()) }
     }
 }
 
-impl Value {
+impl<'m> Value<'m> {
     /// Whether a copy of this pointer may be kept where its uses cannot be followed.
     pub fn may_escape(self) -> bool {
         assert!(self.ty().address_space().is_some());
-        unsafe { np_may_escape(self.0) }
+        unsafe { np_may_escape(self.raw()) }
     }
 
     /// Whether this is a stack slot or a variable whose alignment is ours to choose.
     pub fn can_raise_alignment(self) -> bool {
-        unsafe { np_can_raise_alignment(self.0) }
+        unsafe { np_can_raise_alignment(self.raw()) }
     }
 
     /// Sets the alignment of a variable, a stack slot, a load or a store.
     pub fn align_to(self, bytes: u32) {
         let kinds = [LLVMIsAGlobalVariable, LLVMIsAAllocaInst, LLVMIsALoadInst, LLVMIsAStoreInst];
         assert!(bytes.is_power_of_two() && kinds.into_iter().any(|kind| self.is(kind)));
-        unsafe { LLVMSetAlignment(self.0, bytes) }
+        unsafe { LLVMSetAlignment(self.raw(), bytes) }
     }
 
     /// The type that a `getelementptr`, as an instruction or a constant, indexes.
-    pub fn indexed_type(self) -> Option<Type> {
-        (self.operator() == Some(Opcode::GetElementPtr)).then(|| Type(unsafe { LLVMGetGEPSourceElementType(self.0) }))
+    pub fn indexed_type(self) -> Option<Type<'m>> {
+        (self.operator() == Some(Opcode::GetElementPtr))
+            .then(|| Type::wrap(unsafe { LLVMGetGEPSourceElementType(self.0) }))
     }
 
     /// What this pointer is derived from by casts and offsets.
-    pub fn pointed_object(self) -> Value {
-        Value(unsafe { np_pointed_object(self.0) })
+    pub fn pointed_object(self) -> Value<'m> {
+        Value::wrap(unsafe { np_pointed_object(self.raw()) })
     }
 
     /// This pointer as another one and a constant number of bytes.
-    pub fn strip_constant_offsets(self, module: Module) -> (Value, i64) {
+    pub fn strip_constant_offsets(self, module: Module) -> (Value<'m>, i64) {
         assert!(self.ty().address_space().is_some());
         let mut offset = 0;
-        (Value(unsafe { np_strip_constant_offsets(self.0, module.0, &mut offset) }), offset)
+        (Value::wrap(unsafe { np_strip_constant_offsets(self.raw(), module.0, &mut offset) }), offset)
     }
 
-    pub fn strip_pointer_casts(self) -> Value {
-        Value(unsafe { np_strip_pointer_casts(self.0) })
+    pub fn strip_pointer_casts(self) -> Value<'m> {
+        Value::wrap(unsafe { np_strip_pointer_casts(self.raw()) })
     }
 
     /// What a pointer is, seen through casts and aliases.
-    pub fn strip_aliases(self) -> Value {
-        Value(unsafe { np_strip_aliases(self.0) })
+    pub fn strip_aliases(self) -> Value<'m> {
+        Value::wrap(unsafe { np_strip_aliases(self.raw()) })
     }
 
     /// The alignment written on a variable, an `alloca` or a memory access; 0 if there is none.
@@ -90,9 +92,9 @@ impl Value {
     }
 }
 
-impl Inst {
+impl<'m> Inst<'m> {
     /// The pointer of a load, a store, an `atomicrmw` or a `cmpxchg`.
-    pub fn accessed_pointer(self) -> Option<Value> {
+    pub fn accessed_pointer(self) -> Option<Value<'m>> {
         match self.opcode() {
             Opcode::Load | Opcode::AtomicRMW | Opcode::AtomicCmpXchg => Some(self.operand(0)),
             Opcode::Store => Some(self.operand(1)),
@@ -131,8 +133,8 @@ impl Inst {
     }
 
     /// What an `alloca` holds one or more of.
-    pub fn slot_type(self) -> Option<Type> {
-        self.is(LLVMIsAAllocaInst).then(|| Type(unsafe { LLVMGetAllocatedType(self.raw()) }))
+    pub fn slot_type(self) -> Option<Type<'m>> {
+        self.is(LLVMIsAAllocaInst).then(|| Type::wrap(unsafe { LLVMGetAllocatedType(self.raw()) }))
     }
 
     /// Whether this is an `alloca` that is part of its function's fixed frame.
@@ -148,7 +150,9 @@ impl Builder {
             matches!(step.operator()?, Opcode::GetElementPtr | Opcode::AddrSpaceCast).then(|| step.operands().next())?
         });
         steps.filter(|step| step.indexed_type().is_some()).fold(self.i64(0), |sum, step| {
-            sum + self.expr(Value(unsafe { np_build_offset(self.raw, self.module().0, step.0) })).convert(sum.ty())
+            sum + self
+                .expr(Value::wrap(unsafe { np_build_offset(self.raw(), self.module().0, step.0) }))
+                .convert(sum.ty())
         })
     }
 }
@@ -156,14 +160,16 @@ impl Builder {
 impl<'b> Expr<'b> {
     /// This pointer moved by a number of bytes.
     pub fn offset(self, bytes: Expr) -> Expr<'b> {
+        assert!(self.ty().scalar().address_space().is_some() && bytes.ty().scalar().int_width().is_some());
         let (builder, mut index) = (self.builder, bytes.value.0);
         let byte = builder.module().int(8);
-        builder.built(unsafe { LLVMBuildGEP2(builder.raw, byte.0, self.value.0, &mut index, 1, UNNAMED) })
+        builder.built(unsafe { LLVMBuildGEP2(builder.raw(), byte.0, self.value.0, &mut index, 1, UNNAMED) })
     }
 
     /// Loads through this pointer, with the type's natural alignment.
     pub fn load(self, ty: Type) -> Expr<'b> {
-        self.builder.built(unsafe { LLVMBuildLoad2(self.builder.raw, ty.0, self.value.0, UNNAMED) })
+        assert!(self.ty().address_space().is_some());
+        self.builder.built(unsafe { LLVMBuildLoad2(self.builder.raw(), ty.0, self.value.0, UNNAMED) })
     }
 
     /// Loads the byte at an offset from this pointer.
@@ -173,7 +179,8 @@ impl<'b> Expr<'b> {
 
     /// Stores through this pointer, with the type's natural alignment.
     pub fn store(self, value: Expr) -> Expr<'b> {
-        self.builder.built(unsafe { LLVMBuildStore(self.builder.raw, value.value.0, self.value.0) })
+        assert!(self.ty().address_space().is_some());
+        self.builder.built(unsafe { LLVMBuildStore(self.builder.raw(), value.value.0, self.value.0) })
     }
 
     pub fn load_with_alignment(self, ty: Type, alignment: u32) -> Expr<'b> {
@@ -196,6 +203,6 @@ impl<'b> Expr<'b> {
             return load;
         }
         // LLVM would split the load into its lanes and forget that they are invariant.
-        self.builder.built(unsafe { LLVMBuildFreeze(self.builder.raw, load.value.0, UNNAMED) })
+        self.builder.built(unsafe { LLVMBuildFreeze(self.builder.raw(), load.value.0, UNNAMED) })
     }
 }

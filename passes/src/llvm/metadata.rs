@@ -4,16 +4,20 @@ use super::sys::{core::*, prelude::*};
 use super::{Function, Inst, Module, Value, copy_text};
 use std::ffi::CStr;
 
+// SAFETY: metadata belongs to the context, and arrays are as long as LLVM's own counts.
 unsafe extern "C" {
     fn np_erase_named_metadata(module: LLVMModuleRef);
 }
 
-impl Module {
+impl<'m> Module<'m> {
     /// The value of an integer module flag.
     pub fn flag(self, key: &str) -> Option<i64> {
         let flag = unsafe { LLVMGetModuleFlag(self.0, key.as_ptr().cast(), key.len()) };
         let wrapped = Value::present(flag.cast()).map(|_| unsafe { LLVMMetadataAsValue(self.context(), flag) })?;
-        Value(wrapped).is(LLVMIsAValueAsMetadata).then(|| Value(unsafe { LLVMGetOperand(wrapped, 0) }))?.as_int()
+        Value::wrap(wrapped)
+            .is(LLVMIsAValueAsMetadata)
+            .then(|| Value::wrap(unsafe { LLVMGetOperand(wrapped, 0) }))?
+            .as_int()
     }
 
     pub fn erase_named_metadata(self) {
@@ -25,11 +29,11 @@ impl Module {
     }
 
     /// The nodes in a list such as `!llvm.ident`.
-    pub(super) fn named_metadata(self, name: &CStr) -> impl Iterator<Item = Value> {
+    pub(super) fn named_metadata(self, name: &CStr) -> impl Iterator<Item = Value<'m>> {
         let count = unsafe { LLVMGetNamedMetadataNumOperands(self.0, name.as_ptr()) };
         let mut nodes = vec![std::ptr::null_mut(); count as usize];
         unsafe { LLVMGetNamedMetadataOperands(self.0, name.as_ptr(), nodes.as_mut_ptr()) };
-        nodes.into_iter().map(Value)
+        nodes.into_iter().map(Value::wrap)
     }
 
     pub fn has_named_metadata(self, name: &CStr) -> bool {
@@ -45,14 +49,14 @@ impl Module {
     }
 }
 
-impl Function {
+impl Function<'_> {
     /// A declaration's debug information is not valid on a definition.
     pub fn clear_metadata(self) {
         unsafe { LLVMGlobalClearMetadata(self.raw()) }
     }
 }
 
-impl Inst {
+impl Inst<'_> {
     /// Leaves a mark for a later step. LLVM copies it with the instruction, but drops it where it builds a new one.
     pub fn add_mark(self, mark: &str) {
         self.set_metadata(mark, None, &[]);

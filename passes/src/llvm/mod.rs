@@ -1,7 +1,12 @@
 //! The one place that touches LLVM's raw API.
 //!
 //! inkwell's typed values panic on IR they do not model, and a pass meets any IR. These handles accept all of it and
-//! answer with `Option`. Like inkwell's, a handle must not be used after its object is erased.
+//! answer with `Option`. Every `unsafe` block rests on three things, and on what its file adds:
+//!
+//! - A handle points to a live object. It borrows a [`Scope`], and what is erased is not freed before that closes. The
+//!   utilities in `transforms` are the one exception, and say which handles they end.
+//! - A handle has the kind that its type names, and a wrapper asserts whatever else LLVM takes for granted.
+//! - `Value` and `Type` are transparent, so a slice of them is an array of LLVM's pointers.
 #![allow(unsafe_code)]
 
 mod analyses;
@@ -13,45 +18,56 @@ mod builder;
 mod constants;
 mod control_flow;
 mod debug;
+mod erasure;
+mod evolution;
 mod expr;
 mod function;
 mod global;
 mod host;
 mod inst;
-mod library;
 mod loops;
 mod memory;
 mod metadata;
 mod module;
+mod opcodes;
 mod optimizer;
+mod pass_builder;
+mod scope;
 mod symbols;
 mod sys;
+mod transforms;
 mod types;
 mod value;
 mod version;
 mod version_gaps;
 
-pub use analyses::Analyses;
-pub use atomics::{Synchronisation, Update};
+pub use analyses::{Analyses, AnalysisCache, AnalysisManager};
+pub use atomics::{Ordering, Synchronisation, Update};
 pub use attributes::Indirect;
 pub use block::Block;
 pub use builder::Builder;
 pub use debug::{Frame, Location, demangle, global_name};
+pub use evolution::{Assumer, Form, Formula};
 pub use expr::{Expr, Operand};
 pub use function::Function;
-pub use global::{Global, Linkage};
+pub use global::Global;
 pub use host::Message;
-pub use inst::{FastMath, FloatPredicate, Inst, IntPredicate, Opcode};
-pub use library::OwnedModule;
-pub use loops::{Evolution, Measures};
+pub use inkwell::module::Linkage;
+pub use inkwell::values::InstructionOpcode as Opcode;
+pub use inkwell::{FloatPredicate, IntPredicate};
+pub use inst::{FastMath, Inst};
+pub use loops::Loop;
 pub use memory::alignment_at;
 pub use module::Module;
-pub use optimizer::{Hook, Point, declare_libm};
+pub use opcodes::{Binary, Cast};
+pub use optimizer::Optimizer;
+pub use pass_builder::{Extension, ExtensionPoint, LtoPhase, PassBuilder, declare_libm};
+pub use scope::Scope;
 pub use types::{Type, TypeKind};
 pub use value::Value;
 pub use version::{LLVM_VERSION, running_version};
 pub use version_gaps::{
-    EXCHANGES_KEEP_SCOPE, NARROWS_PAIRS, PASSES_VARIADICS_IN_A_BUFFER, READS_LATE_LAUNCH_PROPERTIES,
+    EXCHANGES_KEEP_SCOPE, NAMES_LTO_PHASES, NARROWS_PAIRS, PASSES_VARIADICS_IN_A_BUFFER, READS_LATE_LAUNCH_PROPERTIES,
     SUBTRACTS_SHORT_PAIRS, StandIn, UPDATES_VECTORS,
 };
 
@@ -63,6 +79,8 @@ const UNNAMED: *const c_char = c"".as_ptr();
 fn c_string(text: &str) -> CString {
     CString::new(text.replace('\0', "\\0")).unwrap_or_default()
 }
+
+// SAFETY: each function below is given what LLVM has just returned, and a list is walked with its own accessor.
 
 /// Copies bytes that LLVM owns.
 unsafe fn copy_bytes(start: *const c_char, length: usize) -> Vec<u8> {

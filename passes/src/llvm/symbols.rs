@@ -3,22 +3,20 @@
 use super::sys::{LLVMVisibility, core::*, prelude::*};
 use super::{Builder, Expr, Function, Global, Linkage, Module, Type, Value};
 
+// SAFETY: each wrapper asserts the kind of symbol or call that it changes, and that the counts of parameters agree.
 unsafe extern "C" {
-    fn np_erase_together(symbols: *const LLVMValueRef, count: usize);
-    fn np_discard_contents(module: LLVMModuleRef);
     fn np_copy_function(function: LLVMValueRef) -> LLVMValueRef;
     fn np_move_to_signature(function: LLVMValueRef, ty: LLVMTypeRef) -> LLVMValueRef;
     fn np_call_with_signature(call: LLVMValueRef, ty: LLVMTypeRef, arguments: *const Value) -> LLVMValueRef;
     fn np_remove_aliases_from_used_lists(module: LLVMModuleRef);
     fn np_keep_through_link(symbol: LLVMValueRef);
-    fn np_erase_symbol(symbol: LLVMValueRef);
     fn np_upgrade_annotations(module: LLVMModuleRef) -> bool;
     fn np_replace_contents(variable: LLVMValueRef, contents: LLVMValueRef);
 }
 
-impl Function {
+impl<'m> Function<'m> {
     /// A copy of a definition, in no comdat.
-    pub fn copy(self, name: &str, linkage: Linkage) -> Function {
+    pub fn copy(self, name: &str, linkage: Linkage) -> Function<'m> {
         let copy = Function::wrap(unsafe { np_copy_function(self.raw()) });
         copy.set_name(name);
         copy.set_linkage(linkage);
@@ -27,8 +25,9 @@ impl Function {
 
     /// A function of another type that takes over this one's name, body and uses. The body still uses this one's
     /// parameters, and returns what it did.
-    pub fn move_to_signature(self, ty: Type) -> Function {
+    pub fn move_to_signature(self, ty: Type) -> Function<'m> {
         assert_eq!(ty.parameters().len(), self.parameters().len());
+        super::scope::note_edit();
         Function::wrap(unsafe { np_move_to_signature(self.raw(), ty.0) })
     }
 }
@@ -36,13 +35,13 @@ impl Function {
 impl Builder {
     /// The call that the builder stands before, again, with another function type.
     pub fn call_with_signature(&self, ty: Type, arguments: &[Value]) -> Expr<'_> {
-        let call = self.position.get();
+        let call = self.position();
         assert!(call.is_call() && call.arguments().len() == arguments.len());
-        self.expr(Value(unsafe { np_call_with_signature(call.raw(), ty.0, arguments.as_ptr()) }))
+        self.expr(Value::wrap(unsafe { np_call_with_signature(call.raw(), ty.0, arguments.as_ptr()) }))
     }
 }
 
-impl Global {
+impl Global<'_> {
     /// Gives a variable another type and, unless it is a declaration, these contents. Its alignment stays.
     pub fn replace_contents(self, contents: Value) {
         assert!(self.is(LLVMIsAGlobalVariable) && contents.is_constant());
@@ -64,14 +63,9 @@ impl Global {
     pub fn keep_through_link(self) {
         unsafe { np_keep_through_link(self.raw()) }
     }
-
-    /// Erases a symbol that only dead constants use.
-    pub fn erase(self) {
-        unsafe { np_erase_symbol(self.raw()) }
-    }
 }
 
-impl Module {
+impl Module<'_> {
     pub fn remove_aliases_from_used_lists(self) {
         unsafe { np_remove_aliases_from_used_lists(self.0) }
     }
@@ -79,16 +73,5 @@ impl Module {
     /// Turns `!nvvm.annotations` into attributes, as LLVM's readers do, and says whether there was any to turn.
     pub fn upgrade_annotations(self) -> bool {
         unsafe { np_upgrade_annotations(self.0) }
-    }
-
-    /// Erases symbols that only use one another.
-    pub fn erase_together(self, symbols: &[Global]) {
-        let raw: Vec<_> = symbols.iter().map(|symbol| symbol.raw()).collect();
-        unsafe { np_erase_together(raw.as_ptr(), raw.len()) }
-    }
-
-    /// Erases every function, variable and alias.
-    pub fn discard_contents(self) {
-        unsafe { np_discard_contents(self.0) }
     }
 }

@@ -8,6 +8,7 @@ pub mod core {
     pub use inkwell::llvm_sys::core::*;
     use std::ffi::c_char;
 
+    // SAFETY: each of these has the signature of the C API's function of that name.
     unsafe extern "C" {
         #[link_name = "np_const_string"]
         pub fn LLVMConstStringInContext2(

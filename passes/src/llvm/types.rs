@@ -1,11 +1,14 @@
 //! Types, their layout and their constants.
 
+use super::scope::Scoped;
 use super::sys::{core::*, prelude::*, target::*};
 use super::{Module, Value, take_message};
 use std::collections::HashSet;
 use std::ffi::CStr;
 use std::fmt;
+use std::marker::PhantomData;
 
+// SAFETY: types and plain constants belong to the context. A wrapper tests or asserts the kind that LLVM casts to.
 unsafe extern "C" {
     fn np_size_in_bits(module: LLVMModuleRef, ty: LLVMTypeRef) -> u64;
     fn np_is_scalable(ty: LLVMTypeRef) -> bool;
@@ -13,7 +16,13 @@ unsafe extern "C" {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]
-pub struct Type(pub(super) LLVMTypeRef);
+pub struct Type<'m>(pub(super) LLVMTypeRef, Scoped<'m>);
+
+impl Type<'_> {
+    pub(super) fn wrap(raw: LLVMTypeRef) -> Self {
+        Self(raw, PhantomData)
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TypeKind {
@@ -39,7 +48,7 @@ pub enum TypeKind {
     Other,
 }
 
-impl Type {
+impl<'m> Type<'m> {
     pub fn kind(self) -> TypeKind {
         use super::sys::LLVMTypeKind::*;
         unsafe {
@@ -80,47 +89,59 @@ impl Type {
     }
 
     /// The element of a vector; any other type is its own scalar.
-    pub fn scalar(self) -> Type {
-        if self.lanes().is_some() { Type(unsafe { LLVMGetElementType(self.0) }) } else { self }
+    pub fn scalar(self) -> Type<'m> {
+        if self.lanes().is_some() { Type::wrap(unsafe { LLVMGetElementType(self.0) }) } else { self }
     }
 
     /// `scalar`, or a vector of it when this type is a vector.
-    pub fn with_scalar(self, scalar: Type) -> Type {
+    pub fn with_scalar(self, scalar: Type<'m>) -> Type<'m> {
         self.lanes().map_or(scalar, |lanes| scalar.vector(lanes))
     }
 
     /// A struct's fields, the element of an array or a vector, or a function's result and parameters.
-    pub fn subtypes(self) -> Vec<Type> {
+    pub fn subtypes(self) -> Vec<Type<'m>> {
         let mut subtypes = vec![self; unsafe { LLVMGetNumContainedTypes(self.0) } as usize];
         unsafe { LLVMGetSubtypes(self.0, subtypes.as_mut_ptr().cast()) };
         subtypes
     }
 
-    pub fn vector(self, lanes: u32) -> Type {
-        Type(unsafe { LLVMVectorType(self.0, lanes) })
+    /// The type of a lane, an element or a field.
+    pub fn part(self, index: u32) -> Option<Type<'m>> {
+        match self.kind() {
+            TypeKind::Vector { lanes } => (index < lanes).then(|| self.scalar()),
+            TypeKind::Array { length } => (u64::from(index) < length).then(|| self.subtypes()[0]),
+            TypeKind::Struct if index < unsafe { LLVMCountStructElementTypes(self.0) } => {
+                Some(Type::wrap(unsafe { LLVMStructGetTypeAtIndex(self.0, index) }))
+            }
+            _ => None,
+        }
     }
 
-    pub fn array(self, length: u64) -> Type {
-        Type(unsafe { LLVMArrayType2(self.0, length) })
+    pub fn vector(self, lanes: u32) -> Type<'m> {
+        Type::wrap(unsafe { LLVMVectorType(self.0, lanes) })
+    }
+
+    pub fn array(self, length: u64) -> Type<'m> {
+        Type::wrap(unsafe { LLVMArrayType2(self.0, length) })
     }
 
     /// The type of a function that returns this type.
-    pub fn function(self, parameters: &[Type]) -> Type {
+    pub fn function(self, parameters: &[Type]) -> Type<'m> {
         self.returned_by(parameters, false)
     }
 
-    fn returned_by(self, parameters: &[Type], is_variadic: bool) -> Type {
+    fn returned_by(self, parameters: &[Type], is_variadic: bool) -> Type<'m> {
         let (start, count) = (parameters.as_ptr().cast_mut().cast(), parameters.len() as u32);
-        Type(unsafe { LLVMFunctionType(self.0, start, count, is_variadic.into()) })
+        Type::wrap(unsafe { LLVMFunctionType(self.0, start, count, is_variadic.into()) })
     }
 
     /// What a function type returns.
-    pub fn result(self) -> Type {
+    pub fn result(self) -> Type<'m> {
         assert_eq!(self.kind(), TypeKind::Function);
-        Type(unsafe { LLVMGetReturnType(self.0) })
+        Type::wrap(unsafe { LLVMGetReturnType(self.0) })
     }
 
-    pub fn parameters(self) -> Vec<Type> {
+    pub fn parameters(self) -> Vec<Type<'m>> {
         assert_eq!(self.kind(), TypeKind::Function);
         self.subtypes().split_off(1)
     }
@@ -130,29 +151,29 @@ impl Type {
     }
 
     /// An integer or floating-point constant, in every lane of a vector. Integers wrap.
-    pub fn int(self, value: i64) -> Value {
+    pub fn int(self, value: i64) -> Value<'m> {
         let Some(width) = self.scalar().int_width() else { return self.real(value as f64) };
         let bits = if width < 64 { value as u64 & ((1 << width) - 1) } else { value as u64 };
-        self.splat(Value(unsafe { LLVMConstInt(self.scalar().0, bits, (width >= 64).into()) }))
+        self.splat(Value::wrap(unsafe { LLVMConstInt(self.scalar().0, bits, (width >= 64).into()) }))
     }
 
     /// A floating-point constant, rounded to this type, in every lane of a vector.
-    pub fn real(self, value: f64) -> Value {
+    pub fn real(self, value: f64) -> Value<'m> {
         assert!(self.scalar().is_real(), "{self} has no floating-point constants");
-        self.splat(Value(unsafe { LLVMConstReal(self.scalar().0, value) }))
+        self.splat(Value::wrap(unsafe { LLVMConstReal(self.scalar().0, value) }))
     }
 
-    fn splat(self, scalar: Value) -> Value {
+    fn splat(self, scalar: Value<'m>) -> Value<'m> {
         let Some(lanes) = self.lanes() else { return scalar };
-        Value(unsafe { LLVMConstVector(vec![scalar.0; lanes as usize].as_mut_ptr(), lanes) })
+        Value::wrap(unsafe { LLVMConstVector(vec![scalar.0; lanes as usize].as_mut_ptr(), lanes) })
     }
 
-    pub fn zero(self) -> Value {
-        Value(unsafe { LLVMConstNull(self.0) })
+    pub fn zero(self) -> Value<'m> {
+        Value::wrap(unsafe { LLVMConstNull(self.0) })
     }
 
-    pub fn poison(self) -> Value {
-        Value(unsafe { LLVMGetPoison(self.0) })
+    pub fn poison(self) -> Value<'m> {
+        Value::wrap(unsafe { LLVMGetPoison(self.0) })
     }
 
     /// Whether this is, or holds, a vector whose length is known only at run time.
@@ -161,7 +182,7 @@ impl Type {
     }
 
     /// The type of a function that returns this type and takes anything after `parameters`.
-    pub fn variadic_function(self, parameters: &[Type]) -> Type {
+    pub fn variadic_function(self, parameters: &[Type]) -> Type<'m> {
         self.returned_by(parameters, true)
     }
 
@@ -172,12 +193,12 @@ impl Type {
     }
 
     /// This function type with another result and other parameters.
-    pub fn with_signature(self, result: Type, parameters: &[Type]) -> Type {
+    pub fn with_signature(self, result: Type<'m>, parameters: &[Type<'m>]) -> Type<'m> {
         result.returned_by(parameters, self.is_variadic())
     }
 
-    pub fn undefined(self) -> Value {
-        Value(unsafe { LLVMGetUndef(self.0) })
+    pub fn undefined(self) -> Value<'m> {
+        Value::wrap(unsafe { LLVMGetUndef(self.0) })
     }
 
     pub fn is_aggregate(self) -> bool {
@@ -201,13 +222,13 @@ impl Type {
     }
 }
 
-impl fmt::Display for Type {
+impl fmt::Display for Type<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&unsafe { take_message(LLVMPrintTypeToString(self.0)) })
     }
 }
 
-impl Module {
+impl<'m> Module<'m> {
     /// The offset of a field in a struct type.
     pub fn field_offset(self, structure: Type, field: u32) -> u64 {
         assert!(structure.kind() == TypeKind::Struct && (field as usize) < structure.subtypes().len());
@@ -220,36 +241,36 @@ impl Module {
         unsafe { np_size_in_bits(self.0, ty.0) as u32 }
     }
 
-    pub fn void(self) -> Type {
-        Type(unsafe { LLVMVoidTypeInContext(self.context()) })
+    pub fn void(self) -> Type<'m> {
+        Type::wrap(unsafe { LLVMVoidTypeInContext(self.context()) })
     }
 
-    pub fn int(self, width: u32) -> Type {
-        Type(unsafe { LLVMIntTypeInContext(self.context(), width) })
+    pub fn int(self, width: u32) -> Type<'m> {
+        Type::wrap(unsafe { LLVMIntTypeInContext(self.context(), width) })
     }
 
-    pub fn half(self) -> Type {
-        Type(unsafe { LLVMHalfTypeInContext(self.context()) })
+    pub fn half(self) -> Type<'m> {
+        Type::wrap(unsafe { LLVMHalfTypeInContext(self.context()) })
     }
 
-    pub fn bfloat(self) -> Type {
-        Type(unsafe { LLVMBFloatTypeInContext(self.context()) })
+    pub fn bfloat(self) -> Type<'m> {
+        Type::wrap(unsafe { LLVMBFloatTypeInContext(self.context()) })
     }
 
-    pub fn float(self) -> Type {
-        Type(unsafe { LLVMFloatTypeInContext(self.context()) })
+    pub fn float(self) -> Type<'m> {
+        Type::wrap(unsafe { LLVMFloatTypeInContext(self.context()) })
     }
 
-    pub fn double(self) -> Type {
-        Type(unsafe { LLVMDoubleTypeInContext(self.context()) })
+    pub fn double(self) -> Type<'m> {
+        Type::wrap(unsafe { LLVMDoubleTypeInContext(self.context()) })
     }
 
-    pub fn pointer(self, address_space: u32) -> Type {
-        Type(unsafe { LLVMPointerTypeInContext(self.context(), address_space) })
+    pub fn pointer(self, address_space: u32) -> Type<'m> {
+        Type::wrap(unsafe { LLVMPointerTypeInContext(self.context(), address_space) })
     }
 
-    pub fn structure(self, fields: &[Type]) -> Type {
-        Type(unsafe {
+    pub fn structure(self, fields: &[Type]) -> Type<'m> {
+        Type::wrap(unsafe {
             LLVMStructTypeInContext(self.context(), fields.as_ptr().cast_mut().cast(), fields.len() as _, 0)
         })
     }

@@ -1,36 +1,44 @@
 //! Any value: its type, its uses and what constant it is.
 
+use super::scope::{self, Scoped};
 use super::sys::{core::*, prelude::*};
 use super::{Function, Global, Inst, Opcode, Type, copy_bytes, copy_text, take_message, walk};
 use std::collections::HashSet;
 use std::ffi::c_char;
 use std::fmt;
+use std::marker::PhantomData;
 
+// SAFETY: these read only the value's own fields, which an erased one keeps, or else go through `raw`. Kinds are tested first.
 unsafe extern "C" {
     fn np_constant_string(pointer: LLVMValueRef, length: *mut usize) -> *const c_char;
-    fn np_erase_if_dead(value: LLVMValueRef);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]
-pub struct Value(pub(super) LLVMValueRef);
+pub struct Value<'m>(pub(super) LLVMValueRef, Scoped<'m>);
+
+impl Value<'_> {
+    pub(super) fn wrap(raw: LLVMValueRef) -> Self {
+        Self(raw, PhantomData)
+    }
+}
 
 pub struct InlineAssembly {
     pub text: String,
     pub constraints: String,
 }
 
-impl Value {
-    pub(super) fn present(raw: LLVMValueRef) -> Option<Value> {
-        (!raw.is_null()).then_some(Value(raw))
+impl<'m> Value<'m> {
+    pub(super) fn present(raw: LLVMValueRef) -> Option<Value<'m>> {
+        (!raw.is_null()).then_some(Value::wrap(raw))
     }
 
     pub(super) fn is(self, test: unsafe extern "C" fn(LLVMValueRef) -> LLVMValueRef) -> bool {
         !unsafe { test(self.0) }.is_null()
     }
 
-    pub fn ty(self) -> Type {
-        Type(unsafe { LLVMTypeOf(self.0) })
+    pub fn ty(self) -> Type<'m> {
+        Type::wrap(unsafe { LLVMTypeOf(self.0) })
     }
 
     pub fn name(self) -> String {
@@ -40,19 +48,19 @@ impl Value {
 
     /// Renames the value. LLVM adds a number if the name is taken.
     pub fn set_name(self, name: &str) {
-        unsafe { LLVMSetValueName2(self.0, name.as_ptr().cast(), name.len()) }
+        unsafe { LLVMSetValueName2(self.raw(), name.as_ptr().cast(), name.len()) }
     }
 
-    pub fn as_inst(self) -> Option<Inst> {
+    pub fn as_inst(self) -> Option<Inst<'m>> {
         self.is(LLVMIsAInstruction).then_some(Inst(self))
     }
 
     /// A function, a variable or an alias.
-    pub fn as_global(self) -> Option<Global> {
+    pub fn as_global(self) -> Option<Global<'m>> {
         self.is(LLVMIsAGlobalValue).then_some(Global(self))
     }
 
-    pub fn as_function(self) -> Option<Function> {
+    pub fn as_function(self) -> Option<Function<'m>> {
         self.is(LLVMIsAFunction).then_some(Function(Global(self)))
     }
 
@@ -80,12 +88,12 @@ impl Value {
     pub fn as_c_string(self) -> Option<Vec<u8>> {
         self.ty().address_space()?;
         let mut length = 0;
-        let start = unsafe { np_constant_string(self.0, &mut length) };
+        let start = unsafe { np_constant_string(self.raw(), &mut length) };
         (!start.is_null()).then(|| unsafe { copy_bytes(start, length) })
     }
 
     /// The operands of an instruction or a constant.
-    pub fn operands(self) -> impl Iterator<Item = Value> {
+    pub fn operands(self) -> impl Iterator<Item = Value<'m>> {
         let count = if self.is(LLVMIsAUser) { unsafe { LLVMGetNumOperands(self.0) } } else { 0 };
         (0..count as u32).filter_map(move |index| Value::present(unsafe { LLVMGetOperand(self.0, index) }))
     }
@@ -95,19 +103,19 @@ impl Value {
     }
 
     /// Each user once, oldest use first. Plain constants such as numbers do not track theirs.
-    pub fn users(self) -> Vec<Value> {
+    pub fn users(self) -> Vec<Value<'m>> {
         let uses = walk(unsafe { LLVMGetFirstUse(self.0) }, LLVMGetNextUse);
         let mut seen = HashSet::new();
-        let mut users: Vec<_> = uses.map(|used| Value(unsafe { LLVMGetUser(used) })).collect();
+        let mut users: Vec<_> = uses.map(|used| Value::wrap(unsafe { LLVMGetUser(used) })).collect();
         users.reverse();
         users.retain(|&user| seen.insert(user));
         users
     }
 
     /// The user of a value that has exactly one use.
-    pub fn only_user(self) -> Option<Value> {
+    pub fn only_user(self) -> Option<Value<'m>> {
         let mut uses = walk(unsafe { LLVMGetFirstUse(self.0) }, LLVMGetNextUse);
-        uses.next().filter(|_| uses.next().is_none()).map(|used| Value(unsafe { LLVMGetUser(used) }))
+        uses.next().filter(|_| uses.next().is_none()).map(|used| Value::wrap(unsafe { LLVMGetUser(used) }))
     }
 
     /// A number to sort by. It differs from run to run, so no output may depend on it.
@@ -115,15 +123,11 @@ impl Value {
         self.0.addr()
     }
 
-    pub fn replace_uses(self, with: impl Into<Value>) {
+    pub fn replace_uses(self, with: impl Into<Value<'m>>) {
         let with = with.into();
         assert!(self.ty() == with.ty(), "a {} cannot replace a {}", with.ty(), self.ty());
-        unsafe { LLVMReplaceAllUsesWith(self.0, with.0) }
-    }
-
-    /// Erases an unused instruction that has no effect, and then its operands likewise.
-    pub fn erase_if_dead(self) {
-        unsafe { np_erase_if_dead(self.0) }
+        scope::note_edit();
+        unsafe { LLVMReplaceAllUsesWith(self.raw(), with.raw()) }
     }
 
     pub fn as_inline_assembly(self) -> Option<InlineAssembly> {
@@ -137,7 +141,7 @@ impl Value {
     }
 
     /// The function of which this is a parameter.
-    pub fn parameter_of(self) -> Option<Function> {
+    pub fn parameter_of(self) -> Option<Function<'m>> {
         self.is(LLVMIsAArgument).then(|| Function::wrap(unsafe { LLVMGetParamParent(self.0) }))
     }
 
@@ -157,24 +161,24 @@ impl Value {
     }
 }
 
-impl fmt::Display for Value {
+impl fmt::Display for Value<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(unsafe { take_message(LLVMPrintValueToString(self.0)) }.trim())
+        out.write_str(unsafe { take_message(LLVMPrintValueToString(self.raw())) }.trim())
     }
 }
 
 /// Makes a handle usable wherever the one it wraps is.
 macro_rules! refines {
-    ($narrow:ty => $wide:ty) => {
-        impl std::ops::Deref for $narrow {
-            type Target = $wide;
-            fn deref(&self) -> &$wide {
+    ($narrow:ident => $wide:ident) => {
+        impl<'m> std::ops::Deref for $narrow<'m> {
+            type Target = $wide<'m>;
+            fn deref(&self) -> &$wide<'m> {
                 &self.0
             }
         }
 
-        impl From<$narrow> for Value {
-            fn from(handle: $narrow) -> Value {
+        impl<'m> From<$narrow<'m>> for Value<'m> {
+            fn from(handle: $narrow<'m>) -> Value<'m> {
                 handle.0.into()
             }
         }

@@ -1,5 +1,6 @@
 //! The LLVM that this crate was built for, and the one that is running.
 
+// SAFETY: it takes nothing, and tests for the function that it calls.
 unsafe extern "C" {
     safe fn np_running_version() -> u32;
 }

@@ -1,7 +1,6 @@
 //! What older LLVMs lack, spell differently or get wrong, and what stands in for each such NVVM intrinsic.
 
-use super::sys::prelude::LLVMValueRef;
-use super::{Builder, Expr, Function, Hook, Inst, LLVM_VERSION, Module, Opcode};
+use super::{Builder, Expr, Function, Inst, LLVM_VERSION};
 
 /// Before LLVM 22, `cmpxchg` is printed with no scope, which means the device's.
 pub const EXCHANGES_KEEP_SCOPE: bool = LLVM_VERSION >= 22;
@@ -9,6 +8,9 @@ pub const EXCHANGES_KEEP_SCOPE: bool = LLVM_VERSION >= 22;
 /// Before LLVM 21 the back end remembers a kernel's annotations from the optimiser's first question. One that is added
 /// later counts only if code is generated in another process.
 pub const READS_LATE_LAUNCH_PROPERTIES: bool = LLVM_VERSION >= 21;
+
+/// Before LLVM 20 a plugin is not told that a link follows.
+pub const NAMES_LTO_PHASES: bool = LLVM_VERSION >= 20;
 
 /// LLVM 18 prints `sub.s16x2`, which PTX does not have.
 pub const SUBTRACTS_SHORT_PAIRS: bool = LLVM_VERSION >= 19;
@@ -18,30 +20,6 @@ pub const NARROWS_PAIRS: bool = LLVM_VERSION != 21;
 pub const PASSES_VARIADICS_IN_A_BUFFER: bool = LLVM_VERSION >= 19;
 /// Whether `atomicrmw` takes a vector.
 pub const UPDATES_VECTORS: bool = LLVM_VERSION >= 19;
-
-unsafe extern "C" {
-    fn np_expand_division(inst: LLVMValueRef);
-}
-
-impl Inst {
-    /// Replaces a scalar integer division or remainder with a loop.
-    pub fn expand_division(self) {
-        assert!(matches!(self.opcode(), Opcode::SDiv | Opcode::UDiv | Opcode::SRem | Opcode::URem));
-        assert!(self.ty().int_width().is_some());
-        unsafe { np_expand_division(self.raw()) }
-    }
-}
-
-impl Hook {
-    /// Before LLVM 20 a plugin is not told that a link follows. clang leaves two flags for the linker in the module
-    /// that it has just made, which unlike one read from a file is named after its source.
-    pub fn with_phase_of(self, module: Module) -> Hook {
-        if LLVM_VERSION >= 20 || module.flag("EnableSplitLTOUnit").is_none() || !module.is_named_after_source() {
-            return self;
-        }
-        Hook { before_link: true, thin: module.flag("ThinLTO") != Some(0), ..self }
-    }
-}
 
 /// Takes the words of the name after `llvm.nvvm.`, and the arguments.
 type Build = for<'b> fn(&'b Builder, &[&str], &[Expr<'b>]) -> Expr<'b>;
@@ -153,7 +131,7 @@ impl StandIn {
     }
 }
 
-impl Function {
+impl Function<'_> {
     /// Whether this is an intrinsic with a stand-in that fits its type.
     pub fn needs_stand_in(self) -> bool {
         let float = self.module().float();

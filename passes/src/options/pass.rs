@@ -18,6 +18,7 @@ pub enum Pass {
     LinkLibdevice,
     VerifySm,
     PrintRequirements,
+    PrintLoops,
 }
 
 const NAMES: &[(Pass, &CStr)] = &[
@@ -33,6 +34,7 @@ const NAMES: &[(Pass, &CStr)] = &[
     (Pass::LinkLibdevice, c"nvptx-link-libdevice"),
     (Pass::VerifySm, c"nvptx-verify-sm"),
     (Pass::PrintRequirements, c"print<nvptx-requirements>"),
+    (Pass::PrintLoops, c"print<nvptx-loops>"),
 ];
 
 impl Pass {
@@ -64,7 +66,9 @@ impl Pass {
 
     /// The passes that make up the whole job.
     pub(crate) fn switchable() -> impl Iterator<Item = Pass> {
-        Pass::all().filter(|pass| !matches!(pass, Pass::All | Pass::PrintBuiltins | Pass::PrintRequirements))
+        Pass::all().filter(|pass| {
+            !matches!(pass, Pass::All | Pass::PrintBuiltins | Pass::PrintRequirements | Pass::PrintLoops)
+        })
     }
 
     pub(crate) fn off_switch(self) -> String {

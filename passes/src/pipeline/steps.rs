@@ -1,7 +1,7 @@
 //! Which step of which pass runs when.
 
+use super::points::Point::{self, Last, Middle, Start};
 use crate::job::Job;
-use crate::llvm::Point::{self, Last, Middle, Start};
 use crate::options::Pass;
 use crate::pass::*;
 
@@ -43,6 +43,7 @@ pub const STEPS: &[Step] = &[
     (Pass::All, &[Last], limit_registers::enforce_limits),
     (Pass::VerifySm, &[Last], verify_sm::run),
     (Pass::PrintRequirements, &[], print_requirements::run),
+    (Pass::PrintLoops, &[], print_loops::run),
     (Pass::All, &[Last], thin_link::reveal_defined),
 ];
 

@@ -1,7 +1,7 @@
 //! The parts of the C library and of the compiler's runtime that front ends call without being asked, and their close kin.
 
 use super::address_spaces::GENERIC;
-use crate::llvm::{Builder, Expr, Module, Opcode, Type};
+use crate::llvm::{Binary, Builder, Expr, Module, Type};
 
 pub type Body = for<'b> fn(&'b Builder, &[Expr<'b>]) -> Expr<'b>;
 
@@ -57,11 +57,11 @@ pub const FUNCTIONS: &[Row] = &[
     }),
     ("__multi3", "www", |_, x| x[0] * x[1]),
     ("__divti3", "www", |_, x| x[0] / x[1]),
-    ("__modti3", "www", |_, x| x[0].binary(Opcode::SRem, x[1])),
-    ("__udivti3", "www", |_, x| x[0].binary(Opcode::UDiv, x[1])),
-    ("__umodti3", "www", |_, x| x[0].binary(Opcode::URem, x[1])),
+    ("__modti3", "www", |_, x| x[0].binary(Binary::SRem, x[1])),
+    ("__udivti3", "www", |_, x| x[0].binary(Binary::UDiv, x[1])),
+    ("__umodti3", "www", |_, x| x[0].binary(Binary::URem, x[1])),
     ("__ashlti3", "wwi", |_, x| x[0] << x[1].convert(x[0].ty())),
-    ("__ashrti3", "wwi", |_, x| x[0].binary(Opcode::AShr, x[1].convert(x[0].ty()))),
+    ("__ashrti3", "wwi", |_, x| x[0].binary(Binary::AShr, x[1].convert(x[0].ty()))),
     ("__lshrti3", "wwi", |_, x| x[0].lshr(x[1].convert(x[0].ty()))),
     ("__floattisf", "fw", |b, x| x[0].convert(b.module().float())),
     ("__floattidf", "dw", |b, x| x[0].convert(b.module().double())),

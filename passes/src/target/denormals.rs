@@ -1,6 +1,6 @@
 //! Where float subnormals are flushed to zero.
 
-use crate::llvm::{Function, Inst, TypeKind};
+use crate::llvm::{Function, Inst, TypeKind, Update};
 
 const FLOAT_MODE: &str = "denormal-fp-math-f32";
 
@@ -30,7 +30,7 @@ const FLUSHING_ATOMIC: &str = "nvptx.may.flush";
 
 /// Notes that a float atomic stands for the card's own instruction, which flushes, as CUDA's `atomicAdd` does.
 pub fn let_atomic_flush(atomic: Inst) {
-    if atomic.atomic_operation_name() == Some("fadd") && atomic.ty().kind() == TypeKind::Float {
+    if atomic.update() == Some(Update::FAdd) && atomic.ty().kind() == TypeKind::Float {
         atomic.add_mark(FLUSHING_ATOMIC);
     }
 }

@@ -49,6 +49,11 @@ impl Sm {
 }
 
 impl Target {
+    /// LLVM's name for the architecture; empty when there is none.
+    pub(crate) fn cpu(target: Option<Target>) -> String {
+        target.map_or(String::new(), |target| target.sm.to_string())
+    }
+
     /// Fills in what is not given from the first function that names a processor. With no PTX version anywhere it is
     /// the architecture's first, as in `llc`.
     pub(crate) fn of(module: Module, sm: Option<Sm>, ptx: Option<Ptx>) -> Option<Target> {

@@ -13,12 +13,12 @@ const MOST_REASSIGNED_SLOTS: usize = 32;
 const WORK_PER_HELPER: usize = 20_000;
 
 #[derive(Default)]
-pub struct Outcome {
-    known: HashMap<Value, Value>,
-    pub(super) dead: HashSet<Block>,
+pub struct Outcome<'m> {
+    known: HashMap<Value<'m>, Value<'m>>,
+    pub(super) dead: HashSet<Block<'m>>,
     /// The defined functions that are passed a constant which is not written at the call.
-    pub(super) told: Vec<Function>,
-    returned: Option<Value>,
+    pub(super) told: Vec<Function<'m>>,
+    returned: Option<Value<'m>>,
     work: usize,
 }
 
@@ -26,18 +26,18 @@ pub(super) fn literal(value: Value) -> Option<Value> {
     (value.is_constant() && !value.is_undefined()).then_some(value)
 }
 
-impl Outcome {
-    pub fn constant(&self, value: Value) -> Option<Value> {
+impl<'m> Outcome<'m> {
+    pub fn constant(&self, value: Value<'m>) -> Option<Value<'m>> {
         self.known.get(&value).copied().or_else(|| literal(value))
     }
 }
 
 pub(super) struct Evaluator<'a> {
     target: Target,
-    queries: HashSet<Inst>,
-    asking: &'a HashSet<Function>,
-    results: HashMap<(Function, Vec<Option<Value>>), Option<Value>>,
-    work: HashMap<Function, usize>,
+    queries: HashSet<Inst<'a>>,
+    asking: HashSet<Function<'a>>,
+    results: HashMap<(Function<'a>, Vec<Option<Value<'a>>>), Option<Value<'a>>>,
+    work: HashMap<Function<'a>, usize>,
 }
 
 /// A function's blocks, each after those that lead to it except around loops.
@@ -58,7 +58,7 @@ fn in_flow_order(function: Function) -> Vec<Block> {
 }
 
 /// The one value that all of `values` are.
-fn agreed(mut values: impl Iterator<Item = Option<Value>>) -> Option<Value> {
+fn agreed<'m>(mut values: impl Iterator<Item = Option<Value<'m>>>) -> Option<Value<'m>> {
     let first = values.next()??;
     values.all(|value| value == Some(first)).then_some(first)
 }
@@ -78,26 +78,26 @@ fn stores_to(slot: Inst) -> Option<Vec<Inst>> {
 }
 
 /// The constants in the slots that are stored to more than once.
-type Slots = HashMap<Value, Value>;
+type Slots<'m> = HashMap<Value<'m>, Value<'m>>;
 
-struct Walk {
-    outcome: Outcome,
-    position: HashMap<Block, usize>,
+struct Walk<'m> {
+    outcome: Outcome<'m>,
+    position: HashMap<Block<'m>, usize>,
     /// For each slot that is followed, its number of stores and the position of the last.
-    slots: HashMap<Value, (usize, usize)>,
+    slots: HashMap<Value<'m>, (usize, usize)>,
     /// The constants in the slots that are stored to once.
-    settled: Slots,
+    settled: Slots<'m>,
     /// The edges that can be taken, as far as the walk has come.
-    taken: HashSet<(Block, Block)>,
+    taken: HashSet<(Block<'m>, Block<'m>)>,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(module: Module, target: Target, asking: &'a HashSet<Function>) -> Self {
+    pub fn new(module: Module<'a>, target: Target, asking: HashSet<Function<'a>>) -> Self {
         let queries = reflect::queries(module).into_iter().map(|query| query.call).collect();
         Evaluator { target, queries, asking, results: HashMap::new(), work: HashMap::new() }
     }
 
-    pub fn run(&mut self, function: Function, arguments: &[Option<Value>], depth: usize) -> Outcome {
+    pub fn run(&mut self, function: Function<'a>, arguments: &[Option<Value<'a>>], depth: usize) -> Outcome<'a> {
         let order = in_flow_order(function);
         let position: HashMap<Block, usize> = order.iter().copied().zip(0..).collect();
         let mut loop_headers = HashSet::new();
@@ -142,7 +142,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn step(&mut self, inst: Inst, walk: &mut Walk, slots: &mut Slots, depth: usize) {
+    fn step(&mut self, inst: Inst<'a>, walk: &mut Walk<'a>, slots: &mut Slots<'a>, depth: usize) {
         walk.outcome.work += 1;
         let result = match inst.opcode() {
             Opcode::Store => return walk.store(inst, slots),
@@ -161,7 +161,7 @@ impl<'a> Evaluator<'a> {
         walk.outcome.known.extend(result.map(|constant| (*inst, constant)));
     }
 
-    fn call(&mut self, call: Inst, outcome: &mut Outcome, depth: usize) -> Option<Value> {
+    fn call(&mut self, call: Inst<'a>, outcome: &mut Outcome<'a>, depth: usize) -> Option<Value<'a>> {
         let arguments: Vec<_> = call.arguments().into_iter().map(|argument| outcome.constant(argument)).collect();
         if self.queries.contains(&call) {
             let name = (*arguments.first()?)?.as_c_string()?;
@@ -200,13 +200,13 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-impl Walk {
-    fn start(function: Function, arguments: &[Option<Value>], position: HashMap<Block, usize>) -> Walk {
+impl<'m> Walk<'m> {
+    fn start(function: Function<'m>, arguments: &[Option<Value<'m>>], position: HashMap<Block<'m>, usize>) -> Walk<'m> {
         // A pointer that is passed by value points to a copy.
         let parameters =
             function.parameters().into_iter().zip(arguments).filter(|(it, _)| it.passed_by_value().is_none());
         let known = parameters.filter_map(|(parameter, argument)| Some((parameter, (*argument)?))).collect();
-        let follow = |slot: Inst| {
+        let follow = |slot: Inst<'m>| {
             let stores = stores_to(slot)?;
             Some((*slot, (stores.len(), *stores.iter().filter_map(|store| position.get(&store.block())).max()?)))
         };
@@ -220,7 +220,7 @@ impl Walk {
         }
     }
 
-    fn store(&mut self, store: Inst, slots: &mut Slots) {
+    fn store(&mut self, store: Inst<'m>, slots: &mut Slots<'m>) {
         let slot = store.operand(1);
         let Some(&(stores, _)) = self.slots.get(&slot) else { return };
         slots.remove(&slot);
@@ -231,14 +231,14 @@ impl Walk {
         };
     }
 
-    fn merge(&self, phi: Inst) -> Option<Value> {
+    fn merge(&self, phi: Inst<'m>) -> Option<Value<'m>> {
         let here = phi.block();
         let comes_around = |from: &Block| self.position.get(from).is_some_and(|&at| at >= self.position[&here]);
         let inputs = phi.phi_inputs().filter(|(_, from)| comes_around(from) || self.taken.contains(&(*from, here)));
         agreed(inputs.filter(|&(value, _)| value != *phi).map(|(value, _)| self.outcome.constant(value)))
     }
 
-    fn fold(&self, inst: Inst) -> Option<Value> {
+    fn fold(&self, inst: Inst<'m>) -> Option<Value<'m>> {
         let ty = inst.ty();
         let has_news = inst.operands().any(|operand| self.outcome.known.contains_key(&operand))
             || inst.operands().all(Value::is_constant);

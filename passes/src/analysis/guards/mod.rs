@@ -18,10 +18,10 @@ use std::collections::{HashMap, HashSet};
 const DEEPEST_HELPER: usize = 64;
 
 #[derive(Default)]
-pub struct Guards {
-    outcomes: HashMap<Function, Outcome>,
+pub struct Guards<'m> {
+    outcomes: HashMap<Function<'m>, Outcome<'m>>,
     /// The functions whose outcome holds only for the arguments that this module passes.
-    pub specialised: HashSet<Function>,
+    pub specialised: HashSet<Function<'m>>,
 }
 
 /// The names of queries that are gone. LLVM's own reflect pass runs first in clang's pipelines; it leaves the answers
@@ -42,10 +42,10 @@ pub fn exist(module: Module) -> bool {
     !reflect::queries(module).is_empty() || !answered_already(module).is_empty()
 }
 
-impl Guards {
+impl<'m> Guards<'m> {
     pub fn on(module: Module, target: Target) -> Guards {
         let asking = asking_functions(module);
-        let mut evaluator = Evaluator::new(module, target, &asking);
+        let mut evaluator = Evaluator::new(module, target, asking.clone());
         let mut guards = Guards::default();
         let mut round: Vec<_> =
             module.definitions().filter(|function| asking.contains(function)).map(|it| (it, Vec::new())).collect();
@@ -67,28 +67,28 @@ impl Guards {
     }
 
     /// The constants that all remaining calls pass to a function that only this module calls, if there are any.
-    fn agreed_arguments(&self, callee: Function) -> Option<Vec<Option<Value>>> {
+    fn agreed_arguments(&self, callee: Function<'m>) -> Option<Vec<Option<Value<'m>>>> {
         let calls = callee.calls();
         let is_plain = |call: &Inst| call.call_type() == callee.value_type();
         if !callee.is_discardable() || callee.is_kernel() || callee.is_address_taken() || !calls.iter().all(is_plain) {
             return None;
         }
-        let constants = |call: Inst| {
+        let constants = |call: Inst<'m>| {
             call.arguments().into_iter().map(|argument| self.constant(call.function(), argument)).collect()
         };
-        let agree = |all: Vec<Option<Value>>, next: Vec<_>| {
+        let agree = |all: Vec<Option<Value<'m>>>, next: Vec<_>| {
             all.into_iter().zip(next).map(|(a, b)| a.filter(|_| a == b)).collect()
         };
         let agreed = calls.into_iter().filter(|call| !self.rule_out(call.block())).map(constants).reduce(agree)?;
         agreed.iter().any(Option::is_some).then_some(agreed)
     }
 
-    pub fn outcome(&self, function: Function) -> Option<&Outcome> {
+    pub fn outcome(&self, function: Function<'m>) -> Option<&Outcome<'m>> {
         self.outcomes.get(&function)
     }
 
     /// The constant that `value`, of `function`, is on this target.
-    pub fn constant(&self, function: Function, value: Value) -> Option<Value> {
+    pub fn constant(&self, function: Function<'m>, value: Value<'m>) -> Option<Value<'m>> {
         self.outcome(function).map_or(evaluate::literal(value), |outcome| outcome.constant(value))
     }
 
@@ -97,7 +97,11 @@ impl Guards {
     }
 
     /// `roots` and all that they lead to along the paths that these guards leave.
-    pub fn reach(&self, references: &References, roots: impl IntoIterator<Item = Global>) -> HashSet<Global> {
+    pub fn reach(
+        &self,
+        references: &References<'m>,
+        roots: impl IntoIterator<Item = Global<'m>>,
+    ) -> HashSet<Global<'m>> {
         let mut pending: Vec<Global> = roots.into_iter().collect();
         let mut reached: HashSet<Global> = pending.iter().copied().collect();
         while let Some(symbol) = pending.pop() {
@@ -113,7 +117,7 @@ impl Guards {
     }
 
     /// The operand that a `select` gives on this target.
-    pub fn selected(&self, select: Inst) -> Option<Value> {
+    pub fn selected(&self, select: Inst<'m>) -> Option<Value<'m>> {
         let condition = select.choice_condition().filter(|_| select.opcode() == crate::llvm::Opcode::Select)?;
         Some(select.operand(if self.constant(select.function(), condition)?.as_int()? != 0 { 1 } else { 2 }))
     }

@@ -10,8 +10,8 @@ use crate::tables::math::{MathFunction, Precision, Supplier};
 
 /// A function in the module that stands for a row of the table on scalar floats or doubles.
 #[derive(Clone, Copy)]
-pub struct Callee {
-    pub symbol: Function,
+pub struct Callee<'m> {
+    pub symbol: Function<'m>,
     pub function: &'static MathFunction,
     pub precision: Precision,
     pub spelling: Spelling,
@@ -19,15 +19,15 @@ pub struct Callee {
 
 /// A well-typed call to a [`Callee`].
 #[derive(Clone, Copy)]
-pub struct Call {
-    pub inst: Inst,
+pub struct Call<'m> {
+    pub inst: Inst<'m>,
     pub function: &'static MathFunction,
     pub precision: Precision,
     pub spelling: Spelling,
 }
 
-impl Symbol {
-    pub fn as_callee(self) -> Option<Callee> {
+impl<'m> Symbol<'m> {
+    pub fn as_callee(self) -> Option<Callee<'m>> {
         let Symbol { symbol, function, spelling, real } = self;
         let precision = match spelling {
             Spelling::Intrinsic => Precision::of(*symbol.value_type().parameters().first()?)?,
@@ -37,7 +37,7 @@ impl Symbol {
     }
 }
 
-impl Callee {
+impl<'m> Callee<'m> {
     /// Whether it is a declaration that only computes a value, in more than an instruction or two.
     pub fn is_costly_and_pure(self) -> bool {
         let takes_pointer = self.symbol.value_type().parameters().iter().any(|ty| ty.address_space().is_some());
@@ -61,12 +61,12 @@ impl Callee {
         well_typed.then_some(Call { inst, function, precision, spelling })
     }
 
-    pub fn calls(self) -> Vec<Call> {
+    pub fn calls(self) -> Vec<Call<'m>> {
         self.symbol.calls().into_iter().filter_map(|inst| self.call(inst)).collect()
     }
 }
 
-impl Call {
+impl<'m> Call<'m> {
     /// The math call that a value is the result of.
     pub fn of(value: Value) -> Option<Call> {
         let inst = value.as_inst()?;

@@ -21,8 +21,8 @@ pub enum Spelling {
 
 /// A function in the module that stands for a row of the table, in any type.
 #[derive(Clone, Copy)]
-pub struct Symbol {
-    pub symbol: Function,
+pub struct Symbol<'m> {
+    pub symbol: Function<'m>,
     pub function: &'static MathFunction,
     pub spelling: Spelling,
     /// The type that its name implies. `LongDouble` admits double too, which is this target's `long double`.
@@ -119,7 +119,7 @@ pub fn is_prelinked(function: Function) -> bool {
     function.is_local() && function.has_attribute("alwaysinline") && function.name().starts_with("__nv_")
 }
 
-impl Symbol {
+impl<'m> Symbol<'m> {
     /// What a function's name stands for, whoever defines it.
     pub fn by_name(symbol: Function) -> Option<Symbol> {
         let name = symbol.intrinsic_name().unwrap_or_else(|| symbol.name());

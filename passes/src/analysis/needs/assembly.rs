@@ -53,7 +53,7 @@ fn needs_of_text(text: &str) -> Vec<(String, Requirement)> {
 }
 
 /// The constraint and the argument of each of `$0`, `$1` and so on. A result has no argument.
-fn bound_operands(call: Inst, constraints: &str) -> Vec<(&str, Option<Value>)> {
+fn bound_operands<'m>(call: Inst<'m>, constraints: &'m str) -> Vec<(&'m str, Option<Value<'m>>)> {
     let mut arguments = call.arguments().into_iter();
     let operands = constraints.split(',').filter(|constraint| !constraint.starts_with(['~', '!']));
     let is_result = |constraint: &str| constraint.starts_with('=') && !constraint.contains('*');
@@ -68,9 +68,9 @@ fn breaks_constraint(constraint: &str, argument: Value) -> bool {
     }
 }
 
-impl Survey<'_> {
+impl<'m> Survey<'m> {
     /// Returns whether `called` is inline assembly.
-    pub(super) fn inline_assembly(&mut self, call: Inst, called: Value) -> bool {
+    pub(super) fn inline_assembly(&mut self, call: Inst<'m>, called: Value<'m>) -> bool {
         let Some(assembly) = called.as_inline_assembly() else { return false };
         let mut operands = assembly.constraints.split(',').filter(|constraint| !constraint.starts_with('~'));
         if let Some(foreign) =

@@ -3,7 +3,7 @@
 use super::operations::{TENSOR_MEMORY, type_key};
 use super::{Advice, Survey, UNSUPPORTED};
 use crate::analysis::pointers::{self, Space};
-use crate::llvm::{Inst, Opcode, Synchronisation, Type, Value};
+use crate::llvm::{Inst, Opcode, Ordering, Synchronisation, Type, Value};
 use crate::tables::capabilities::{Requirement, construct};
 
 const WIDEST_BYTES: u64 = 16;
@@ -29,10 +29,10 @@ fn operands(inst: Inst) -> (Type, Value) {
     }
 }
 
-impl Survey<'_> {
-    pub(super) fn atomic(&mut self, inst: Inst) {
+impl<'m> Survey<'m> {
+    pub(super) fn atomic(&mut self, inst: Inst<'m>) {
         let Some(Synchronisation { ordering, scope }) = inst.synchronisation() else { return };
-        let ordering = if ordering == "unordered" { "monotonic" } else { ordering };
+        let ordering = if ordering == Ordering::Unordered { Ordering::Monotonic } else { ordering };
         let (scope_key, in_scope) = match scope.as_str() {
             "" => ("system", String::new()),
             name => (if SCOPES.contains(&name) { name } else { "unknown" }, format!(" in scope \"{name}\"")),

@@ -86,13 +86,13 @@ impl Callee {
 fn as_measured(intrinsic: &str, module: Module) -> String {
     let unified = |family: &str| {
         let rest = intrinsic.strip_prefix(family).filter(|rest| !rest.starts_with("unified."))?;
-        module.triple().ends_with("nvcl").then(|| format!("{family}unified.{rest}"))
+        module.is_for_opencl_driver().then(|| format!("{family}unified.{rest}"))
     };
     ["llvm.nvvm.tex.", "llvm.nvvm.tld4."].into_iter().find_map(unified).unwrap_or_else(|| intrinsic.to_owned())
 }
 
-impl Survey<'_> {
-    pub(super) fn call(&mut self, call: Inst) {
+impl<'m> Survey<'m> {
+    pub(super) fn call(&mut self, call: Inst<'m>) {
         let Some(called) = call.called_value() else { return };
         let signature = call.call_type();
         if !self.types(call, &signature.subtypes()) {
@@ -142,7 +142,7 @@ impl Survey<'_> {
         }
     }
 
-    fn immediates(&mut self, call: Inst, immediates: &[Immediate], of_any_value: Requirement) {
+    fn immediates(&mut self, call: Inst<'m>, immediates: &[Immediate], of_any_value: Requirement) {
         for same_argument in immediates.chunk_by(|a, b| a.argument == b.argument) {
             let argument = same_argument[0].argument;
             let Some(operand) = call.operands().nth(argument) else { continue };
@@ -158,7 +158,7 @@ impl Survey<'_> {
         }
     }
 
-    fn generic_intrinsic(&mut self, call: Inst, name: &str) {
+    fn generic_intrinsic(&mut self, call: Inst<'m>, name: &str) {
         // A constant power is multiplied out.
         if name == "llvm.powi"
             && call.operand(1).as_int().is_some()
@@ -182,7 +182,7 @@ impl Survey<'_> {
     }
 
     /// ptxas checks a barrier's number and its count of threads when they are constants.
-    fn barrier(&mut self, call: Inst, name: &str) {
+    fn barrier(&mut self, call: Inst<'m>, name: &str) {
         let constant = |index| call.operands().nth(index)?.as_int();
         if let Some(number) = constant(0).filter(|number| !(0..documented::BARRIERS).contains(number)) {
             self.refuse(call, BAD_BARRIER, format!("barrier number {number}"));

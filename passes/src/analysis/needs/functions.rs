@@ -34,8 +34,8 @@ const POSITIVE: [&str; 4] = ["maxntid", "reqntid", "maxnreg", "minctasm"];
 const CLUSTER_ATTRIBUTES: [&str; 3] = ["cluster_dim", "maxclusterrank", "blocksareclusters"];
 const CONFLICTING: [[&str; 2]; 2] = [THREAD_COUNTS, ["cluster_dim", "maxclusterrank"]];
 
-impl Survey<'_> {
-    pub(super) fn function(&mut self, function: Function) {
+impl<'m> Survey<'m> {
+    pub(super) fn function(&mut self, function: Function<'m>) {
         let signature = function.value_type().subtypes();
         self.types(function, &signature);
         let role = if function.is_kernel() { "kernel" } else { "function" };
@@ -93,7 +93,7 @@ impl Survey<'_> {
             || (function.has_attribute("ssp") && has_slot(&|_, ty| is_buffer(ty)))
     }
 
-    fn launch_attributes(&mut self, kernel: Function) {
+    fn launch_attributes(&mut self, kernel: Function<'m>) {
         let attribute = |name: &str| kernel.launch_property(name);
         for (name, text) in POSITIVE.into_iter().filter_map(|name| Some((name, attribute(name)?))) {
             let numbers: Option<Vec<u32>> =

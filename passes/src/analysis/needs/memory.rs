@@ -5,11 +5,11 @@ use crate::llvm::{Function, Global, Module, Type};
 use std::collections::{HashMap, HashSet};
 
 /// Variables laid out one after another.
-pub struct Footprint {
+pub struct Footprint<'m> {
     pub bytes: u64,
     /// Each with its size, in the module's order.
-    pub variables: Vec<(Global, u64)>,
-    positions: HashMap<Global, usize>,
+    pub variables: Vec<(Global<'m>, u64)>,
+    positions: HashMap<Global<'m>, usize>,
 }
 
 /// The end of items, given by size and alignment, that are laid out in order.
@@ -23,8 +23,8 @@ fn size_and_alignment(module: Module, ty: Type, stated: u32) -> (u64, u32) {
     (module.size_of(ty).unwrap_or(0), module.align_of(ty).unwrap_or(1).max(stated))
 }
 
-impl Footprint {
-    fn of(module: Module, space: Space) -> Footprint {
+impl<'m> Footprint<'m> {
+    fn of(module: Module<'m>, space: Space) -> Footprint<'m> {
         let is_here = |variable: &Global| {
             Space::of(**variable) == space
                 && module.size_of(variable.value_type()).is_some_and(|size| size > 0)
@@ -34,17 +34,17 @@ impl Footprint {
     }
 
     /// All static shared variables.
-    pub fn shared(module: Module) -> Footprint {
+    pub fn shared(module: Module<'m>) -> Footprint<'m> {
         Self::of(module, Space::Shared)
     }
 
     /// All constant variables.
-    pub fn constant(module: Module) -> Footprint {
+    pub fn constant(module: Module<'m>) -> Footprint<'m> {
         Self::of(module, Space::Constant)
     }
 
-    fn holding(variables: impl Iterator<Item = Global>) -> Footprint {
-        let measure = |variable: Global| {
+    fn holding(variables: impl Iterator<Item = Global<'m>>) -> Footprint<'m> {
+        let measure = |variable: Global<'m>| {
             let (size, natural) = size_and_alignment(variable.module(), variable.value_type(), 0);
             (variable, size, Some(variable.stated_alignment()).filter(|&stated| stated != 0).unwrap_or(natural))
         };
@@ -57,7 +57,7 @@ impl Footprint {
     }
 
     /// The part of it that is in `symbols`, in time that does not depend on the rest.
-    pub fn among(&self, symbols: &HashSet<Global>) -> Footprint {
+    pub fn among(&self, symbols: &HashSet<Global>) -> Footprint<'m> {
         let mut positions: Vec<usize> =
             symbols.iter().filter_map(|symbol| self.positions.get(symbol).copied()).collect();
         positions.sort_unstable();

@@ -21,9 +21,9 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 /// Something at one place in the module that some targets cannot do.
-pub struct Need {
+pub struct Need<'m> {
     /// An instruction or a symbol; `None` for the module as a whole.
-    pub at: Option<Value>,
+    pub at: Option<Value<'m>>,
     pub what: String,
     pub requirement: Requirement,
     pub advice: Advice,
@@ -41,30 +41,30 @@ const UNSUPPORTED: Advice =
     Advice { problem: "is not supported on any target", help: "remove it from the code that runs on the GPU" };
 
 pub struct Survey<'a> {
-    module: Module,
-    pub needs: Vec<Need>,
+    pub module: Module<'a>,
+    pub needs: Vec<Need<'a>>,
     /// Whether a requirement is worth listing.
     matters: &'a dyn Fn(Requirement) -> bool,
     /// Whether to look for what only sm_1x lacks, which is all over ordinary code.
     minds_first_generation: bool,
     /// The blocks that the back end drops on every target.
-    dropped: HashSet<Block>,
-    references: OnceCell<References>,
-    callees: HashMap<Function, calls::Callee>,
+    dropped: HashSet<Block<'a>>,
+    references: OnceCell<References<'a>>,
+    callees: HashMap<Function<'a>, calls::Callee>,
     assembly: HashMap<String, Vec<(String, Requirement)>>,
-    stack_addresses: OnceCell<HashSet<Value>>,
+    stack_addresses: OnceCell<HashSet<Value<'a>>>,
 }
 
 /// The part of a module that is compiled for one target.
-pub struct Live {
-    pub guards: Guards,
+pub struct Live<'m> {
+    pub guards: Guards<'m>,
     /// The symbols that a kernel or another module can come to.
-    pub used: HashSet<Global>,
+    pub used: HashSet<Global<'m>>,
     /// Those, and the ones that nothing mentions but the back end compiles all the same.
-    pub emitted: HashSet<Global>,
+    pub emitted: HashSet<Global<'m>>,
 }
 
-impl Live {
+impl<'m> Live<'m> {
     /// Whether `at`, an instruction or a symbol, is in one of `symbols` and not ruled out by a guard.
     pub fn finds(&self, at: Value, symbols: &HashSet<Global>) -> bool {
         match at.as_inst() {
@@ -75,7 +75,7 @@ impl Live {
 }
 
 impl<'a> Survey<'a> {
-    pub fn of(module: Module, matters: &'a dyn Fn(Requirement) -> bool) -> Survey<'a> {
+    pub fn of(module: Module<'a>, matters: &'a dyn Fn(Requirement) -> bool) -> Survey<'a> {
         let mut survey = Survey {
             module,
             needs: Vec::new(),
@@ -111,7 +111,7 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn instruction(&mut self, inst: Inst) {
+    fn instruction(&mut self, inst: Inst<'a>) {
         self.access_to_code(inst);
         self.size_of_result(inst);
         match inst.opcode() {
@@ -126,7 +126,7 @@ impl<'a> Survey<'a> {
     /// Lists a need if it matters, and says whether it did.
     fn need(
         &mut self,
-        at: impl Into<Value>,
+        at: impl Into<Value<'a>>,
         requirement: Requirement,
         advice: Advice,
         what: impl FnOnce() -> String,
@@ -138,23 +138,23 @@ impl<'a> Survey<'a> {
         is_listed
     }
 
-    fn refuse(&mut self, at: impl Into<Value>, advice: Advice, what: impl Into<String>) {
+    fn refuse(&mut self, at: impl Into<Value<'a>>, advice: Advice, what: impl Into<String>) {
         self.need(at, Requirement::NEVER, advice, || what.into());
     }
 
-    pub fn references(&self) -> &References {
+    pub fn references(&self) -> &References<'a> {
         self.references.get_or_init(|| References::of(self.module, |inst| !self.dropped.contains(&inst.block())))
     }
 
     /// The instructions and symbols that mention `symbol`, outside the blocks that are dropped.
-    pub fn mentions(&self, symbol: impl Into<Value>) -> Vec<Value> {
+    pub fn mentions(&self, symbol: impl Into<Value<'a>>) -> Vec<Value<'a>> {
         let mut mentions = references::mentions(symbol);
         mentions.retain(|at| !at.as_inst().is_some_and(|inst| self.dropped.contains(&inst.block())));
         mentions
     }
 
     /// With no target, no guard rules anything out.
-    pub fn live_on(&self, target: Option<Target>) -> Live {
+    pub fn live_on(&self, target: Option<Target>) -> Live<'a> {
         let (module, references) = (self.module, self.references());
         let guards = target.map_or_else(Guards::default, |target| Guards::on(module, target));
         let used = guards.reach(references, references::roots(module));

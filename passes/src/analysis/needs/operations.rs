@@ -81,8 +81,8 @@ fn is_only_read(pointer: Value) -> bool {
     true
 }
 
-impl Survey<'_> {
-    pub(super) fn operation(&mut self, inst: Inst, opcode: Opcode) {
+impl<'m> Survey<'m> {
+    pub(super) fn operation(&mut self, inst: Inst<'m>, opcode: Opcode) {
         use Opcode::*;
         match opcode {
             Load | Store => self.access(inst, opcode),
@@ -114,7 +114,7 @@ impl Survey<'_> {
         }
     }
 
-    pub(super) fn access_to_code(&mut self, inst: Inst) {
+    pub(super) fn access_to_code(&mut self, inst: Inst<'m>) {
         let pointer = inst.accessed_pointer().filter(|pointer| pointer.is_constant());
         if let Some(function) = pointer.and_then(|it| self.module.symbol_and_offset(it)?.0.as_function()) {
             self.refuse(inst, UNSUPPORTED, format!("an access to the code of {}", function.demangled_name()));
@@ -122,7 +122,7 @@ impl Survey<'_> {
     }
 
     /// The back end makes a loop of an aggregate that is only copied.
-    pub(super) fn size_of_result(&mut self, inst: Inst) {
+    pub(super) fn size_of_result(&mut self, inst: Inst<'m>) {
         let is_copied = || {
             let is_stored = inst.only_user().and_then(Value::as_inst).is_some_and(|it| it.opcode() == Opcode::Store);
             inst.opcode() == Opcode::Load && inst.ty().lanes().is_none() && is_stored
@@ -132,14 +132,14 @@ impl Survey<'_> {
         }
     }
 
-    pub(super) fn label(&mut self, block: Block) {
+    pub(super) fn label(&mut self, block: Block<'m>) {
         for at in block.address().map_or(Vec::new(), |address| self.mentions(address)) {
             self.refuse(at, COMPUTED_GOTO, "the address of a label");
         }
     }
 
     /// Lists what it takes to use values of these types at all. Returns false if no target can.
-    pub(super) fn types(&mut self, at: impl Into<Value> + Copy, types: &[Type]) -> bool {
+    pub(super) fn types(&mut self, at: impl Into<Value<'m>> + Copy, types: &[Type<'m>]) -> bool {
         if self.minds_first_generation && types.iter().any(|ty| ty.scalar().kind() == TypeKind::Double) {
             self.need(at, documented::DOUBLE, UNSUPPORTED, || "double precision".into());
         }
@@ -155,7 +155,7 @@ impl Survey<'_> {
     }
 
     /// An instruction or one of LLVM's own intrinsics, looked up as `NAME.TYPE...`.
-    pub(super) fn computation(&mut self, inst: Inst, name: &str, types: &[Type]) {
+    pub(super) fn computation(&mut self, inst: Inst<'m>, name: &str, types: &[Type<'m>]) {
         let key = types.iter().fold(name.to_owned(), |key, &ty| format!("{key}.{}", type_key(ty)));
         let look_up = if inst.fast_math().contains(FastMath::AFN) {
             capabilities::approximate_construct
@@ -184,7 +184,7 @@ impl Survey<'_> {
         });
     }
 
-    fn access(&mut self, inst: Inst, opcode: Opcode) {
+    fn access(&mut self, inst: Inst<'m>, opcode: Opcode) {
         let (value, pointer) =
             if opcode == Opcode::Load { (*inst, inst.operand(0)) } else { (inst.operand(0), inst.operand(1)) };
         self.types(inst, &[value.ty()]);
@@ -218,7 +218,7 @@ impl Survey<'_> {
             && self.module.size_of(value.ty()) < self.module.size_of(self.module.pointer(GENERIC))
     }
 
-    pub(super) fn address_cast(&mut self, at: Value, cast: Value) {
+    pub(super) fn address_cast(&mut self, at: Value<'m>, cast: Value<'m>) {
         let Some(source) = cast.operands().next() else { return };
         let what = || format!("an addrspacecast from {} to {}", source.ty(), cast.ty());
         let requirement = match (Space::of(source), Space::of(cast)) {

@@ -71,10 +71,10 @@ fn is_valid_name(symbol: Global, name: &str) -> bool {
 }
 
 fn is_weak(symbol: Global) -> bool {
-    !symbol.is_local() && symbol.linkage() != Linkage::LLVMExternalLinkage
+    !symbol.is_local() && symbol.linkage() != Linkage::External
 }
 
-impl Survey<'_> {
+impl<'m> Survey<'m> {
     pub(super) fn symbols(&mut self) {
         for symbol in self.module.symbols() {
             let name = symbol.name();
@@ -87,10 +87,10 @@ impl Survey<'_> {
                 self.refuse(symbol, BAD_NAME, format!("the name '{name}'"));
             }
             match symbol.linkage() {
-                Linkage::LLVMExternalWeakLinkage if !BUILT_IN_VARIABLES.contains(&name.as_str()) => {
+                Linkage::ExternalWeak if !BUILT_IN_VARIABLES.contains(&name.as_str()) => {
                     self.refuse_uses(symbol, NO_WEAK_REFERENCE, "the extern_weak symbol");
                 }
-                Linkage::LLVMAvailableExternallyLinkage if is_function => {
+                Linkage::AvailableExternally if is_function => {
                     self.refuse_uses(symbol, NO_BODY, "the available_externally function")
                 }
                 _ if symbol.is_per_thread() => self.refuse_uses(symbol, NO_THREAD_LOCAL, "the thread_local variable"),
@@ -117,13 +117,13 @@ impl Survey<'_> {
         self.module.ifuncs().for_each(|ifunc| self.refuse_uses(ifunc, UNSUPPORTED, "the ifunc"));
     }
 
-    fn refuse_uses(&mut self, symbol: Global, advice: Advice, title: &str) {
+    fn refuse_uses(&mut self, symbol: Global<'m>, advice: Advice, title: &str) {
         for at in self.mentions(symbol) {
             self.refuse(at, advice, format!("{title} {}", symbol.demangled_name()));
         }
     }
 
-    fn constructors(&mut self, list: Global, name: &str) {
+    fn constructors(&mut self, list: Global<'m>, name: &str) {
         let role = match name {
             // OpenMP's runtime launches them.
             _ if !name.starts_with("llvm.global_") || self.module.flag("openmp").is_some() => return,
@@ -136,7 +136,7 @@ impl Survey<'_> {
         }
     }
 
-    fn variable(&mut self, variable: Global) {
+    fn variable(&mut self, variable: Global<'m>) {
         let (ty, name) = (variable.value_type(), || variable.demangled_name());
         match Space::of(*variable) {
             Space::Shared
@@ -176,7 +176,7 @@ impl Survey<'_> {
     }
 
     /// Returns whether the initialiser holds the address of a variable.
-    fn initialiser(&mut self, variable: Global) -> bool {
+    fn initialiser(&mut self, variable: Global<'m>) -> bool {
         let Some(whole) = variable.initializer() else { return false };
         let module = self.module;
         let pointer_bytes = module.size_of(module.pointer(0)).unwrap_or(8);
@@ -228,8 +228,8 @@ impl Survey<'_> {
         mentions_variables
     }
 
-    fn alias(&mut self, alias: Global) {
-        let next = |symbol: &Global| {
+    fn alias(&mut self, alias: Global<'m>) {
+        let next = |symbol: &Global<'m>| {
             symbol.as_function().map_or_else(|| symbol.operands().next()?.strip_pointer_casts().as_global(), |_| None)
         };
         let original = std::iter::successors(Some(alias), next).take(64).last().and_then(|symbol| symbol.as_function());

@@ -4,7 +4,7 @@ use crate::llvm::{Expr, Function, Module, Type, TypeKind};
 use crate::tables::math::{MathFunction, Precision, Slot};
 
 /// The type that clang gives the C function.
-pub fn function_type(module: Module, function: &MathFunction, precision: Precision) -> Type {
+pub fn function_type<'m>(module: Module<'m>, function: &MathFunction, precision: Precision) -> Type<'m> {
     let real = precision.ty(module);
     let of_slot = |(at, slot): (usize, &Slot)| match slot {
         Slot::Void => module.void(),
@@ -20,7 +20,12 @@ pub fn function_type(module: Module, function: &MathFunction, precision: Precisi
 }
 
 /// Declares a function under one of its names. The device has no `errno`, so one that takes no pointer is pure.
-pub fn declare(module: Module, name: &str, function: &MathFunction, precision: Precision) -> Option<Function> {
+pub fn declare<'m>(
+    module: Module<'m>,
+    name: &str,
+    function: &MathFunction,
+    precision: Precision,
+) -> Option<Function<'m>> {
     let ty = function_type(module, function, precision);
     let symbol = module.declare(name, ty)?;
     if symbol.is_declaration() && !ty.parameters().contains(&module.pointer(0)) {
@@ -37,12 +42,12 @@ pub fn mark_pure(symbol: Function, function: &MathFunction) {
 }
 
 /// `None` if libdevice lacks the function, or the module uses its name for something else.
-pub fn libdevice_callee(module: Module, function: &MathFunction, precision: Precision) -> Option<Function> {
+pub fn libdevice_callee<'m>(module: Module<'m>, function: &MathFunction, precision: Precision) -> Option<Function<'m>> {
     declare(module, &function.libdevice_name(precision)?, function, precision)
 }
 
 /// The intrinsic or the C function, whichever LLVM does more with. `None` if neither is to be had.
-pub fn canonical_callee(module: Module, function: &MathFunction, precision: Precision) -> Option<Function> {
+pub fn canonical_callee<'m>(module: Module<'m>, function: &MathFunction, precision: Precision) -> Option<Function<'m>> {
     let mut overloads = function_type(module, function, precision).subtypes();
     overloads.dedup();
     let by_name = || declare(module, &function.c_name(precision), function, precision).filter(|it| it.is_declaration());

@@ -13,7 +13,12 @@ const FRAC_1_SQRT_2_REST: f64 = -4.833646656726457e-17;
 const HIGHEST_ORDER: f64 = 1000.0;
 
 /// The constant that a call in `caller` gives, if its arguments are constants.
-pub fn fold(function: &MathFunction, arguments: &[Value], result: Type, caller: Function) -> Option<Value> {
+pub fn fold<'m>(
+    function: &MathFunction,
+    arguments: &[Value<'m>],
+    result: Type<'m>,
+    caller: Function<'m>,
+) -> Option<Value<'m>> {
     let number = |value: &Value| value.as_real().or_else(|| Some(value.as_int()? as f64));
     let numbers: Vec<_> = arguments.iter().map(number).collect::<Option<_>>()?;
     let value = evaluate(function.name, &numbers)?;

@@ -10,30 +10,35 @@
 
 use super::LANES;
 use super::sum::{self, Byte};
-use super::words::{WIDEST, is_aligned, is_byte_load};
+use super::words::{WIDEST, is_byte_load};
 use crate::analysis::address;
+use crate::analysis::loops::{self, Measures};
+use crate::emit::checks::{Span, is_aligned};
 use crate::job::Job;
-use crate::llvm::{Block, Builder, Evolution, Expr, Function, Inst, Measures, Opcode, Value, alignment_at};
-use crate::tables::address_spaces::GENERIC;
+use crate::llvm::{Block, Builder, Expr, Function, Inst, Opcode, Value, alignment_at};
 use std::collections::{HashMap, HashSet};
+
+/// The hint on a loop that a vectoriser, or this, has taken.
+const WIDENED: &str = "llvm.loop.isvectorized";
 
 /// A larger body is not unrolled.
 const BODY_LIMIT: usize = 256;
 
 /// A loop of one block that adds up products of loaded bytes.
-struct Candidate {
-    body: Block,
-    exit: Block,
-    streams: Vec<Stream>,
+struct Candidate<'m> {
+    body: Block<'m>,
+    exit: Block<'m>,
+    streams: Vec<Stream<'m>>,
     /// The running total may be written to one place in every trip.
-    store: Option<Inst>,
+    store: Option<Inst<'m>>,
 }
 
 /// Loads that lie at fixed distances from the first of them.
-struct Stream {
-    loads: Vec<(Inst, i64)>,
+struct Stream<'m> {
+    loads: Vec<(Inst<'m>, i64)>,
     /// Whether they are all bytes, and factors of a running sum.
     is_summed: bool,
+    may_meet_store: bool,
 }
 
 /// A stream's movement.
@@ -49,23 +54,26 @@ pub fn has_candidate(function: Function) -> bool {
 }
 
 pub fn widen_all(job: &mut Job, function: Function) {
-    let evolution = Evolution::of(function);
+    let analyses = job.analyses(function);
     let mut measured = Vec::new();
-    for candidate in function.blocks().filter_map(candidate).filter(|it| evolution.is_scalar_loop(it.body)) {
-        let firsts = candidate.streams.iter().map(|stream| stream.loads[0].0.operand(0));
-        let measures = evolution.measure(candidate.body, &firsts.collect::<Vec<_>>());
-        let has_row = |it: &Measures| candidate.streams.iter().zip(&it.walks).any(|(s, w)| s.row_step(w.1).is_some());
-        match measures.filter(has_row) {
-            Some(measures) => {
-                evolution.mark_widened(candidate.body);
-                measured.push((candidate, measures));
-            }
-            None => job.missed(candidate.body.terminator(), || {
+    for mut candidate in function.blocks().filter_map(candidate) {
+        let Some(it) = analyses.loop_of(candidate.body).filter(|it| !it.has_hint(WIDENED)) else { continue };
+        let firsts: Vec<_> = candidate.streams.iter().map(|stream| stream.loads[0].0.operand(0)).collect();
+        let has_row =
+            |it: &Measures| candidate.streams.iter().zip(&it.walks).any(|(s, w)| s.row_step(w.stride).is_some());
+        let Some(measures) = loops::measure(it, &firsts).filter(has_row) else {
+            job.missed(candidate.body.terminator(), || {
                 "no dp4a: the loop needs a trip count and a factor whose bytes are consecutive".into()
-            }),
+            });
+            continue;
+        };
+        for stream in &mut candidate.streams {
+            let may_change = |store| stream.loads.iter().any(|&(load, _)| analyses.may_write_to(store, load));
+            stream.may_meet_store = candidate.store.is_some_and(may_change);
         }
+        it.set_hint(WIDENED, 1);
+        measured.push((candidate, measures));
     }
-    drop(evolution);
     for (candidate, measures) in measured {
         job.rewrote(candidate.body.terminator(), || {
             "the loop reads whole words while its addresses are aligned".into()
@@ -74,7 +82,7 @@ pub fn widen_all(job: &mut Job, function: Function) {
     }
 }
 
-fn input_from(phi: Inst, from: Block) -> Value {
+fn input_from<'m>(phi: Inst<'m>, from: Block<'m>) -> Value<'m> {
     phi.phi_inputs().find(|&(_, block)| block == from).expect("a phi has an input for each predecessor").0
 }
 
@@ -111,7 +119,7 @@ fn candidate(body: Block) -> Option<Candidate> {
                 let key = (base, inst.operand(0).ty());
                 let at = bases.iter().position(|known| *known == key).unwrap_or_else(|| {
                     bases.push(key);
-                    streams.push(Stream { loads: Vec::new(), is_summed: true });
+                    streams.push(Stream { loads: Vec::new(), is_summed: true, may_meet_store: false });
                     streams.len() - 1
                 });
                 streams[at].loads.push((inst, offset));
@@ -129,7 +137,7 @@ fn candidate(body: Block) -> Option<Candidate> {
     streams.iter().any(Stream::is_bytewise).then_some(Candidate { body, exit, streams, store })
 }
 
-impl Stream {
+impl<'m> Stream<'m> {
     /// Where the alignment is stated, the loop needs no copies.
     fn is_bytewise(&self) -> bool {
         self.is_summed && (self.loads.len() < LANES || self.loads[0].0.stated_alignment() < LANES as u32)
@@ -148,7 +156,7 @@ fn widen(candidate: &Candidate, measures: &Measures) {
     let mut entries = phis_inside[0].phi_inputs().map(|(_, block)| block);
     let preheader = entries.find(|&block| block != body).expect("a measured loop has a preheader");
     let builder = Builder::before(preheader.terminator());
-    let walk = |(stream, &(start, stride)): (&Stream, _)| Walk {
+    let walk = |(stream, &loops::Walk { start, stride }): (&Stream, _)| Walk {
         start: builder.expr(start),
         stride: builder.expr(stride),
         row_step: stream.row_step(stride),
@@ -157,7 +165,11 @@ fn widen(candidate: &Candidate, measures: &Measures) {
     let trips = builder.expr(measures.trips);
     let mut is_safe = !builder.expr(measures.wraps);
     if let Some(store) = store {
-        is_safe = streams.iter().zip(&walks).fold(is_safe, |safe, (it, walk)| safe & avoids(store, it, walk, trips));
+        is_safe = streams
+            .iter()
+            .zip(&walks)
+            .filter(|it| it.0.may_meet_store)
+            .fold(is_safe, |safe, (it, walk)| safe & avoids(store, it, walk, trips));
     }
 
     // The state is the loop's phis, then what is needed of the last trip, then the number of trips done.
@@ -214,13 +226,13 @@ fn widen(candidate: &Candidate, measures: &Measures) {
 }
 
 /// Copies the body, without its store. `values` maps the phis at the start, and everything at the end.
-fn copy_trip(
-    candidate: &Candidate,
-    walks: &[Walk],
-    starts: &[Expr],
+fn copy_trip<'b>(
+    candidate: &Candidate<'b>,
+    walks: &[Walk<'b>],
+    starts: &[Expr<'b>],
     trip: i64,
     alignment: u32,
-    values: &mut HashMap<Value, Value>,
+    values: &mut HashMap<Value<'b>, Value<'b>>,
 ) {
     let builder = starts[0].builder;
     let is_copied = |inst: &Inst| !matches!(inst.opcode(), Opcode::Phi | Opcode::Store | Opcode::Br);
@@ -229,13 +241,7 @@ fn copy_trip(
             stream.loads.iter().find(|&&(load, _)| load == inst).map(|&(_, offset)| (at, offset))
         });
         let pointer = place.map(|(at, offset)| starts[at].offset(walks[at].stride * trip + offset));
-        let copy = builder.copy_of(inst);
-        for (index, operand) in inst.operands().enumerate() {
-            copy.set_operand(
-                index as u32,
-                pointer.map(Value::from).or(values.get(&operand).copied()).unwrap_or(operand),
-            );
-        }
+        let copy = builder.copy_with(inst, |operand| pointer.map(Value::from).or(values.get(&operand).copied()));
         if let Some((step, offset)) = place.and_then(|(at, offset)| Some((walks[at].row_step?, offset))) {
             copy.align_to(alignment_at(alignment, trip * i64::from(step) + offset));
         }
@@ -246,12 +252,8 @@ fn copy_trip(
 /// Whether the store lies outside all that a stream reads.
 fn avoids<'b>(store: Inst, stream: &Stream, walk: &Walk<'b>, trips: Expr<'b>) -> Expr<'b> {
     let builder = trips.builder;
-    let module = builder.module();
-    let size = |value: Value| module.size_of(value.ty()).unwrap_or(0) as i64;
-    let number = |pointer: Expr<'b>| pointer.convert(module.pointer(GENERIC)).cast(Opcode::PtrToInt, module.int(64));
-    let span = stream.loads.iter().map(|&(load, offset)| offset.wrapping_add(size(load.into()))).max().unwrap_or(0);
-    let (start, travel) = (number(walk.start), walk.stride * (trips - 1));
-    let (low, high) = (start + travel.min(0), start + travel.max(0) + span);
-    let written = number(builder.expr(store.operand(1)));
-    !(low.below(written + size(store.operand(0))) & written.below(high))
+    let size = |value: Value| builder.module().size_of(value.ty()).unwrap_or(0) as i64;
+    let bytes = stream.loads.iter().map(|&(load, offset)| offset.wrapping_add(size(load.into()))).max().unwrap_or(0);
+    let read = Span::of_walk(walk.start, walk.stride, trips, bytes);
+    !read.overlaps(Span::of_access(builder.expr(store.operand(1)), size(store.operand(0))))
 }

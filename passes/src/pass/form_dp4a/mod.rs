@@ -33,10 +33,10 @@ pub fn run(job: &mut Job) {
     let looping: Vec<_> = functions.iter().copied().filter(|&function| loops::has_candidate(function)).collect();
     if !looping.is_empty() {
         job.changed();
-        module.run_function_passes(&looping, &job.cpu(), "loop-simplify,lcssa");
+        job.run_function_passes(&looping, "loop-simplify,lcssa");
         looping.iter().for_each(|&function| loops::widen_all(job, function));
         // Leaving the same form means that a second run has nothing to change.
-        module.run_function_passes(&looping, &job.cpu(), "adce,loop-simplify,lcssa");
+        job.run_function_passes(&looping, "adce,loop-simplify,lcssa");
     }
     for block in functions.iter().flat_map(|function| function.blocks()).collect::<Vec<_>>() {
         quads::form(job, block);

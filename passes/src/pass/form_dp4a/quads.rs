@@ -8,14 +8,14 @@ use crate::llvm::{Block, Builder, Expr, Value};
 use std::collections::{BTreeMap, HashMap};
 
 /// Four of a sum's products, each with its position among them and with the factor that is in a word first.
-struct Quad([(usize, Product); LANES]);
+struct Quad<'m>([(usize, Product<'m>); LANES]);
 
-impl Quad {
-    fn side(&self, side: usize) -> [Byte; LANES] {
+impl<'m> Quad<'m> {
+    fn side(&self, side: usize) -> [Byte<'m>; LANES] {
         self.0.map(|(_, product)| product[side].byte)
     }
 
-    fn sides(&self) -> [[Byte; LANES]; 2] {
+    fn sides(&self) -> [[Byte<'m>; LANES]; 2] {
         [self.side(0), self.side(1)]
     }
 
@@ -48,7 +48,7 @@ pub fn form(job: &mut Job, block: Block) {
     totals.iter().for_each(|(root, _)| root.erase_if_dead());
 }
 
-fn group(sum: &Sum, words: &Words) -> Vec<Quad> {
+fn group<'m>(sum: &Sum<'m>, words: &Words<'m>) -> Vec<Quad<'m>> {
     let (mut rows, mut row_of) = (Vec::new(), HashMap::new());
     for (position, [one, other]) in sum.products().enumerate() {
         for product in [[one, other], [other, one]] {
@@ -78,13 +78,13 @@ fn group(sum: &Sum, words: &Words) -> Vec<Quad> {
     quads
 }
 
-fn rebuild(sum: &Sum, quads: &[Quad], words: &Words) -> Value {
+fn rebuild<'m>(sum: &Sum<'m>, quads: &[Quad<'m>], words: &Words<'m>) -> Value<'m> {
     let (builder, ty) = (Builder::before(sum.root), sum.root.ty());
     let mut in_quad = vec![false; sum.products().count()];
     quads.iter().flat_map(|quad| quad.0).for_each(|(at, _)| in_quad[at] = true);
 
-    let extended = |factor: Factor| {
-        let byte = words::scalar(&builder, factor.byte);
+    let extended = |factor: Factor<'m>| {
+        let byte = words::scalar(builder, factor.byte);
         if factor.signed { byte.convert(ty) } else { byte.convert_unsigned(ty) }
     };
     let (mut rest, mut in_quad) = (Vec::new(), &in_quad[..]);
@@ -100,7 +100,7 @@ fn rebuild(sum: &Sum, quads: &[Quad], words: &Words) -> Value {
 
     let start = rest.into_iter().reduce(|total, term| total + term).unwrap_or(builder.expr(ty.zero()));
     let add_quad = |total: Expr<'_>, quad: &Quad| {
-        let [left, right] = quad.sides().map(|side| words.build(&builder, side));
+        let [left, right] = quad.sides().map(|side| words.build(builder, side));
         let dot = |addend: Expr| builder.intrinsic(&quad.intrinsic(), &[], &[left, right, addend]);
         // A wider sum must not wrap at 32 bits.
         match ty.int_width() {

@@ -8,32 +8,32 @@ const LARGEST_SHIFT: i64 = 6;
 const DEPTH_LIMIT: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Byte {
+pub enum Byte<'m> {
     Constant(u8),
     /// A plain `load i8`.
-    Loaded(Inst),
+    Loaded(Inst<'m>),
     /// A byte of an integer or of a vector of bytes, counted from the least significant.
-    Part(Value, u32),
+    Part(Value<'m>, u32),
 }
 
 #[derive(Clone, Copy)]
-pub struct Factor {
-    pub byte: Byte,
+pub struct Factor<'m> {
+    pub byte: Byte<'m>,
     pub signed: bool,
 }
 
-pub type Product = [Factor; 2];
+pub type Product<'m> = [Factor<'m>; 2];
 
 /// One operand of the additions.
-pub struct Term {
-    pub value: Value,
+pub struct Term<'m> {
+    pub value: Value<'m>,
     /// One, or one a lane for a vector reduction, or none.
-    pub products: Vec<Product>,
+    pub products: Vec<Product<'m>>,
 }
 
-pub struct Sum {
-    pub root: Inst,
-    pub terms: Vec<Term>,
+pub struct Sum<'m> {
+    pub root: Inst<'m>,
+    pub terms: Vec<Term<'m>>,
 }
 
 /// The sums that hold a product, in the block's order.
@@ -43,8 +43,8 @@ pub fn all_in(block: Block) -> Vec<Sum> {
     sums.filter(|sum| sum.products().next().is_some()).collect()
 }
 
-impl Sum {
-    pub fn products(&self) -> impl Iterator<Item = Product> {
+impl<'m> Sum<'m> {
+    pub fn products(&self) -> impl Iterator<Item = Product<'m>> {
         self.terms.iter().flat_map(|term| term.products.iter().copied())
     }
 }
@@ -130,7 +130,7 @@ fn product(value: Value, lane: Option<u32>) -> Option<Product> {
     is_exact.then_some(factors)
 }
 
-fn number(value: i64) -> Option<Factor> {
+fn number<'m>(value: i64) -> Option<Factor<'m>> {
     (-128..256).contains(&value).then_some(Factor { byte: Byte::Constant(value as u8), signed: value < 128 })
 }
 

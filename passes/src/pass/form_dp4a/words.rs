@@ -3,6 +3,7 @@
 use super::LANES;
 use super::sum::Byte;
 use crate::analysis::address::{self, Base};
+use crate::emit::checks::is_aligned;
 use crate::llvm::{Block, Builder, Expr, Inst, Module, Opcode, Value, alignment_at};
 use std::collections::{BTreeMap, HashMap};
 
@@ -14,32 +15,32 @@ const WORDS_WORTH_A_TEST: usize = 2;
 
 /// Where neighbouring bytes lie.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Container {
-    Register(Value),
+pub enum Container<'m> {
+    Register(Value<'m>),
     /// An index into `Words::regions`.
     Memory(usize),
 }
 
 /// The byte loads from one base with no write between them.
-struct Region {
-    base: Base,
+struct Region<'m> {
+    base: Base<'m>,
     /// The first load of each offset, and its position in the block.
-    loads: BTreeMap<i64, (usize, Inst)>,
+    loads: BTreeMap<i64, (usize, Inst<'m>)>,
     /// An offset and its alignment: the best that is known, or can be arranged.
     anchor: (i64, u32),
     /// Whether the anchor holds only once the object's alignment is raised.
     needs_raising: bool,
 }
 
-pub struct Words {
-    module: Module,
-    regions: Vec<Region>,
-    places: HashMap<Inst, (usize, i64)>,
-    loaded: HashMap<(usize, i64), Value>,
+pub struct Words<'m> {
+    module: Module<'m>,
+    regions: Vec<Region<'m>>,
+    places: HashMap<Inst<'m>, (usize, i64)>,
+    loaded: HashMap<(usize, i64), Value<'m>>,
 }
 
-impl Region {
-    fn new(module: Module, base: Base) -> Region {
+impl<'m> Region<'m> {
+    fn new(module: Module<'m>, base: Base<'m>) -> Region<'m> {
         let known = 1 << module.known_low_zeros(base.object.strip_pointer_casts()).min(WIDEST.ilog2());
         let indices = base.index_alignment(module, WIDEST);
         let needs_raising = known < indices && indices >= LANES as u32 && base.object.can_raise_alignment();
@@ -62,7 +63,7 @@ impl Region {
     }
 }
 
-impl Words {
+impl<'m> Words<'m> {
     pub fn of(block: Block) -> Words {
         let module = block.function().module();
         let mut words = Words { module, regions: Vec::new(), places: HashMap::new(), loaded: HashMap::new() };
@@ -87,7 +88,7 @@ impl Words {
         words
     }
 
-    pub fn place(&self, byte: Byte) -> Option<(Container, i64)> {
+    pub fn place(&self, byte: Byte<'m>) -> Option<(Container<'m>, i64)> {
         match byte {
             Byte::Constant(_) => None,
             Byte::Loaded(load) => self.places.get(&load).map(|&(region, offset)| (Container::Memory(region), offset)),
@@ -105,7 +106,7 @@ impl Words {
     }
 
     /// Where these bytes start, if they make up a word in order.
-    fn word_of(&self, bytes: [Byte; LANES]) -> Option<(Container, i64)> {
+    fn word_of(&self, bytes: [Byte<'m>; LANES]) -> Option<(Container<'m>, i64)> {
         let (container, start) = self.place(bytes[0]).filter(|&(container, at)| self.may_start_word(container, at))?;
         let in_order = bytes.iter().zip(start..).all(|(&byte, at)| self.place(byte) == Some((container, at)));
         in_order.then_some((container, start))
@@ -120,7 +121,7 @@ impl Words {
     }
 
     /// Loads those of the wanted words for which that pays.
-    pub fn load(&mut self, wanted: impl Iterator<Item = [Byte; LANES]>) {
+    pub fn load(&mut self, wanted: impl Iterator<Item = [Byte<'m>; LANES]>) {
         let in_memory = |bytes| match self.word_of(bytes)? {
             (Container::Memory(region), start) => Some((region, start)),
             _ => None,
@@ -137,7 +138,7 @@ impl Words {
         }
     }
 
-    pub fn build<'b>(&self, builder: &'b Builder, bytes: [Byte; LANES]) -> Expr<'b> {
+    pub fn build<'b>(&self, builder: &'b Builder, bytes: [Byte<'b>; LANES]) -> Expr<'b> {
         let word = self.module.int(32);
         match self.word_of(bytes).filter(|_| self.is_whole(bytes)) {
             Some((Container::Memory(region), start)) => builder.expr(self.loaded[&(region, start)]),
@@ -155,7 +156,7 @@ pub fn is_byte_load(inst: Inst) -> bool {
     inst.opcode() == Opcode::Load && inst.is_plain_access() && inst.ty().int_width() == Some(8)
 }
 
-pub fn scalar(builder: &Builder, byte: Byte) -> Expr<'_> {
+pub fn scalar<'b>(builder: &'b Builder, byte: Byte<'b>) -> Expr<'b> {
     let ty = builder.module().int(8);
     match byte {
         Byte::Constant(number) => builder.expr(ty.int(number.into())),
@@ -172,7 +173,7 @@ fn pack(bytes: [Expr; LANES]) -> Expr {
 }
 
 /// Loads consecutive words where the last of their bytes was loaded, since by then all of them have been read.
-fn load_run(region: &Region, start: i64, count: usize) -> Vec<Value> {
+fn load_run<'m>(region: &Region<'m>, start: i64, count: usize) -> Vec<Value<'m>> {
     let bytes = region.loads.range(start..).take(count * LANES).map(|(_, &load)| load);
     let builder = Builder::before(bytes.max_by_key(|&(position, _)| position).expect("a run has bytes").1);
     let (module, pointer) = (builder.module(), builder.expr(region.loads[&start].1.operand(0)));
@@ -195,8 +196,4 @@ fn load_run(region: &Region, start: i64, count: usize) -> Vec<Value> {
         || [builder.aggregate(ty, &offsets().map(load_bytes).collect::<Vec<_>>())],
     );
     (0..count as u32).map(|word| words.part(word).value).collect()
-}
-
-pub fn is_aligned(pointer: Expr, alignment: u32) -> Expr {
-    (pointer.cast(Opcode::PtrToInt, pointer.builder.module().int(32)) & i64::from(alignment - 1)).eq(0)
 }

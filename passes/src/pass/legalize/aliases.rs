@@ -15,7 +15,7 @@ pub fn run(job: &mut Job) {
     }
 }
 
-fn resolve(job: &mut Job, alias: Global) {
+fn resolve<'m>(job: &mut Job, alias: Global<'m>) {
     let (name, linkage) = (alias.name(), alias.linkage());
     let aliasee = alias.operands().next().expect("an alias has an aliasee");
     let object = aliasee.strip_aliases();

@@ -4,7 +4,7 @@ use crate::job::Job;
 use crate::llvm::{Builder, Inst, TypeKind};
 use crate::target::denormals;
 
-pub fn widen(job: &mut Job) {
+pub fn widen<'m>(job: &mut Job<'m>) {
     let module = job.module;
     let is_faulty = |inst: Inst| {
         inst.operand(0).ty().scalar().kind() == TypeKind::BFloat && denormals::arithmetic_flushes(inst.function())

@@ -9,16 +9,16 @@ fn is_bit(ty: Type) -> bool {
     ty.scalar().int_width() == Some(1) && ty.lanes().unwrap_or(1) == 1
 }
 
-pub fn run(job: &mut Job) {
+pub fn run<'m>(job: &mut Job<'m>) {
     let loads_bit =
         |inst: &Inst| inst.opcode() == Opcode::Load && inst.ty().holds(is_bit) && !has_too_many_parts(inst.ty());
     for load in super::find(job.module, |inst| Some(inst).filter(loads_bit)) {
         job.changed();
-        load.replace(load_part(&Builder::before(load), load, load.ty(), 0));
+        load.replace(load_part(Builder::before(load), load, load.ty(), 0));
     }
 }
 
-fn load_part(builder: &Builder, whole: Inst, ty: Type, offset: i64) -> Expr<'_> {
+fn load_part<'b>(builder: &'b Builder, whole: Inst<'b>, ty: Type<'b>, offset: i64) -> Expr<'b> {
     let module = builder.module();
     if let Some(members) = members(module, ty).filter(|_| ty.holds(is_bit)) {
         let types = ty.subtypes();

@@ -3,7 +3,7 @@
 use crate::job::Job;
 use crate::llvm::{Builder, Inst, Opcode};
 
-pub fn run(job: &mut Job) {
+pub fn run<'m>(job: &mut Job<'m>) {
     let module = job.module;
     let is_faulty = |inst: &Inst| {
         inst.opcode() == Opcode::Trunc

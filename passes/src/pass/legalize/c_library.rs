@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 /// Lends the optimiser bodies to inline. The symbols stay undefined, so a link may still define them.
 pub fn offer(job: &mut Job) {
-    if !job.optimize || job.defers_to_link() {
+    if !job.stage.optimize || job.defers_to_link() {
         return;
     }
     for (function, row) in wanted(job).into_iter().filter(|(function, _)| function.is_declaration()) {
@@ -17,7 +17,7 @@ pub fn offer(job: &mut Job) {
         let stops = function.parameters().is_empty();
         if !is_users_own && !stops && !function.has_attribute("nobuiltin") {
             define(job, function, row);
-            function.set_linkage(Linkage::LLVMAvailableExternallyLinkage);
+            function.set_linkage(Linkage::AvailableExternally);
             function.add_attribute("inlinehint");
         }
     }
@@ -55,12 +55,12 @@ fn supply_unprototyped(job: &mut Job, row: Row) {
     }
 }
 
-fn wanted(job: &Job) -> Vec<(Function, Row)> {
+fn wanted<'m>(job: &Job<'m>) -> Vec<(Function<'m>, Row)> {
     let is_wanted = |&(function, (name, shape, _)): &(Function, Row)| {
         let has_heap = || {
             HEAP.iter().all(|&(name, ty)| job.module.function(name).is_none_or(|it| it.value_type() == ty(job.module)))
         };
-        let is_undefined = function.is_declaration() || function.linkage() == Linkage::LLVMAvailableExternallyLinkage;
+        let is_undefined = function.is_declaration() || function.linkage() == Linkage::AvailableExternally;
         is_undefined
             && function.is_used()
             && fits(job.module, function.value_type(), shape)

@@ -5,7 +5,7 @@ use crate::emit::math::steps;
 use crate::job::Job;
 use crate::llvm::{FastMath, Inst, Opcode, Value};
 
-pub fn run(job: &mut Job) {
+pub fn run<'m>(job: &mut Job<'m>) {
     let is_at_risk = |inst: &Inst| {
         matches!(inst.opcode(), Opcode::FAdd | Opcode::FSub)
             && !inst.fast_math().contains(FastMath::CONTRACT)
@@ -18,8 +18,8 @@ pub fn run(job: &mut Job) {
     }
 }
 
-fn is_free_product(value: Value) -> bool {
-    let without_sign = |inst: &Inst| {
+fn is_free_product<'m>(value: Value<'m>) -> bool {
+    let without_sign = |inst: &Inst<'m>| {
         (inst.opcode() == Opcode::FNeg || inst.calls("llvm.fabs")).then(|| inst.operand(0).as_inst()).flatten()
     };
     let inner = std::iter::successors(value.as_inst(), without_sign).take(3).last();

@@ -21,23 +21,23 @@ enum Direction {
 }
 
 /// The IEEE format in which a conversion is worked out.
-struct Layout {
-    real: Type,
-    bits: Type,
+struct Layout<'m> {
+    real: Type<'m>,
+    bits: Type<'m>,
     fraction_bits: i64,
     bias: i64,
 }
 
-impl Layout {
+impl<'m> Layout<'m> {
     /// Float holds every half and bfloat.
-    fn holding(module: Module, real: Type) -> Layout {
+    fn holding(module: Module<'m>, real: Type<'m>) -> Layout<'m> {
         let real = if real.kind() == TypeKind::Double { real } else { module.float() };
         let Format { width, digits, max_exponent } = Format::of(real.kind());
         Layout { real, bits: module.int(width), fraction_bits: (digits - 1).into(), bias: max_exponent.into() }
     }
 }
 
-pub fn run(job: &mut Job) {
+pub fn run<'m>(job: &mut Job<'m>) {
     let target = job.target();
     let rounds_once = LazyCell::new(|| target.is_some_and(|target| target.supports_instruction("cvt.rn.bf16.s64")));
     let faulty = |inst| classify(inst).filter(|&(direction, _)| is_faulty(inst, direction, *rounds_once));
@@ -92,7 +92,7 @@ fn width_of(int: Type) -> i64 {
     int.int_width().expect("it is an integer").into()
 }
 
-fn to_real(value: Expr, to: Type, signed: bool) -> Expr {
+fn to_real<'b>(value: Expr<'b>, to: Type<'b>, signed: bool) -> Expr<'b> {
     let (builder, width) = (value.builder, width_of(value.ty()));
     let module = builder.module();
     if width == 1 {
@@ -118,7 +118,7 @@ fn to_real(value: Expr, to: Type, signed: bool) -> Expr {
 }
 
 /// Signed or unsigned alike, as a value out of range may give anything.
-fn to_int(value: Expr, to: Type) -> Expr {
+fn to_int<'b>(value: Expr<'b>, to: Type<'b>) -> Expr<'b> {
     let module = value.builder.module();
     let format = Layout::holding(module, value.ty());
     let value = value.convert(format.real);
@@ -133,7 +133,7 @@ fn to_int(value: Expr, to: Type) -> Expr {
     bits.lt(0).select(-magnitude, magnitude)
 }
 
-fn to_int_saturating(value: Expr, to: Type, signed: bool) -> Expr {
+fn to_int_saturating<'b>(value: Expr<'b>, to: Type<'b>, signed: bool) -> Expr<'b> {
     let builder = value.builder;
     let value = value.convert(Layout::holding(builder.module(), value.ty()).real);
     let (zero, ones) = (builder.expr(to.zero()), builder.expr(to.int(-1)));

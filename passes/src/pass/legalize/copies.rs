@@ -15,9 +15,9 @@ const MOST_PIECES: u64 = 32;
 /// How far before its store a load is looked for.
 const NEARBY: usize = 32;
 
-pub fn run(job: &mut Job) {
+pub fn run<'m>(job: &mut Job<'m>) {
     let module = job.module;
-    let large_copy = |store: Inst| {
+    let large_copy = |store: Inst<'m>| {
         let load = (store.opcode() == Opcode::Store).then(|| store.operand(0).as_inst())??;
         let is_copy = load.opcode() == Opcode::Load && load.only_user().is_some() && load.synchronisation().is_none();
         let bytes = is_copy.then(|| module.stored_size_of(load.ty()))?.filter(|&bytes| bytes >= LOOP_BYTES)?;
@@ -43,13 +43,13 @@ pub fn run(job: &mut Job) {
 }
 
 #[derive(Clone, Copy)]
-struct Place {
-    pointer: Value,
+struct Place<'m> {
+    pointer: Value<'m>,
     alignment: u32,
     is_volatile: bool,
 }
 
-impl Place {
+impl<'m> Place<'m> {
     fn of(access: Inst) -> Place {
         let pointer = access.accessed_pointer().expect("it is a load or a store");
         Place { pointer, alignment: access.stated_alignment(), is_volatile: !access.is_plain_access() }
@@ -71,7 +71,7 @@ impl Place {
     }
 }
 
-fn piece_type(builder: &Builder, bytes: u32) -> Type {
+fn piece_type(builder: &Builder, bytes: u32) -> Type<'_> {
     let module = builder.module();
     if bytes == WIDEST_ACCESS_BYTES { module.int(64).vector(2) } else { module.int(8 * bytes) }
 }

@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 #[derive(Clone)]
-pub struct Image {
-    module: Module,
+pub struct Image<'m> {
+    module: Module<'m>,
     bytes: Vec<u8>,
     /// Constant pointers. The bytes under them are zero.
-    addresses: BTreeMap<usize, Value>,
+    addresses: BTreeMap<usize, Value<'m>>,
 }
 
 /// The members of a struct, an array or a vector of pointers, with their offsets; `None` for any other type.
-pub fn members(module: Module, ty: Type) -> Option<Box<dyn Iterator<Item = (u32, usize)>>> {
+pub fn members<'m>(module: Module<'m>, ty: Type<'m>) -> Option<Box<dyn Iterator<Item = (u32, usize)> + 'm>> {
     let repeated = |count: u32| {
         let size = module.size_of(ty.subtypes()[0])? as usize;
         Some(Box::new((0..count).map(move |index| (index, index as usize * size))) as Box<dyn Iterator<Item = _>>)
@@ -30,7 +30,7 @@ pub fn members(module: Module, ty: Type) -> Option<Box<dyn Iterator<Item = (u32,
 }
 
 /// The pointer that a constant holds, even as an integer with a number added.
-fn as_address(module: Module, mut value: Value) -> Option<Value> {
+fn as_address<'m>(module: Module<'m>, mut value: Value<'m>) -> Option<Value<'m>> {
     let (size, mut offset) = (module.size_of(value.ty()), 0i64);
     loop {
         let operands: Vec<_> = value.operands().collect();
@@ -44,9 +44,9 @@ fn as_address(module: Module, mut value: Value) -> Option<Value> {
     }
 }
 
-impl Image {
+impl<'m> Image<'m> {
     /// `None` if the constant holds something that only run-time arithmetic could give.
-    pub fn of(module: Module, constant: Value) -> Option<Image> {
+    pub fn of(module: Module<'m>, constant: Value<'m>) -> Option<Image<'m>> {
         let bytes = vec![0; module.size_of(constant.ty())? as usize];
         let mut image = Image { module, bytes, addresses: BTreeMap::new() };
         image.write(0, constant)?;
@@ -74,13 +74,13 @@ impl Image {
         Some(())
     }
 
-    pub fn slice(&self, range: Range<usize>) -> Option<Image> {
+    pub fn slice(&self, range: Range<usize>) -> Option<Image<'m>> {
         let inside = self.addresses_in(&range)?.into_iter();
         let addresses = inside.map(|at| (at - range.start, self.addresses[&at])).collect();
         Some(Image { module: self.module, bytes: self.bytes[range].to_vec(), addresses })
     }
 
-    pub fn paste(&mut self, start: usize, part: &Image) -> Option<()> {
+    pub fn paste(&mut self, start: usize, part: &Image<'m>) -> Option<()> {
         let range = start..start.checked_add(part.bytes.len())?;
         self.fill(range.clone(), 0)?;
         self.bytes[range].copy_from_slice(&part.bytes);
@@ -92,7 +92,7 @@ impl Image {
         Some(start..start.checked_add(self.module.stored_size_of(ty)? as usize)?)
     }
 
-    pub fn write(&mut self, start: usize, constant: Value) -> Option<()> {
+    pub fn write(&mut self, start: usize, constant: Value<'m>) -> Option<()> {
         self.fill(self.stored_range(start, constant.ty())?, 0)?;
         let mut pending = vec![(start, constant)];
         while let Some((start, value)) = pending.pop() {
@@ -112,7 +112,7 @@ impl Image {
         Some(())
     }
 
-    pub fn read(&self, start: usize, ty: Type) -> Option<Value> {
+    pub fn read(&self, start: usize, ty: Type) -> Option<Value<'m>> {
         let range = self.stored_range(start, ty)?;
         let [at] = self.addresses_in(&range)?[..] else {
             let is_plain = self.addresses.range(range.clone()).next().is_none();
@@ -122,12 +122,12 @@ impl Image {
         if ty.int_width().is_some() { Some(address.address_as(ty)) } else { (address.ty() == ty).then_some(address) }
     }
 
-    pub fn addresses(&self) -> impl Iterator<Item = Value> {
+    pub fn addresses(&self) -> impl Iterator<Item = Value<'m>> {
         self.addresses.values().copied()
     }
 
     /// An array of bytes, or a packed struct of such arrays and pointers.
-    pub fn to_constant(&self) -> Value {
+    pub fn to_constant(&self) -> Value<'m> {
         let (mut fields, mut done) = (Vec::new(), 0);
         for (&at, &address) in &self.addresses {
             fields.extend((done < at).then(|| self.module.byte_array(&self.bytes[done..at])));

@@ -20,18 +20,18 @@ const IGNORED_INTRINSICS: &[&str] = &[
     "llvm.lifetime.start",
 ];
 
-pub struct Interpreter {
-    module: Module,
-    memory: HashMap<Global, Image>,
-    written: HashSet<Global>,
+pub struct Interpreter<'m> {
+    module: Module<'m>,
+    memory: HashMap<Global<'m>, Image<'m>>,
+    written: HashSet<Global<'m>>,
     /// Variables that stand in for stack slots, so that their addresses are constants.
-    slots: HashSet<Global>,
+    slots: HashSet<Global<'m>>,
     steps: usize,
 }
 
-type Frame = HashMap<Value, Value>;
+type Frame<'m> = HashMap<Value<'m>, Value<'m>>;
 
-fn known(frame: &Frame, value: Value) -> Option<Value> {
+fn known<'m>(frame: &Frame<'m>, value: Value<'m>) -> Option<Value<'m>> {
     if value.is_constant() { Some(value) } else { frame.get(&value).copied() }
 }
 
@@ -39,20 +39,20 @@ fn is_ignored(inst: Inst) -> bool {
     inst.callee().and_then(Function::intrinsic_name).is_some_and(|name| IGNORED_INTRINSICS.contains(&name.as_str()))
 }
 
-impl Interpreter {
+impl<'m> Interpreter<'m> {
     pub fn new(module: Module) -> Interpreter {
         Interpreter { module, memory: HashMap::new(), written: HashSet::new(), slots: HashSet::new(), steps: 0 }
     }
 
-    pub fn run(&mut self, function: Function) -> Option<()> {
+    pub fn run(&mut self, function: Function<'m>) -> Option<()> {
         self.call(function, &[], 0).map(|_| ())
     }
 
     /// The new contents of the variables that were written. The module is left as it was found.
-    pub fn finish(self) -> Option<Vec<(Global, Value)>> {
+    pub fn finish(self) -> Option<Vec<(Global<'m>, Value<'m>)>> {
         let is_slot = |address| self.module.symbol_and_offset(address).is_none_or(|(to, _)| self.slots.contains(&to));
         let written = self.module.variables().filter(|it| self.written.contains(it) && !self.slots.contains(it));
-        let contents = |image: &Image| (!image.addresses().any(is_slot)).then(|| image.to_constant());
+        let contents = |image: &Image<'m>| (!image.addresses().any(is_slot)).then(|| image.to_constant());
         let results = written.map(|variable| Some((variable, contents(&self.memory[&variable])?))).collect();
         self.slots.iter().for_each(|slot| slot.erase());
         results
@@ -64,7 +64,7 @@ impl Interpreter {
     }
 
     /// The inner `None` is the result of a function that returns nothing.
-    fn call(&mut self, function: Function, arguments: &[Value], depth: usize) -> Option<Option<Value>> {
+    fn call(&mut self, function: Function<'m>, arguments: &[Value<'m>], depth: usize) -> Option<Option<Value<'m>>> {
         let parameters = function.parameters();
         if function.is_interposable() || depth > DEPTH_LIMIT || parameters.len() != arguments.len() {
             return None;
@@ -104,11 +104,11 @@ impl Interpreter {
 
     fn execute(
         &mut self,
-        inst: Inst,
-        callee: Option<Value>,
-        operands: &[Value],
+        inst: Inst<'m>,
+        callee: Option<Value<'m>>,
+        operands: &[Value<'m>],
         depth: usize,
-    ) -> Option<Option<Value>> {
+    ) -> Option<Option<Value<'m>>> {
         Some(match inst.opcode() {
             Opcode::Alloca => {
                 let size = self.module.size_of(inst.slot_type()?)?.checked_mul(operands[0].as_int()? as u64)?;
@@ -133,11 +133,11 @@ impl Interpreter {
 
     fn execute_call(
         &mut self,
-        call: Inst,
-        callee: Function,
-        arguments: &[Value],
+        call: Inst<'m>,
+        callee: Function<'m>,
+        arguments: &[Value<'m>],
         depth: usize,
-    ) -> Option<Option<Value>> {
+    ) -> Option<Option<Value<'m>>> {
         let count = || usize::try_from(arguments[2].as_int()?).ok();
         match callee.intrinsic_name().as_deref() {
             Some("llvm.memcpy" | "llvm.memcpy.inline" | "llvm.memmove") => {
@@ -157,12 +157,12 @@ impl Interpreter {
     }
 
     /// A struct or a vector may be built up from nothing, which LLVM will not fold, so nothing is taken as zero.
-    fn fold(&self, inst: Inst, operands: &[Value]) -> Option<Value> {
-        let defined = |operand: &Value| if operand.is_undefined() { operand.ty().zero() } else { *operand };
+    fn fold(&self, inst: Inst<'m>, operands: &[Value<'m>]) -> Option<Value<'m>> {
+        let defined = |operand: &Value<'m>| if operand.is_undefined() { operand.ty().zero() } else { *operand };
         inst.fold_with(&operands.iter().map(defined).collect::<Vec<_>>())
     }
 
-    fn new_slot(&mut self, size: u64, pointer: Value) -> Option<Value> {
+    fn new_slot(&mut self, size: u64, pointer: Value) -> Option<Value<'m>> {
         self.spend(usize::try_from(size / 64).ok()?)?;
         let slot = self.module.add_constant("", self.module.int(8).array(size).zero(), pointer.ty().address_space()?);
         slot.set_mutable();
@@ -170,7 +170,7 @@ impl Interpreter {
         Some(slot.into())
     }
 
-    fn copy(&mut self, to: Value, from: Value, count: usize) -> Option<()> {
+    fn copy(&mut self, to: Value<'m>, from: Value<'m>, count: usize) -> Option<()> {
         self.spend(count / 64)?;
         let (source, at) = self.locate(from, false)?;
         let part = source.slice(at..at.checked_add(count)?)?;
@@ -178,7 +178,7 @@ impl Interpreter {
         destination.paste(at, &part)
     }
 
-    fn locate(&mut self, pointer: Value, to_write: bool) -> Option<(&mut Image, usize)> {
+    fn locate(&mut self, pointer: Value<'m>, to_write: bool) -> Option<(&mut Image<'m>, usize)> {
         let (variable, offset) = self.module.symbol_and_offset(pointer)?;
         // The host may fill such a variable, so what it holds is unknown.
         if variable.is_externally_initialised() && !to_write {
@@ -200,8 +200,9 @@ impl Interpreter {
 }
 
 /// Gives the `phi`s of `to` their values, all at once.
-fn enter(frame: &mut Frame, from: Block, to: Block) -> Option<()> {
-    let input = |phi: Inst| Some((phi.into(), known(frame, phi.phi_inputs().find(|&(_, block)| block == from)?.0)?));
+fn enter<'m>(frame: &mut Frame<'m>, from: Block<'m>, to: Block<'m>) -> Option<()> {
+    let input =
+        |phi: Inst<'m>| Some((phi.into(), known(frame, phi.phi_inputs().find(|&(_, block)| block == from)?.0)?));
     let inputs = to.phis().map(input).collect::<Option<Vec<(Value, _)>>>()?;
     frame.extend(inputs);
     Some(())

@@ -22,7 +22,7 @@ pub fn mark(job: &mut Job) {
 }
 
 /// PTX cannot call an entry, and the optimiser deletes a call in the wrong convention, so callers get a copy.
-pub fn redirect_calls(job: &mut Job) {
+pub fn redirect_calls<'m>(job: &mut Job<'m>) {
     let kernels: Vec<_> = job.module.definitions().filter(|function| function.is_kernel()).collect();
     let mut indirect = HashMap::<_, Vec<_>>::new();
     let pointed_to: HashSet<_> = kernels.iter().copied().filter(|&kernel| has_pointer(kernel)).collect();
@@ -84,7 +84,7 @@ fn calls_to(kernel: Function) -> Vec<Inst> {
 }
 
 fn device_copy(kernel: Function) -> Function {
-    let copy = kernel.copy(&format!("{}.device", kernel.name()), Linkage::LLVMInternalLinkage);
+    let copy = kernel.copy(&format!("{}.device", kernel.name()), Linkage::Internal);
     copy.set_kernel(false);
     copy.remove_attributes_under("nvvm.");
     copy

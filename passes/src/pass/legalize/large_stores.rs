@@ -5,7 +5,7 @@ use crate::job::Job;
 use crate::llvm::Builder;
 use crate::tables::address_spaces::GLOBAL;
 
-pub fn run(job: &mut Job) {
+pub fn run<'m>(job: &mut Job<'m>) {
     let module = job.module;
     for (store, size) in super::find(module, |inst| Some((inst, large_constant_store(module, inst)?))) {
         job.rewrote(store, || format!("a store of {size} constant bytes becomes a loop"));

@@ -96,7 +96,7 @@ fn mark_convergent(job: &mut Job) {
 }
 
 /// What `pick` finds, last first, since each rewrite that splits a block moves all that follows it.
-fn find<T>(module: Module, pick: impl FnMut(Inst) -> Option<T>) -> Vec<T> {
+fn find<'m, T>(module: Module<'m>, pick: impl FnMut(Inst<'m>) -> Option<T>) -> Vec<T> {
     let mut found: Vec<_> =
         module.definitions().flat_map(|function| function.instructions()).filter_map(pick).collect();
     found.reverse();

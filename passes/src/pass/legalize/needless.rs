@@ -12,7 +12,7 @@ const STACK_DEFENCES: [&str; 4] = ["ssp", "sspstrong", "sspreq", "safestack"];
 /// llc leaves these out for a card that has no clusters.
 const CLUSTER_SIZES: [&str; 2] = ["cluster_dim", "maxclusterrank"];
 
-pub fn run(job: &mut Job) {
+pub fn run<'m>(job: &mut Job<'m>) {
     let module = job.module;
     for function in module.definitions() {
         for attribute in STACK_DEFENCES.into_iter().filter(|name| function.has_attribute(name)) {

@@ -3,7 +3,7 @@
 use crate::job::Job;
 use crate::llvm::{Builder, Inst, Opcode, Value};
 
-pub fn run(job: &mut Job) {
+pub fn run<'m>(job: &mut Job<'m>) {
     let module = job.module;
     for inst in super::find(module, |inst| Some(inst).filter(|&it| shifts_into_sign(it) || accesses_part_of_byte(it))) {
         job.changed();

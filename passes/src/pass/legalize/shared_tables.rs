@@ -31,7 +31,7 @@ pub fn run(job: &mut Job) {
 }
 
 /// The loads of whole entries, if nothing else uses the table.
-fn only_loads(table: Global, entries: &[Value]) -> Option<Vec<Inst>> {
+fn only_loads<'m>(table: Global<'m>, entries: &[Value<'m>]) -> Option<Vec<Inst<'m>>> {
     let (mut loads, mut pending) = (Vec::new(), table.users());
     while let Some(user) = pending.pop() {
         match user.operator()? {

@@ -36,8 +36,8 @@ pub fn run(job: &mut Job) {
             });
         }
         let builder = Builder::before(start);
-        let (thread, threads) = place_in_block(&builder);
-        variables.iter().for_each(|&variable| store_zeros(&builder, variable, thread, threads));
+        let (thread, threads) = place_in_block(builder);
+        variables.iter().for_each(|&variable| store_zeros(builder, variable, thread, threads));
         builder.intrinsic("llvm.nvvm.barrier.cta.sync.aligned.all", &[], &[builder.i32(0)]);
     }
     for (variable, _) in zeroed {

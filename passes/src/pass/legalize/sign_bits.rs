@@ -14,7 +14,7 @@ pub fn run(job: &mut Job) {
             && inst.fast_math().is_empty()
             && inst.ty().scalar().kind() != TypeKind::LongDouble
             && !all_along(inst, sources, is_computed)
-            && !all_along(inst, Value::users, only_computes_with)
+            && !all_along(inst, |value| value.users(), only_computes_with)
     };
     for inst in super::find(job.module, |inst| Some(inst).filter(needs_bits)) {
         job.rewrote(inst, || "a change of sign keeps the other bits, even a NaN's".into());

@@ -4,7 +4,7 @@
 use crate::job::Job;
 use crate::llvm::{Builder, Expr, Function, Inst, Module, Opcode, Type, TypeKind};
 
-pub fn run(job: &mut Job) {
+pub fn run<'m>(job: &mut Job<'m>) {
     let module = job.module;
     for (call, ty) in super::find(module, |inst| Some((inst, for_call(module, inst)?))) {
         job.rewrote(call, || format!("a call as '{}' becomes one as '{ty}'", call.call_type()));
@@ -32,7 +32,7 @@ fn passed_type(function: Function, at: usize) -> Type {
 }
 
 /// The type in which a value travels. Between device functions, llc widens integers of up to 64 bits itself.
-fn carrier(module: Module, ty: Type, by_value: Option<Type>, in_kernel: bool) -> Type {
+fn carrier<'m>(module: Module<'m>, ty: Type<'m>, by_value: Option<Type<'m>>, in_kernel: bool) -> Type<'m> {
     let (Some(size), Some(alignment)) = (module.size_of(by_value.unwrap_or(ty)), module.align_of(ty)) else {
         return ty;
     };
@@ -53,24 +53,24 @@ fn is_odd(width: u32) -> bool {
     !matches!(width, 1 | 8 | 16 | 32 | 64 | 128..)
 }
 
-fn legal_signature(
-    module: Module,
-    ty: Type,
-    by_value: impl Fn(usize) -> Option<Type>,
+fn legal_signature<'m>(
+    module: Module<'m>,
+    ty: Type<'m>,
+    by_value: impl Fn(usize) -> Option<Type<'m>>,
     in_kernel: bool,
-) -> Option<Type> {
+) -> Option<Type<'m>> {
     let parameters = ty.parameters().into_iter().enumerate();
     let parameters: Vec<_> = parameters.map(|(at, each)| carrier(module, each, by_value(at), in_kernel)).collect();
     Some(ty.with_signature(carrier(module, ty.result(), None, false), &parameters)).filter(|&legal| legal != ty)
 }
 
-fn for_function(module: Module, function: Function) -> Option<Type> {
+fn for_function<'m>(module: Module<'m>, function: Function<'m>) -> Option<Type<'m>> {
     let parameters = function.parameters();
     let by_value = |at: usize| parameters[at].passed_by_value().map(|(ty, _)| ty);
     legal_signature(module, function.value_type(), by_value, function.is_kernel())
 }
 
-fn for_call(module: Module, call: Inst) -> Option<Type> {
+fn for_call<'m>(module: Module<'m>, call: Inst<'m>) -> Option<Type<'m>> {
     let callee = call.called_value()?;
     if callee.as_function().is_some_and(Function::is_intrinsic) || callee.as_inline_assembly().is_some() {
         return None;
@@ -84,7 +84,7 @@ fn for_call(module: Module, call: Inst) -> Option<Type> {
 }
 
 /// Puts a value into its carrier, or takes it out.
-fn repack(value: Expr, to: Type) -> Expr {
+fn repack<'b>(value: Expr<'b>, to: Type<'b>) -> Expr<'b> {
     let (builder, module) = (value.builder, value.builder.module());
     let is_number = |ty: Type| ty.scalar().int_width().is_some();
     if value.ty() == to {
@@ -102,7 +102,7 @@ fn repack(value: Expr, to: Type) -> Expr {
 }
 
 /// A value's bytes as another type, by way of the stack.
-pub fn reinterpret(value: Expr, to: Type) -> Expr {
+pub fn reinterpret<'b>(value: Expr<'b>, to: Type<'b>) -> Expr<'b> {
     let (from, module) = (value.ty(), value.builder.module());
     let larger = if module.size_of(from) > module.size_of(to) { from } else { to };
     let slot = value.builder.stack_slot(larger, module.align_of(to).max(module.align_of(from)).unwrap_or(1));

@@ -6,9 +6,9 @@ use crate::llvm::{Builder, Inst, Opcode, PASSES_VARIADICS_IN_A_BUFFER, TypeKind}
 use crate::tables::address_spaces::GENERIC;
 
 /// llc's own `va_arg` takes the buffer's generic address for a local one.
-pub fn expand_reads(job: &mut Job) {
+pub fn expand_reads<'m>(job: &mut Job<'m>) {
     let module = job.module;
-    let layout = |inst: Inst| Some((inst, module.size_of(inst.ty())?, module.align_of(inst.ty())?));
+    let layout = |inst: Inst<'m>| Some((inst, module.size_of(inst.ty())?, module.align_of(inst.ty())?));
     let is_read = |inst: &Inst| PASSES_VARIADICS_IN_A_BUFFER && inst.opcode() == Opcode::VAArg;
     for (inst, size, alignment) in super::find(module, |inst| layout(Some(inst).filter(is_read)?)) {
         job.changed();

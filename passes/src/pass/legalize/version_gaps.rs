@@ -33,7 +33,7 @@ fn rename_extremes(job: &mut Job) {
     }
 }
 
-fn expand_wide_divisions(job: &mut Job) {
+fn expand_wide_divisions<'m>(job: &mut Job<'m>) {
     let is_wide_division = |inst: &Inst| {
         matches!(inst.opcode(), Opcode::SDiv | Opcode::UDiv | Opcode::SRem | Opcode::URem)
             && inst.ty().int_width().is_some_and(|width| width > 64)
@@ -45,8 +45,8 @@ fn expand_wide_divisions(job: &mut Job) {
 }
 
 /// The back end makes a subtraction of a remainder too.
-fn subtract_lane_by_lane(job: &mut Job) {
-    let on_shorts = |inst: Inst| {
+fn subtract_lane_by_lane<'m>(job: &mut Job<'m>) {
+    let on_shorts = |inst: Inst<'m>| {
         let lanes = inst.ty().lanes().filter(|_| matches!(inst.opcode(), Opcode::Sub | Opcode::SRem | Opcode::URem))?;
         (inst.ty().scalar().int_width() == Some(16)).then_some((inst, lanes))
     };
@@ -54,14 +54,15 @@ fn subtract_lane_by_lane(job: &mut Job) {
         job.rewrote(inst, || format!("{} on {} is done lane by lane", inst.opcode_name(), inst.ty()));
         let builder = Builder::before(inst);
         let [left, right] = [0, 1].map(|at| builder.expr(inst.operand(at)));
-        let results: Vec<_> = (0..lanes).map(|lane| left.part(lane).binary(inst.opcode(), right.part(lane))).collect();
+        let operation = inst.binary_operation().expect("it is a sum or a difference");
+        let results: Vec<_> = (0..lanes).map(|lane| left.part(lane).binary(operation, right.part(lane))).collect();
         inst.replace(builder.aggregate(inst.ty(), &results));
     }
 }
 
-fn narrow_lane_by_lane(job: &mut Job) {
+fn narrow_lane_by_lane<'m>(job: &mut Job<'m>) {
     let module = job.module;
-    let from_floats = |inst: Inst| {
+    let from_floats = |inst: Inst<'m>| {
         let lanes = inst.ty().lanes().filter(|_| inst.opcode() == Opcode::FPTrunc)?;
         (inst.operand(0).ty().scalar() == module.float()).then_some((inst, lanes))
     };

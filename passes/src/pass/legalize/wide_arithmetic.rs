@@ -3,7 +3,7 @@
 
 use crate::analysis::back_end_limits::HiddenDivision;
 use crate::job::Job;
-use crate::llvm::{Builder, Expr, Inst, Opcode};
+use crate::llvm::{Binary, Builder, Cast, Expr, Inst};
 
 pub fn run(job: &mut Job) {
     for function in job.module.functions() {
@@ -14,18 +14,18 @@ pub fn run(job: &mut Job) {
             let builder = Builder::before(call);
             call.replace(match kind {
                 HiddenDivision::FixedPoint { is_signed, saturates } => {
-                    divide(&builder, call, width, is_signed, saturates)
+                    divide(builder, call, width, is_signed, saturates)
                 }
-                HiddenDivision::FunnelShift { is_left } => funnel(&builder, call, width, is_left),
+                HiddenDivision::FunnelShift { is_left } => funnel(builder, call, width, is_left),
             });
         }
     }
 }
 
 /// Rounds down, as LLVM's own expansion does.
-fn divide(builder: &Builder, call: Inst, width: u32, signed: bool, saturates: bool) -> Expr<'_> {
+fn divide<'b>(builder: &'b Builder, call: Inst<'b>, width: u32, signed: bool, saturates: bool) -> Expr<'b> {
     let wide = call.ty().with_scalar(builder.module().int(2 * width + 1));
-    let extension = if signed { Opcode::SExt } else { Opcode::ZExt };
+    let extension = if signed { Cast::SExt } else { Cast::ZExt };
     let [dividend, divisor] = [0, 1].map(|at| builder.expr(call.operand(at)).cast(extension, wide));
     let dividend = dividend << call.operand(2).as_int().expect("the scale is an immediate");
     let truncated = dividend / divisor;
@@ -36,9 +36,9 @@ fn divide(builder: &Builder, call: Inst, width: u32, signed: bool, saturates: bo
 }
 
 /// The opposite shift goes in two steps, so that neither is by the whole width.
-fn funnel(builder: &Builder, call: Inst, width: u32, is_left: bool) -> Expr<'_> {
+fn funnel<'b>(builder: &'b Builder, call: Inst<'b>, width: u32, is_left: bool) -> Expr<'b> {
     let [high, low, amount] = [0, 1, 2].map(|at| builder.expr(call.operand(at)));
-    let by = amount.binary(Opcode::URem, i64::from(width));
+    let by = amount.binary(Binary::URem, i64::from(width));
     let rest = i64::from(width - 1) - by;
     if is_left { (high << by) | low.lshr(1).lshr(rest) } else { (high << 1 << rest) | low.lshr(by) }
 }

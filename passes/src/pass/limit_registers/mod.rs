@@ -95,7 +95,7 @@ fn stated_limit(kernel: Function) -> Option<u32> {
 }
 
 /// The functions that may lead to code from another unit. The linker refuses a limit that such code does not meet.
-fn reaching_other_units(job: &Job) -> HashSet<Function> {
+fn reaching_other_units<'m>(job: &Job<'m>) -> HashSet<Function<'m>> {
     let is_elsewhere = |function: &Function| match function.is_declaration() {
         true => matches!(Supplier::of(*function), Supplier::CLibrary | Supplier::OtherUnit),
         false => !function.is_local() && function.is_discardable() || function.is_interposable(),
@@ -112,7 +112,7 @@ fn reaching_other_units(job: &Job) -> HashSet<Function> {
 }
 
 /// Tells ptxas the limit of each kernel that has changed and may now pass it.
-pub fn enforce_limits(job: &mut Job) {
+pub fn enforce_limits<'m>(job: &mut Job<'m>) {
     let (module, mut pressures) = (job.module, Pressures::default());
     let planned = module.definitions().filter_map(|it| Some((it, it.attribute(LIMIT)?.parse().ok()?)));
     let (changed, others): (Vec<_>, Vec<_>) = planned.partition(|(kernel, _)| kernel.attribute(CHANGED).is_some());
@@ -121,11 +121,10 @@ pub fn enforce_limits(job: &mut Job) {
     let mut held: Vec<_> = changed.into_iter().filter_map(to_enforce).collect();
     // Under separate compilation kernels share ptxas's division routines, and one's limit moves the others' registers.
     if !held.is_empty() && front_end::is_offload(module) && !job.sees_whole_program() {
-        let may_drift = |&(kernel, limit): &(Function, u32)| {
-            kernel.instructions().any(divides_doubles)
-                && (limit / 2..=limit - ROOM_WHEN_HELD).contains(&pressures.of(kernel))
+        let may_drift = |kernel: Function, limit: u32, pressure: u32| {
+            kernel.instructions().any(divides_doubles) && (limit / 2..=limit - ROOM_WHEN_HELD).contains(&pressure)
         };
-        held.extend(others.into_iter().filter(may_drift));
+        held.extend(others.into_iter().filter(|&(kernel, limit)| may_drift(kernel, limit, pressures.of(kernel))));
     }
     for (kernel, limit) in held {
         kernel.set_launch_property("maxnreg", limit);

@@ -15,7 +15,7 @@ use crate::diagnostic::Diagnostic;
 use crate::emit::math::steps;
 use crate::job::Job;
 use crate::job::libdevice;
-use crate::llvm::{Function, Inst, Linkage, OwnedModule, Value};
+use crate::llvm::{Function, Inst, Linkage, Module, Scope, Value};
 use crate::target::denormals;
 use std::collections::HashSet;
 use std::path::Path;
@@ -26,10 +26,10 @@ const PREFIX: &str = "__nv_";
 const CLEAN_UP: &str = "sroa,instsimplify,simplifycfg,early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
 
 /// A function to supply, in one denormal mode.
-struct Need {
-    declaration: Function,
+struct Need<'m> {
+    declaration: Function<'m>,
     flush_to_zero: bool,
-    calls: Vec<Inst>,
+    calls: Vec<Inst<'m>>,
 }
 
 pub fn run(job: &mut Job) {
@@ -38,8 +38,8 @@ pub fn run(job: &mut Job) {
     if needs.is_empty() {
         return;
     }
-    match prepare_both_modes(job, needs) {
-        Ok(prepared) => link(job, prepared),
+    match extract_both_modes(job, needs) {
+        Ok(extracts) => link(job, extracts),
         Err(diagnostic) => job.report(*diagnostic),
     }
 }
@@ -57,46 +57,51 @@ fn needs_of(declaration: Function) -> Vec<Need> {
     needs
 }
 
-impl Need {
+impl<'m> Need<'m> {
     fn linked_name(&self) -> String {
         self.declaration.name() + if self.flush_to_zero { "_ftz" } else { "" }
     }
 }
 
 /// Definitions ready to link, and the needs they meet.
-type Prepared = (OwnedModule, Vec<Need>);
+type Extract<'m> = (inkwell::module::Module<'m>, Vec<Need<'m>>);
 
-fn prepare_both_modes(job: &mut Job, needs: Vec<Need>) -> Result<Vec<Prepared>, Box<Diagnostic>> {
+fn extract_both_modes<'m>(job: &mut Job<'m>, needs: Vec<Need<'m>>) -> Result<Vec<Extract<'m>>, Box<Diagnostic>> {
     let path = libdevice::find(job.options)?;
     let (flushing, exact): (Vec<_>, Vec<_>) = needs.into_iter().partition(|need| need.flush_to_zero);
-    [flushing, exact].into_iter().filter(|needs| !needs.is_empty()).map(|needs| prepare(job, &path, needs)).collect()
+    [flushing, exact].into_iter().filter(|needs| !needs.is_empty()).map(|needs| extract(job, &path, needs)).collect()
 }
 
-fn prepare(job: &mut Job, path: &Path, mut needs: Vec<Need>) -> Result<Prepared, Box<Diagnostic>> {
+fn extract<'m>(job: &mut Job<'m>, path: &Path, mut needs: Vec<Need<'m>>) -> Result<Extract<'m>, Box<Diagnostic>> {
     let unreadable = |why: &str| {
         Box::new(Diagnostic::error(format!("cannot read libdevice at '{}': {why}", path.display()), libdevice::help()))
     };
     let flush_to_zero = needs[0].flush_to_zero;
     let library = job.module.load_library(path).map_err(|why| unreadable(&why))?;
-    if library.definitions().all(|function| !function.name().starts_with(PREFIX)) {
+    let scope = Scope::open(&library);
+    if scope.module().definitions().all(|function| !function.name().starts_with(PREFIX)) {
         return Err(unreadable("it defines no __nv_ function"));
     }
-    needs.retain(|need| is_supplied(job, need, library.function(&need.declaration.name())));
+    needs.retain(|need| is_supplied(job, need, scope.module().function(&need.declaration.name())));
+    drop(scope);
 
-    let extract = job.module.scratch();
+    let owner = job.module.scratch();
+    let scope = Scope::open(&owner);
+    let extract = scope.module();
     for need in &needs {
         extract.add_function(&need.declaration.name(), need.declaration.value_type());
     }
     let is_linked = extract.link_needed(library);
     extract.erase_named_metadata();
-    if !is_linked || !extract.is_valid() {
+    if !is_linked || owner.verify().is_err() {
         return Err(unreadable("its bitcode is damaged"));
     }
-    specialise(job, &extract, flush_to_zero);
+    specialise(job, extract, flush_to_zero);
     for need in &needs {
         extract.function(&need.declaration.name()).expect("it was linked").set_name(&need.linked_name());
     }
-    Ok((extract, needs))
+    drop(scope);
+    Ok((owner, needs))
 }
 
 /// A name that libdevice lacks is an ordinary undefined symbol; one with another type is an error.
@@ -115,8 +120,8 @@ fn is_supplied(job: &mut Job, need: &Need, definition: Option<Function>) -> bool
     found == expected
 }
 
-fn specialise(job: &Job, extract: &OwnedModule, flush_to_zero: bool) {
-    for query in reflect::queries(**extract) {
+fn specialise(job: &Job, extract: Module, flush_to_zero: bool) {
+    for query in reflect::queries(extract) {
         let answer = reflect::answer(&query.name.unwrap_or_default(), job.target(), flush_to_zero);
         query.call.replace(query.call.ty().int(answer));
     }
@@ -127,13 +132,13 @@ fn specialise(job: &Job, extract: &OwnedModule, flush_to_zero: bool) {
             denormals::set_mode(*function, true);
         }
     }
-    extract.run_function_passes(&definitions, &job.cpu(), CLEAN_UP);
+    job.run_function_passes(&definitions, CLEAN_UP);
     definitions.into_iter().for_each(|function| _ = steps::fix_steps_of(function));
 }
 
-fn link(job: &mut Job, prepared: Vec<Prepared>) {
+fn link(job: &mut Job, extracts: Vec<Extract>) {
     let module = job.module;
-    for (extract, needs) in prepared {
+    for (extract, needs) in extracts {
         job.changed();
         let names: HashSet<_> = needs.iter().map(Need::linked_name).collect();
         for need in needs.iter().filter(|need| need.flush_to_zero) {
@@ -145,7 +150,7 @@ fn link(job: &mut Job, prepared: Vec<Prepared>) {
             return job.report(Diagnostic::error("libdevice could not be linked", libdevice::help()));
         }
         let linked: Vec<_> = module.definitions().filter(|function| names.contains(&function.name())).collect();
-        linked.iter().for_each(|function| function.set_linkage(Linkage::LLVMInternalLinkage));
+        linked.iter().for_each(|function| function.set_linkage(Linkage::Internal));
         inline(job, needs.iter().flat_map(|need| &need.calls).copied().collect());
         for function in linked {
             function.erase_if_unused();

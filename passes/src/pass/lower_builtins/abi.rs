@@ -12,17 +12,17 @@ const MOST_PARTS: u64 = 16;
 
 /// An argument or a result.
 #[derive(Clone, Copy)]
-struct Slot {
-    ty: Type,
+struct Slot<'m> {
+    ty: Type<'m>,
     /// The alignment of the memory that holds it, if it is not passed directly.
     in_memory: Option<u32>,
 }
 
 /// How a call, or a function's own signature, passes things.
-pub struct Site {
-    module: Module,
-    result: Slot,
-    arguments: Vec<Slot>,
+pub struct Site<'m> {
+    module: Module<'m>,
+    result: Slot<'m>,
+    arguments: Vec<Slot<'m>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,7 +33,7 @@ enum Fit {
     Converted,
 }
 
-impl Site {
+impl<'m> Site<'m> {
     pub fn of_call(call: Inst) -> Site {
         let types = call.arguments().into_iter().map(|argument| argument.ty());
         Site::new(call.function().module(), call.ty(), types, |index| call.indirect_argument(index))
@@ -45,11 +45,11 @@ impl Site {
     }
 
     fn new(
-        module: Module,
-        result: Type,
-        types: impl IntoIterator<Item = Type>,
-        indirect: impl Fn(u32) -> Option<Indirect>,
-    ) -> Site {
+        module: Module<'m>,
+        result: Type<'m>,
+        types: impl IntoIterator<Item = Type<'m>>,
+        indirect: impl Fn(u32) -> Option<Indirect<'m>>,
+    ) -> Site<'m> {
         let mut site = Site { module, result: Slot { ty: result, in_memory: None }, arguments: Vec::new() };
         for (ty, index) in types.into_iter().zip(0..) {
             let Some(Indirect { ty, alignment, is_result }) = indirect(index) else {
@@ -120,13 +120,13 @@ impl Site {
     }
 
     /// Builds the overload's code on `passed`, and gives what the site returns.
-    pub fn lower<'b>(
+    pub fn lower(
         &self,
-        builder: &'b Builder,
+        builder: &'m Builder,
         overload: &Overload,
         target: Option<Target>,
-        passed: &[Expr<'b>],
-    ) -> Expr<'b> {
+        passed: &[Expr<'m>],
+    ) -> Expr<'m> {
         let values = &passed[passed.len() - self.arguments.len()..];
         let arguments = values.iter().zip(&self.arguments).zip(&overload.parameters);
         let call = Call {
@@ -178,7 +178,7 @@ fn leaves(ty: Type, levels: u64) -> Option<(Type, u64)> {
     Some((leaf, count * members.len() as u64)).filter(|&(_, count)| count <= MOST_PARTS)
 }
 
-fn read(value: Expr, slot: Slot, wanted: CType) -> Expr {
+fn read<'b>(value: Expr<'b>, slot: Slot<'b>, wanted: CType) -> Expr<'b> {
     let ty = wanted.ir(value.builder.module());
     match slot.in_memory {
         Some(alignment) => value.load_with_alignment(ty, alignment),
@@ -197,7 +197,7 @@ fn flatten(value: Expr) -> Vec<Expr> {
     (0..members.len() as u32).flat_map(|index| flatten(value.part(index))).collect()
 }
 
-fn to_struct(value: Expr, ty: Type) -> Expr {
+fn to_struct<'b>(value: Expr<'b>, ty: Type<'b>) -> Expr<'b> {
     let parts = match leaves(ty, MOST_PARTS).expect("the type fits") {
         (leaf, 1) => vec![value.bitcast(leaf)],
         (leaf, count) => flatten(value.bitcast(leaf.vector(count as u32))),

@@ -39,7 +39,7 @@ pub fn lower_names(job: &mut Job) {
     }
 }
 
-fn lower_call(job: &mut Job, call: Inst, candidates: &Candidates) {
+fn lower_call<'m>(job: &mut Job, call: Inst<'m>, candidates: &Candidates) {
     let site = Site::of_call(call);
     let Some(overload) = site.choose(&candidates.overloads) else {
         if is_reserved(&candidates.name) {
@@ -53,11 +53,11 @@ fn lower_call(job: &mut Job, call: Inst, candidates: &Candidates) {
     }
     job.rewrote(call, || format!("{} is lowered", overload.builtin));
     let builder = Builder::before(call);
-    call.replace(site.lower(&builder, overload, job.target(), &builder.arguments_of(call)));
+    call.replace(site.lower(builder, overload, job.target(), &builder.arguments_of(call)));
 }
 
 /// A compiler drops the signs from the user's declaration of a C name. Whoever writes IR knows that it means signed.
-fn refuse_open_sign(job: &mut Job, at: Value, site: &Site, candidates: &Candidates) -> bool {
+fn refuse_open_sign<'m>(job: &mut Job, at: Value<'m>, site: &Site<'m>, candidates: &Candidates) -> bool {
     let is_open = candidates.depends_on_sign()
         && front_end::is_from_source(job.module)
         && site.leaves_sign_open(&candidates.overloads);
@@ -71,7 +71,7 @@ fn refuse_open_sign(job: &mut Job, at: Value, site: &Site, candidates: &Candidat
 }
 
 /// Gives a body to a builtin whose address is taken.
-fn define(job: &mut Job, symbol: Function, candidates: &Candidates) {
+fn define<'m>(job: &mut Job, symbol: Function<'m>, candidates: &Candidates) {
     let site = Site::of_function(symbol);
     let Some(overload) = site.choose(&candidates.overloads).filter(|_| !symbol.value_type().is_variadic()) else {
         return;
@@ -90,7 +90,7 @@ fn add_stand_ins(job: &mut Job) {
     for intrinsic in job.module.functions().filter(|function| function.needs_stand_in()) {
         for inst in intrinsic.calls().into_iter().filter(|call| call.call_type() == intrinsic.value_type()) {
             job.rewrote(inst, || format!("{} becomes assembly, for this LLVM", intrinsic.name()));
-            let builder = &Builder::before(inst);
+            let builder = Builder::before(inst);
             inst.replace(builder.intrinsic(&intrinsic.name(), &[], &builder.arguments_of(inst)));
         }
         if intrinsic.erase_if_unused() {
@@ -107,7 +107,7 @@ pub fn add_fallbacks(job: &mut Job) {
     for &(intrinsic, expand) in &lacking {
         for inst in intrinsic.calls().into_iter().rev() {
             job.rewrote(inst, || format!("{} is expanded, because {target} lacks it", intrinsic.name()));
-            let builder = &Builder::before(inst);
+            let builder = Builder::before(inst);
             let (name, arguments) = (intrinsic.name(), builder.arguments_of(inst));
             let call =
                 Call { builder, target: Some(target), name, arguments, parameters: Vec::new(), result: inst.ty() };

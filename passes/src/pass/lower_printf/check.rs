@@ -26,15 +26,20 @@ impl Complaint {
     }
 }
 
-pub struct Checked {
-    pub message: Message,
+pub struct Checked<'m> {
+    pub message: Message<'m>,
     pub warnings: Vec<Complaint>,
     /// For each argument, whether the format reads it.
     pub used: Vec<bool>,
 }
 
 /// `text` is what `format` points to.
-pub fn check(module: Module, format: Value, text: &[u8], arguments: &[Argument]) -> Result<Checked, Complaint> {
+pub fn check<'m>(
+    module: Module<'m>,
+    format: Value<'m>,
+    text: &[u8],
+    arguments: &[Argument<'m>],
+) -> Result<Checked<'m>, Complaint> {
     let segments = format::parse(text).map_err(|error| {
         let (fault, help) = explain(error.fault);
         let message = format!("'{}' in the format {} {fault}", escape(&text[error.span]), quote(text));
@@ -97,7 +102,7 @@ fn describe(ty: Type) -> String {
 }
 
 /// A long double as a narrower value, if that loses nothing.
-pub fn without_long_double(module: Module, value: Value) -> Option<Value> {
+pub fn without_long_double<'m>(module: Module<'m>, value: Value<'m>) -> Option<Value<'m>> {
     if value.ty().scalar().kind() != TypeKind::LongDouble {
         return Some(value);
     }
@@ -106,11 +111,11 @@ pub fn without_long_double(module: Module, value: Value) -> Option<Value> {
     narrow.or_else(|| Some(module.double().real(value.as_real()?)))
 }
 
-struct Checker<'a> {
-    module: Module,
+struct Checker<'a, 'm> {
+    module: Module<'m>,
     text: &'a [u8],
-    arguments: &'a [Argument],
-    checked: Checked,
+    arguments: &'a [Argument<'m>],
+    checked: Checked<'m>,
     is_sound: bool,
 }
 
@@ -145,7 +150,7 @@ impl Need {
     }
 }
 
-impl Checker<'_> {
+impl<'m> Checker<'_, 'm> {
     fn add(&mut self, segment: Segment) -> Result<(), Complaint> {
         let text = match segment {
             Segment::Directive(directive) => return self.add_directive(&directive),
@@ -190,14 +195,14 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn amount(&mut self, directive: &Directive, amount: Amount<usize>) -> Result<Amount<Argument>, Complaint> {
+    fn amount(&mut self, directive: &Directive, amount: Amount<usize>) -> Result<Amount<Argument<'m>>, Complaint> {
         Ok(match amount {
             Amount::Fixed(number) => Amount::Fixed(number),
             Amount::Given(index) => Amount::Given(self.argument(directive, index, Need::INT)?),
         })
     }
 
-    fn argument(&mut self, directive: &Directive, index: usize, need: Need) -> Result<Argument, Complaint> {
+    fn argument(&mut self, directive: &Directive, index: usize, need: Need) -> Result<Argument<'m>, Complaint> {
         let text = self.text;
         let subject = || format!("'{}' in the format {}", escape(&text[directive.span.clone()]), quote(text));
         let Some(&argument) = self.arguments.get(index) else {

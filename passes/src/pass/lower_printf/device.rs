@@ -31,45 +31,45 @@ pub fn generic(pointer: Expr) -> Expr {
 }
 
 /// What the module's calls share.
-pub struct Device {
-    vprintf: Function,
-    strings: RefCell<HashMap<Vec<u8>, Value>>,
+pub struct Device<'m> {
+    vprintf: Function<'m>,
+    strings: RefCell<HashMap<Vec<u8>, Value<'m>>>,
 }
 
-impl Device {
+impl<'b> Device<'b> {
     pub fn new(vprintf: Function) -> Device {
         Device { vprintf, strings: RefCell::default() }
     }
 
-    pub fn string<'b>(&self, builder: &'b Builder, text: &[u8]) -> Expr<'b> {
+    pub fn string(&self, builder: &'b Builder, text: &[u8]) -> Expr<'b> {
         let module = builder.module();
         let add = || module.add_constant("printf_text", module.terminated_text(text), 0).into();
         builder.expr(*self.strings.borrow_mut().entry(text.to_vec()).or_insert_with(add))
     }
 
-    pub fn print_list<'b>(&self, format: Expr<'b>, list: Expr<'b>) -> Expr<'b> {
+    pub fn print_list(&self, format: Expr<'b>, list: Expr<'b>) -> Expr<'b> {
         call_vprintf(self.vprintf, format, list)
     }
 
-    pub fn print<'b>(&self, buffer: &StackArea, format: Expr<'b>, arguments: &[Expr<'b>]) -> Expr<'b> {
+    pub fn print(&self, buffer: &StackArea<'b>, format: Expr<'b>, arguments: &[Expr<'b>]) -> Expr<'b> {
         self.print_list(format, buffer.pack(format.builder, arguments))
     }
 }
 
 /// One slot in a function's entry block, which each call uses afresh. It is as large as the hungriest needs.
 #[derive(Default)]
-pub struct StackArea {
-    placeholder: Cell<Option<Value>>,
+pub struct StackArea<'m> {
+    placeholder: Cell<Option<Value<'m>>>,
     used: Cell<u64>,
     size: Cell<u64>,
 }
 
-impl StackArea {
+impl<'b> StackArea<'b> {
     pub fn rewind(&self) {
         self.used.set(0);
     }
 
-    pub fn take<'b>(&self, builder: &'b Builder, size: u64, align: u64) -> Expr<'b> {
+    pub fn take(&self, builder: &'b Builder, size: u64, align: u64) -> Expr<'b> {
         let start = self.placeholder.get().unwrap_or_else(|| builder.stack_slot(builder.module().int(8), 8).value);
         self.placeholder.set(Some(start));
         let offset = self.used.get().next_multiple_of(align);
@@ -80,7 +80,7 @@ impl StackArea {
     }
 
     /// Fills it with promoted arguments, each aligned to its size, and gives their address.
-    pub fn pack<'b>(&self, builder: &'b Builder, arguments: &[Expr<'b>]) -> Expr<'b> {
+    pub fn pack(&self, builder: &'b Builder, arguments: &[Expr<'b>]) -> Expr<'b> {
         let module = builder.module();
         self.rewind();
         let mut start = None;

@@ -9,19 +9,19 @@ use super::spell::{Speller, Spelling};
 use crate::llvm::{Builder, Expr, Function, Value};
 
 /// The device's routines, each present if a plan needs it.
-pub struct Routines {
-    pub device: Option<Device>,
-    pub assertfail: Option<Function>,
-    pub helpers: Helpers,
+pub struct Routines<'m> {
+    pub device: Option<Device<'m>>,
+    pub assertfail: Option<Function<'m>>,
+    pub helpers: Helpers<'m>,
 }
 
 /// `plans` are one function's, in order.
-pub fn emit(plans: &[Plan], routines: &Routines) {
+pub fn emit<'m>(plans: &[Plan<'m>], routines: &Routines<'m>) {
     let (buffer, scratch) = (StackArea::default(), StackArea::default());
     let mut results = Vec::new();
     // From the last, so that splitting a block moves few instructions.
     for plan in plans.iter().rev() {
-        let builder = &Builder::before(plan.call);
+        let builder = Builder::before(plan.call);
         let status = match (&plan.output, &routines.device, routines.assertfail) {
             (Output::Assertion(operands), _, Some(assertfail)) => fail_assertion(builder, assertfail, operands),
             (output, Some(device), _) => {
@@ -52,7 +52,7 @@ fn fail_assertion<'b>(builder: &'b Builder, assertfail: Function, operands: &[Va
     builder.i32(0)
 }
 
-fn result(returned: Returned, status: Expr) -> Option<Expr> {
+fn result<'b>(returned: Returned<'b>, status: Expr<'b>) -> Option<Expr<'b>> {
     let builder = status.builder;
     Some(match returned {
         Returned::Nothing => return None,
@@ -67,7 +67,7 @@ fn result(returned: Returned, status: Expr) -> Option<Expr> {
 /// Each method gives the i32 status of what it printed.
 struct Printer<'a, 'b> {
     speller: Speller<'a, 'b>,
-    buffer: &'a StackArea,
+    buffer: &'a StackArea<'b>,
     wants_status: bool,
 }
 

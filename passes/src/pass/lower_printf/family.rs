@@ -6,13 +6,13 @@ use crate::llvm::{Builder, Function, Linkage, Module, Opcode, Value};
 use crate::tables::stdio::{Action, FUNCTIONS, PRINTF, Role, STREAMS, StdioFunction};
 use std::collections::HashSet;
 
-pub type Member = (Function, &'static StdioFunction);
+pub type Member<'m> = (Function<'m>, &'static StdioFunction);
 
 /// The functions whose calls are to be lowered.
-pub fn members(job: &Job) -> Vec<Member> {
+pub fn members<'m>(job: &Job<'m>) -> Vec<Member<'m>> {
     let rows = FUNCTIONS.iter().filter(|row| !job.options.external_printf || row.action == Action::Assert);
     // OpenMP's link may bring a C library with streams of its own.
-    let rows = rows.filter(|row| !job.before_link || !row.names_stream());
+    let rows = rows.filter(|row| !job.stage.before_link || !row.names_stream());
     let named = rows.filter_map(|row| Some((job.module.function(row.name)?, row)));
     let stand_in = job.module.function(STAND_IN).map(|function| (function, &PRINTF));
     named.filter(|(function, _)| function.is_declaration()).chain(stand_in).collect()
@@ -22,7 +22,7 @@ pub fn members(job: &Job) -> Vec<Member> {
 pub fn drop_borrowed_bodies(job: &mut Job) {
     let (module, names) = (job.module, FUNCTIONS.iter().map(|row| row.name).chain(["vprintf"]));
     for function in names.filter_map(|name| module.function(name)) {
-        if function.linkage() == Linkage::LLVMAvailableExternallyLinkage {
+        if function.linkage() == Linkage::AvailableExternally {
             function.delete_body();
             job.changed();
         }
@@ -30,7 +30,7 @@ pub fn drop_borrowed_bodies(job: &mut Job) {
 }
 
 /// Gives a function whose address is taken a wrapper to stand for it, or refuses it.
-pub fn wrap_if_address_taken(job: &mut Job, (function, row): Member) {
+pub fn wrap_if_address_taken<'m>(job: &mut Job, (function, row): Member<'m>) {
     let Some(user) = address_taker(function) else { return };
     let ty = function.value_type();
     if ty.is_variadic() || row.action == Action::Format || row.parameters.iter().any(|it| it.role == Role::Stream) {

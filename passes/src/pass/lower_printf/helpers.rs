@@ -15,8 +15,8 @@ pub const PRECISION_LENGTH: u64 = 11;
 pub const BINARY_LENGTH: u64 = 65;
 
 #[derive(Default)]
-pub struct Helpers {
-    defined: RefCell<HashMap<&'static str, Function>>,
+pub struct Helpers<'m> {
+    defined: RefCell<HashMap<&'static str, Function<'m>>>,
 }
 
 pub(super) fn byte<'b>(builder: &'b Builder, value: u8) -> Expr<'b> {
@@ -27,13 +27,13 @@ fn store_digit<'b>(text: Expr<'b>, index: Expr<'b>, digit: Expr<'b>) {
     text.offset(index).store(digit.convert(text.builder.module().int(8)) + i64::from(b'0'));
 }
 
-impl Helpers {
-    pub(super) fn call<'b>(
+impl<'b> Helpers<'b> {
+    pub(super) fn call(
         &self,
         name: &'static str,
-        result: Type,
+        result: Type<'b>,
         arguments: &[Expr<'b>],
-        body: impl for<'c> FnOnce(&'c Builder, &[Expr<'c>]) -> Expr<'c>,
+        body: impl FnOnce(&'b Builder, &[Expr<'b>]) -> Expr<'b>,
     ) -> Expr<'b> {
         let builder = arguments[0].builder;
         let known = self.defined.borrow().get(name).copied();
@@ -50,7 +50,7 @@ impl Helpers {
     }
 
     /// `strnlen`, with an i64 limit.
-    pub fn length<'b>(&self, text: Expr<'b>, limit: Expr<'b>) -> Expr<'b> {
+    pub fn length(&self, text: Expr<'b>, limit: Expr<'b>) -> Expr<'b> {
         self.call("text_length", limit.ty(), &[text, limit], |builder, parameters| {
             let (text, limit) = (parameters[0], parameters[1]);
             let goes_on = |[at]: [_; 1]| {
@@ -62,7 +62,7 @@ impl Helpers {
     }
 
     /// Copies an i64 number of bytes, adds a NUL and returns its address.
-    pub fn copy<'b>(&self, to: Expr<'b>, from: Expr<'b>, length: Expr<'b>) -> Expr<'b> {
+    pub fn copy(&self, to: Expr<'b>, from: Expr<'b>, length: Expr<'b>) -> Expr<'b> {
         self.call("copy_text", to.ty(), &[to, from, length], |builder, parameters| {
             let (to, from, length) = (parameters[0], parameters[1], parameters[2]);
             let step = |[at]: [_; 1]| {
@@ -77,7 +77,7 @@ impl Helpers {
     }
 
     /// Spells an i32 precision in a format, a negative one as nothing, and returns the end.
-    pub fn spell_precision<'b>(&self, to: Expr<'b>, precision: Expr<'b>) -> Expr<'b> {
+    pub fn spell_precision(&self, to: Expr<'b>, precision: Expr<'b>) -> Expr<'b> {
         self.call("spell_precision", to.ty(), &[to, precision], |builder, parameters| {
             let (to, precision, length) = (parameters[0], parameters[1], builder.i64(PRECISION_LENGTH as i64));
             builder.return_if(precision.lt(0), || to);
@@ -92,7 +92,7 @@ impl Helpers {
     }
 
     /// Spells the binary digits of an i64 after its first, and returns how many they are, as an i32.
-    pub fn spell_binary_tail<'b>(&self, to: Expr<'b>, value: Expr<'b>) -> Expr<'b> {
+    pub fn spell_binary_tail(&self, to: Expr<'b>, value: Expr<'b>) -> Expr<'b> {
         let int = to.builder.module().int(32);
         self.call("spell_binary_tail", int, &[to, value], |builder, parameters| {
             let (to, value) = (parameters[0], parameters[1]);
@@ -109,7 +109,7 @@ impl Helpers {
     }
 
     /// Prints an i64 number of bytes, NULs too, padded to an i32 width that is negative for the left.
-    pub fn write<'b>(&self, device: &Device, data: Expr<'b>, length: Expr<'b>, width: Expr<'b>) -> Expr<'b> {
+    pub fn write(&self, device: &Device<'b>, data: Expr<'b>, length: Expr<'b>, width: Expr<'b>) -> Expr<'b> {
         self.call("write_bytes", width.ty(), &[data, length, width], |builder, parameters| {
             let (data, length, width) = (parameters[0], parameters[1], parameters[2].convert(parameters[1].ty()));
             let (buffer, int, zero) = (StackArea::default(), builder.module().int(32), builder.i64(0));

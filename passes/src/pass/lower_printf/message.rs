@@ -7,41 +7,41 @@ use crate::llvm::Value;
 pub const MOST_ARGUMENTS: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Argument {
-    pub value: Value,
+pub struct Argument<'m> {
+    pub value: Value<'m>,
     /// What the call says of a narrow integer, if it says anything.
     pub is_signed: Option<bool>,
     /// The lane to print, of a vector.
     pub lane: Option<u32>,
 }
 
-impl From<Value> for Argument {
-    fn from(value: Value) -> Argument {
+impl<'m> From<Value<'m>> for Argument<'m> {
+    fn from(value: Value<'m>) -> Self {
         Argument { value, is_signed: None, lane: None }
     }
 }
 
 #[derive(Clone, Debug)]
-pub enum Piece {
+pub enum Piece<'m> {
     /// It holds no NUL.
     Text(Vec<u8>),
-    Field(Field),
+    Field(Field<'m>),
 }
 
 /// One conversion of one scalar.
 #[derive(Clone, Debug)]
-pub struct Field {
+pub struct Field<'m> {
     pub flags: String,
-    pub width: Option<Amount<Argument>>,
-    pub precision: Option<Amount<Argument>>,
+    pub width: Option<Amount<Argument<'m>>>,
+    pub precision: Option<Amount<Argument<'m>>>,
     pub conversion: char,
     pub kind: Kind,
     /// How many bits of an integer are printed.
     pub bits: u32,
-    pub argument: Argument,
+    pub argument: Argument<'m>,
 }
 
-impl Piece {
+impl<'m> Piece<'m> {
     /// A conversion with no modifiers.
     pub fn bare(conversion: char, kind: Kind, argument: Argument) -> Piece {
         Piece::Field(Field { flags: String::new(), width: None, precision: None, conversion, kind, bits: 32, argument })
@@ -60,32 +60,32 @@ impl Piece {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Message {
-    pub pieces: Vec<Piece>,
+pub struct Message<'m> {
+    pub pieces: Vec<Piece<'m>>,
     /// How many of the call's arguments the format reads.
     pub arguments_read: usize,
     /// The user's format, if the device prints it right from the arguments as they are.
-    pub sound_format: Option<Value>,
+    pub sound_format: Option<Value<'m>>,
 }
 
-impl From<Vec<Piece>> for Message {
-    fn from(pieces: Vec<Piece>) -> Message {
+impl<'m> From<Vec<Piece<'m>>> for Message<'m> {
+    fn from(pieces: Vec<Piece<'m>>) -> Message<'m> {
         Message { pieces, ..Message::default() }
     }
 }
 
-impl Message {
+impl<'m> Message<'m> {
     pub fn device_arguments(&self) -> usize {
         self.pieces.iter().map(Piece::device_arguments).sum()
     }
 
-    pub fn append(&mut self, next: Message) {
+    pub fn append(&mut self, next: Message<'m>) {
         self.pieces.extend(next.pieces);
         (self.arguments_read, self.sound_format) = (next.arguments_read, None);
     }
 
     /// The pieces in runs that each fit one call.
-    pub fn parts(&self) -> impl Iterator<Item = &[Piece]> {
+    pub fn parts(&self) -> impl Iterator<Item = &[Piece<'m>]> {
         let mut rest = &self.pieces[..];
         std::iter::from_fn(move || {
             let mut taken = 0;

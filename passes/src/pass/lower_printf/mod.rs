@@ -78,7 +78,7 @@ pub fn lower(job: &mut Job) {
 }
 
 /// The plans of each function that has any, in the module's order. Faulty calls are reported and left out.
-fn plan_calls(job: &mut Job, members: &[Member]) -> Vec<Vec<Plan>> {
+fn plan_calls<'m>(job: &mut Job<'m>, members: &[Member<'m>]) -> Vec<Vec<Plan<'m>>> {
     let calls = members.iter().flat_map(|&(function, row)| function.calls().into_iter().map(move |call| (call, row)));
     let rows: HashMap<_, _> = calls.chain(lists_to_repair(job).into_iter().map(|call| (call, &VPRINTF))).collect();
     if rows.is_empty() {
@@ -87,7 +87,7 @@ fn plan_calls(job: &mut Job, members: &[Member]) -> Vec<Vec<Plan>> {
     let callers: HashSet<_> = rows.keys().map(|call| call.function()).collect();
     let (mut tracer, mut said, mut all_plans) = (origins::Tracer::default(), HashSet::new(), Vec::new());
     // Inlining and unrolling copy a call. With no source line, only the words tell that two complaints are one.
-    let mut is_new = |call: Inst, complaint: &Complaint, or_in: Option<Function>| {
+    let mut is_new = |call: Inst, complaint: &Complaint, or_in: Option<Function<'m>>| {
         let place = call.frames().swap_remove(0).location.ok_or(or_in);
         said.insert((place, complaint.message.clone()))
     };
@@ -111,7 +111,7 @@ fn plan_calls(job: &mut Job, members: &[Member]) -> Vec<Vec<Plan>> {
 }
 
 /// The calls of the device's own `vprintf` that could not be unpacked, and whose format it may get wrong.
-fn lists_to_repair(job: &Job) -> Vec<Inst> {
+fn lists_to_repair<'m>(job: &Job<'m>) -> Vec<Inst<'m>> {
     let mut calls = devices_vprintf(job).map_or(Vec::new(), Function::calls);
     calls.retain(|call| {
         call.call_type() == device::vprintf_type(job.module)
@@ -121,12 +121,12 @@ fn lists_to_repair(job: &Job) -> Vec<Inst> {
     calls
 }
 
-fn devices_vprintf(job: &Job) -> Option<Function> {
+fn devices_vprintf<'m>(job: &Job<'m>) -> Option<Function<'m>> {
     let vprintf = job.module.function("vprintf").filter(|_| !job.options.external_printf)?;
     (vprintf.is_declaration() && vprintf.value_type() == device::vprintf_type(job.module)).then_some(vprintf)
 }
 
-fn warn(job: &mut Job, call: Inst, Complaint { message, help, .. }: &Complaint) {
+fn warn<'m>(job: &mut Job, call: Inst<'m>, Complaint { message, help, .. }: &Complaint) {
     if invocation::takes_format_warnings() {
         job.warning(call, message, help);
     } else {
@@ -134,7 +134,7 @@ fn warn(job: &mut Job, call: Inst, Complaint { message, help, .. }: &Complaint) 
     }
 }
 
-fn rewrite(job: &mut Job, mut all_plans: Vec<Vec<Plan>>, members: &[Member]) {
+fn rewrite<'m>(job: &mut Job<'m>, mut all_plans: Vec<Vec<Plan<'m>>>, members: &[Member<'m>]) {
     let module = job.module;
     let (asserts, prints): (Vec<_>, Vec<_>) = (all_plans.iter().flatten())
         .filter(|plan| !matches!(&plan.output, Output::Message(message) if message.pieces.is_empty()))
@@ -174,7 +174,12 @@ fn rewrite(job: &mut Job, mut all_plans: Vec<Vec<Plan>>, members: &[Member]) {
 struct Refused;
 
 /// Declares one of the device's routines, if there are calls that need it.
-fn routine(job: &mut Job, name: &str, ty: Type, users: &[&Plan]) -> Result<Option<Function>, Refused> {
+fn routine<'m>(
+    job: &mut Job<'m>,
+    name: &str,
+    ty: Type<'m>,
+    users: &[&Plan<'m>],
+) -> Result<Option<Function<'m>>, Refused> {
     let Some(first) = users.first() else { return Ok(None) };
     job.changed();
     let routine = job.module.declare(name, ty);

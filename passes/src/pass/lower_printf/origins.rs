@@ -7,27 +7,27 @@ use std::rc::Rc;
 /// A search looks at no more values than this, and takes the rest as unknown.
 const MOST_VISITED: usize = 1024;
 
-pub struct Origin {
-    pub value: Value,
+pub struct Origin<'m> {
+    pub value: Value<'m>,
     /// Whether only selects and phis lead from it to the pointer. Through memory or a parameter it is a mere candidate.
     pub is_direct: bool,
 }
 
 #[derive(Default)]
-pub struct Origins {
-    pub found: Vec<Origin>,
+pub struct Origins<'m> {
+    pub found: Vec<Origin<'m>>,
     /// Whether other modules or stores to a variable may supply more.
     pub is_open: bool,
 }
 
 #[derive(Default)]
-struct Inputs {
-    values: Vec<Value>,
+struct Inputs<'m> {
+    values: Vec<Value<'m>>,
     is_open: bool,
 }
 
-impl Inputs {
-    fn new(values: impl Iterator<Item = Value>, is_open: bool) -> Inputs {
+impl<'m> Inputs<'m> {
+    fn new(values: impl Iterator<Item = Value<'m>>, is_open: bool) -> Inputs<'m> {
         let mut seen = HashSet::new();
         Inputs { values: values.filter(|&value| seen.insert(value)).collect(), is_open }
     }
@@ -35,13 +35,13 @@ impl Inputs {
 
 /// Remembers what it learns of variables and parameters, so it must not outlive a change to the module.
 #[derive(Default)]
-pub struct Tracer {
-    contents: HashMap<Value, Rc<Inputs>>,
-    arguments: HashMap<Value, Rc<Inputs>>,
+pub struct Tracer<'m> {
+    contents: HashMap<Value<'m>, Rc<Inputs<'m>>>,
+    arguments: HashMap<Value<'m>, Rc<Inputs<'m>>>,
 }
 
-impl Tracer {
-    pub fn origins(&mut self, pointer: Value) -> Origins {
+impl<'m> Tracer<'m> {
+    pub fn origins(&mut self, pointer: Value<'m>) -> Origins<'m> {
         let (mut origins, mut seen) = (Origins::default(), HashSet::new());
         let (mut queue, mut budget) = (VecDeque::from([(pointer, true)]), MOST_VISITED);
         while let Some((value, is_direct)) = queue.pop_front() {
@@ -66,7 +66,7 @@ impl Tracer {
         origins
     }
 
-    fn contents(&mut self, object: Value) -> Rc<Inputs> {
+    fn contents(&mut self, object: Value<'m>) -> Rc<Inputs<'m>> {
         let find = || match object.as_inst() {
             Some(slot) if slot.opcode() == Opcode::Alloca => stored_in(slot),
             _ => initial_pointers(object),

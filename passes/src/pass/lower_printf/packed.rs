@@ -16,7 +16,7 @@ const SOURCE_TYPES: [&str; 3] = ["struct.", "class.", "union."];
 const STORE_WINDOW: usize = 256;
 
 /// The offset and the type of each argument.
-type Layout = Vec<(i64, Type)>;
+type Layout<'m> = Vec<(i64, Type<'m>)>;
 
 /// Returns whether it changed the module. `is_devices` says that no `printf` of the user's can take these calls.
 pub fn unpack(vprintf: Function, is_devices: bool) -> bool {
@@ -69,11 +69,11 @@ fn stand_in(vprintf: Function) -> Option<Function> {
 
 /// A definition that the linker may replace is one that the optimiser leaves alone.
 pub fn keep_opaque(stand_in: Function) {
-    stand_in.set_linkage(Linkage::LLVMLinkOnceAnyLinkage);
+    stand_in.set_linkage(Linkage::LinkOnceAny);
 }
 
 /// The layout of every buffer that this pointer may be, if they agree.
-fn layout(module: Module, buffer: Value, tracer: &mut Tracer) -> Option<Layout> {
+fn layout<'m>(module: Module<'m>, buffer: Value<'m>, tracer: &mut Tracer<'m>) -> Option<Layout<'m>> {
     let origins = tracer.origins(buffer);
     let mut layouts = origins.found.iter().map(|origin| {
         let slot = origin.value.as_inst().filter(|slot| slot.opcode() == Opcode::Alloca);
@@ -87,19 +87,20 @@ fn layout(module: Module, buffer: Value, tracer: &mut Tracer) -> Option<Layout> 
     layouts.all(|other| other.as_ref() == Some(&first)).then_some(first)
 }
 
-fn fields(module: Module, ty: Type) -> Option<Layout> {
+fn fields<'m>(module: Module<'m>, ty: Type<'m>) -> Option<Layout<'m>> {
     let is_scalar = |ty: Type| ty.is_real() || matches!(ty.kind(), TypeKind::Int(_) | TypeKind::Pointer { .. });
     let is_users = ty.struct_name().is_some_and(|name| SOURCE_TYPES.iter().any(|prefix| name.starts_with(prefix)));
     if ty.kind() != TypeKind::Struct || is_users {
         return None;
     }
-    let field =
-        |(index, field): (u32, Type)| is_scalar(field.scalar()).then(|| (module.field_offset(ty, index) as i64, field));
+    let field = |(index, field): (u32, Type<'m>)| {
+        is_scalar(field.scalar()).then(|| (module.field_offset(ty, index) as i64, field))
+    };
     (0..).zip(ty.subtypes()).map(field).collect()
 }
 
 /// The values that are stored whole into the buffer just before the call, by offset.
-fn stored_before(call: Inst, buffer: Value, layout: &Layout) -> HashMap<i64, Value> {
+fn stored_before<'m>(call: Inst<'m>, buffer: Value<'m>, layout: &Layout) -> HashMap<i64, Value<'m>> {
     let (module, buffer, mut stored) = (call.function().module(), buffer.strip_pointer_casts(), HashMap::new());
     let nearby = call.preceding().take(STORE_WINDOW + 2 * layout.len());
     for store in nearby.filter(|inst| inst.is_observable()).take(layout.len()) {

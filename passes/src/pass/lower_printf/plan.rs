@@ -9,57 +9,61 @@ use crate::llvm::{Inst, Module, Opcode, TypeKind, Value};
 use crate::tables::address_spaces::CONSTANT;
 use crate::tables::stdio::{Action, Role, STREAMS, StdioFunction, VPRINTF};
 
-pub struct Plan {
-    pub call: Inst,
+pub struct Plan<'m> {
+    pub call: Inst<'m>,
     pub name: &'static str,
-    pub output: Output,
-    pub result: Returned,
+    pub output: Output<'m>,
+    pub result: Returned<'m>,
     pub warnings: Vec<Complaint>,
 }
 
-pub enum Output {
-    Message(Message),
+pub enum Output<'m> {
+    Message(Message<'m>),
     /// A format that is not one constant. It is compared with those that need repair; if it may be any other, it is
     /// passed on with `otherwise`.
     Choice {
-        format: Value,
-        repaired: Vec<(Value, Message)>,
-        otherwise: Option<Vec<Argument>>,
+        format: Value<'m>,
+        repaired: Vec<(Value<'m>, Message<'m>)>,
+        otherwise: Option<Vec<Argument<'m>>>,
         /// Whether one of those others is not known, and so is repaired on the device.
         may_be_unknown: bool,
     },
     List {
-        format: Value,
-        list: Value,
+        format: Value<'m>,
+        list: Value<'m>,
     },
     Bytes {
-        data: Value,
-        size: Value,
-        count: Value,
+        data: Value<'m>,
+        size: Value<'m>,
+        count: Value<'m>,
     },
-    Assertion([Value; 4]),
+    Assertion([Value<'m>; 4]),
 }
 
 #[derive(Clone, Copy)]
-pub enum Returned {
+pub enum Returned<'m> {
     Nothing,
     /// The device's result: the number of arguments read, or a negative number.
     Status,
     /// OpenCL's: 0, or -1.
     Success,
     Constant(i64),
-    Character(Value),
+    Character(Value<'m>),
     /// `fwrite`'s.
     Items {
-        size: Value,
-        count: Value,
+        size: Value<'m>,
+        count: Value<'m>,
     },
 }
 
-pub fn plan(call: Inst, function: &'static StdioFunction, tracer: &mut Tracer) -> Result<Plan, Complaint> {
+pub fn plan<'m>(
+    call: Inst<'m>,
+    function: &'static StdioFunction,
+    tracer: &mut Tracer<'m>,
+) -> Result<Plan<'m>, Complaint> {
     let (module, mut warnings) = (call.function().module(), Vec::new());
     let (operands, rest) = read_arguments(call, function, tracer, &mut warnings)?;
-    let message = |pieces: Vec<Piece>| Output::Message(pieces.into());
+    let message = |pieces: Vec<Piece<'m>>| Output::Message(pieces.into());
     let (output, result) = match (function.action, &operands[..]) {
         (Action::Format, &[format]) => {
             let output = formatted(module, format, &tracer.origins(format), &rest, &mut warnings)?;
@@ -92,12 +96,12 @@ pub fn plan(call: Inst, function: &'static StdioFunction, tracer: &mut Tracer) -
 }
 
 /// The action's operands, and the arguments that follow a format.
-fn read_arguments(
-    call: Inst,
+fn read_arguments<'m>(
+    call: Inst<'m>,
     function: &StdioFunction,
-    tracer: &mut Tracer,
+    tracer: &mut Tracer<'m>,
     warnings: &mut Vec<Complaint>,
-) -> Result<(Vec<Value>, Vec<Argument>), Complaint> {
+) -> Result<(Vec<Value<'m>>, Vec<Argument<'m>>), Complaint> {
     let (arguments, fixed, name) = (call.arguments(), function.parameters.len(), function.name);
     let declared = || function.parameters.iter().zip(&arguments);
     let is_well_formed = (arguments.len() == fixed || arguments.len() > fixed && function.action == Action::Format)
@@ -162,13 +166,13 @@ fn constant_bytes(data: Value, size: Value, count: Value) -> Option<Vec<u8>> {
     Some(data.as_c_string()?.get(..length)?.to_vec())
 }
 
-fn formatted(
-    module: Module,
-    format: Value,
-    origins: &Origins,
-    arguments: &[Argument],
+fn formatted<'m>(
+    module: Module<'m>,
+    format: Value<'m>,
+    origins: &Origins<'m>,
+    arguments: &[Argument<'m>],
     warnings: &mut Vec<Complaint>,
-) -> Result<Output, Complaint> {
+) -> Result<Output<'m>, Complaint> {
     let is_only = origins.found.len() == 1 && !origins.is_open;
     let (mut messages, mut is_known) = (Vec::new(), !origins.is_open && !origins.found.is_empty());
     let (mut used, mut last_text, mut has_mistake) = (vec![false; arguments.len()], Vec::new(), false);
@@ -214,13 +218,13 @@ fn formatted(
 }
 
 /// The arguments of a format that is not rewritten here.
-fn passed_on(module: Module, arguments: &[Argument]) -> Result<Vec<Argument>, Complaint> {
+fn passed_on<'m>(module: Module<'m>, arguments: &[Argument<'m>]) -> Result<Vec<Argument<'m>>, Complaint> {
     const HELP: &str = "make the format a constant";
     if arguments.len() > run_time::MOST_ARGUMENTS {
         let (count, most) = (arguments.len(), run_time::MOST_ARGUMENTS);
         return Err(Complaint::new(format!("a run-time format has {count} arguments, and can take {most}"), HELP));
     }
-    let scalar = |(index, argument): (usize, &Argument)| {
+    let scalar = |(index, argument): (usize, &Argument<'m>)| {
         as_scalar(module, argument).ok_or_else(|| {
             let ty = argument.value.ty();
             let message =
@@ -231,7 +235,7 @@ fn passed_on(module: Module, arguments: &[Argument]) -> Result<Vec<Argument>, Co
     arguments.iter().enumerate().map(scalar).collect()
 }
 
-fn as_scalar(module: Module, argument: &Argument) -> Option<Argument> {
+fn as_scalar<'m>(module: Module<'m>, argument: &Argument<'m>) -> Option<Argument<'m>> {
     let ty = argument.value.ty();
     let is_scalar = ty.is_real() || matches!(ty.kind(), TypeKind::Int(..=64) | TypeKind::Pointer { .. });
     Some(Argument { value: without_long_double(module, argument.value).filter(|_| is_scalar)?, ..*argument })

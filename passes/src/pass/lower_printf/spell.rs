@@ -31,10 +31,10 @@ pub struct Overflow<'b> {
 
 pub struct Speller<'a, 'b> {
     pub builder: &'b Builder,
-    pub device: &'a Device,
-    pub helpers: &'a Helpers,
+    pub device: &'a Device<'b>,
+    pub helpers: &'a Helpers<'b>,
     /// For text that is made at run time.
-    pub scratch: &'a StackArea,
+    pub scratch: &'a StackArea<'b>,
 }
 
 impl<'b> Speller<'_, 'b> {

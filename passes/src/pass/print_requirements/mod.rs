@@ -23,40 +23,40 @@ use crate::target::{Ptx, Sm, Target};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// Something that keeps a kernel off a target or raises its PTX version.
-struct Feature {
+struct Feature<'m> {
     what: String,
     requirement: Requirement,
     problem: &'static str,
-    at: Option<Value>,
+    at: Option<Value<'m>>,
 }
 
 #[derive(Default)]
-struct Summary {
+struct Summary<'m> {
     /// Each architecture that runs the kernel, with the lowest PTX version for it.
     targets: Vec<(Sm, Ptx)>,
     /// By name and need, which lists each once and in a fixed order; each with the targets that it denies.
-    features: BTreeMap<(String, String), (Feature, HashSet<Target>)>,
+    features: BTreeMap<(String, String), (Feature<'m>, HashSet<Target>)>,
     shared_bytes: u64,
     constant_bytes: u64,
     parameter_bytes: u64,
 }
 
 /// What one kernel comes to under one architecture's guards.
-struct Usage {
-    features: Vec<Feature>,
+struct Usage<'m> {
+    features: Vec<Feature<'m>>,
     shared_bytes: u64,
     constant_bytes: u64,
 }
 
 struct Inventory<'a> {
     survey: &'a Survey<'a>,
-    needs: HashMap<Option<Global>, Vec<(usize, &'a Need)>>,
-    shared: Footprint,
-    constant: Footprint,
+    needs: HashMap<Option<Global<'a>>, Vec<(usize, &'a Need<'a>)>>,
+    shared: Footprint<'a>,
+    constant: Footprint<'a>,
 }
 
 impl<'a> Inventory<'a> {
-    fn usage(&self, kernel: Function, guards: &Guards) -> Usage {
+    fn usage(&self, kernel: Function<'a>, guards: &Guards<'a>) -> Usage<'a> {
         let reached = guards.reach(self.survey.references(), [*kernel]);
         let owners = reached.iter().copied().map(Some).chain([None]);
         let mut needs: Vec<_> = owners.filter_map(|owner| self.needs.get(&owner)).flatten().collect();
@@ -90,7 +90,7 @@ impl<'a> Inventory<'a> {
     }
 }
 
-impl Summary {
+impl<'m> Summary<'m> {
     fn add(&mut self, sm: Sm, usage: &Usage) {
         let existing = capabilities::ptx_versions(sm);
         let windows: Vec<_> = usage.features.iter().map(|feature| feature.requirement.versions_on(sm)).collect();
@@ -129,7 +129,7 @@ pub fn run(job: &mut Job) {
     job.print(&if job.options.json { render::json(&summaries) } else { render::text(&summaries) });
 }
 
-fn summarise(kernel: Function, inventory: &Inventory, groups: &[(Guards, Vec<Sm>)]) -> Summary {
+fn summarise<'m>(kernel: Function<'m>, inventory: &Inventory<'m>, groups: &[(Guards<'m>, Vec<Sm>)]) -> Summary<'m> {
     let mut summary = Summary { parameter_bytes: memory::parameter_bytes(kernel), ..Summary::default() };
     for (guards, architectures) in groups {
         let usage = inventory.usage(kernel, guards);

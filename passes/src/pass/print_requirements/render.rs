@@ -16,7 +16,7 @@ pub(super) fn json(summaries: &[(Function, Summary)]) -> String {
     format!("{:#}\n", json!({ "kernels": kernels }))
 }
 
-impl Feature {
+impl<'m> Feature<'m> {
     fn place(&self) -> (Option<Location>, Option<String>) {
         match self.at.map(|at| (at.as_inst(), at.as_global())) {
             Some((Some(inst), _)) => {
@@ -43,9 +43,9 @@ fn version(ptx: Ptx) -> String {
     ptx.to_string().replace("PTX ", "")
 }
 
-impl Summary {
+impl<'m> Summary<'m> {
     /// Each feature, and whether it sets a bound: whether no other denies all that it does and more.
-    fn ranked_features(&self) -> Vec<(&Feature, bool)> {
+    fn ranked_features(&self) -> Vec<(&Feature<'m>, bool)> {
         let mut kinds: Vec<&HashSet<Target>> = Vec::new();
         for (_, denied) in self.features.values() {
             kinds.extend((!kinds.contains(&denied)).then_some(denied));

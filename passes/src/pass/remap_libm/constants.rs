@@ -26,7 +26,7 @@ pub fn fold_calls(job: &mut Job) {
 }
 
 /// Returns the functions in which a branch has come to depend on a constant.
-fn propagate(job: &mut Job, mut pending: Vec<Inst>) -> Vec<Function> {
+fn propagate<'m>(job: &mut Job, mut pending: Vec<Inst<'m>>) -> Vec<Function<'m>> {
     // An instruction is erased only when it is taken from the list, so it must not be there twice.
     let mut listed: HashSet<_> = pending.iter().copied().collect();
     let (mut decided, mut seen) = (Vec::new(), HashSet::new());

@@ -6,7 +6,7 @@ use super::shape::Shape;
 use crate::analysis::math::Spelling;
 use crate::job::Job;
 use crate::llvm::FloatPredicate::*;
-use crate::llvm::{Builder, FloatPredicate, Inst, Opcode, TypeKind};
+use crate::llvm::{Binary, Builder, Cast, FloatPredicate, Inst, Opcode, TypeKind};
 use crate::tables::math::FUNCTIONS;
 
 const PREFIX: &str = "llvm.experimental.constrained.";
@@ -38,7 +38,7 @@ pub fn relax(job: &mut Job) {
     }
 }
 
-fn relax_call(job: &mut Job, call: Inst, operation: &str) {
+fn relax_call<'m>(job: &mut Job, call: Inst<'m>, operation: &str) {
     let (operands, notes): (Vec<_>, Vec<_>) =
         call.arguments().into_iter().partition(|it| it.ty().kind() != TypeKind::Other);
     let notes: Vec<_> = notes.iter().filter_map(|note| Some(note.to_string().split('"').nth(1)?.to_owned())).collect();
@@ -53,11 +53,11 @@ fn relax_call(job: &mut Job, call: Inst, operation: &str) {
     let opcode = OPCODES.iter().find(|(name, _)| *name == operation).map(|&(_, opcode)| opcode);
     let predicate =
         PREDICATES.iter().find(|it| notes.first().is_some_and(|note| note.eq_ignore_ascii_case(&format!("{it:?}"))));
-    let plain = match (opcode, predicate, &values[..]) {
-        (Some(opcode), _, &[x]) => x.cast(opcode, call.ty()),
-        (Some(opcode), _, &[x, y]) => x.binary(opcode, y),
-        (_, Some(&predicate), &[x, y]) => x.fcmp(predicate, y),
-        (_, _, &[x, y, z]) if operation == "fmuladd" => x.apply("llvm.fmuladd", &[y, z]),
+    let plain = match (opcode.and_then(Cast::of), opcode.and_then(Binary::of), predicate, &values[..]) {
+        (Some(cast), _, _, &[x]) => x.cast(cast, call.ty()),
+        (_, Some(operation), _, &[x, y]) => x.binary(operation, y),
+        (_, _, Some(&predicate), &[x, y]) => x.fcmp(predicate, y),
+        (.., &[x, y, z]) if operation == "fmuladd" => x.apply("llvm.fmuladd", &[y, z]),
         _ => {
             let (intrinsic, types) = (format!("llvm.{operation}"), values.iter().map(|it| it.ty()).collect::<Vec<_>>());
             let function = FUNCTIONS.iter().find(|function| function.intrinsic == Some(&intrinsic));

@@ -40,7 +40,7 @@ pub fn lower(job: &mut Job) {
     super::keep_behind_conditions(job);
 }
 
-fn refuse_what_is_left(job: &mut Job, symbol: Symbol) {
+fn refuse_what_is_left<'m>(job: &mut Job, symbol: Symbol<'m>) {
     let (name, function) = (symbol.symbol.name(), symbol.function);
     if symbol.spelling == Spelling::Intrinsic && function.supplier == Supplier::Native {
         return;
@@ -88,7 +88,7 @@ fn define_if_address_is_taken(job: &mut Job, symbol: Symbol) {
     job.changed();
 }
 
-fn lower_call(job: &mut Job, call: Call) {
+fn lower_call<'m>(job: &mut Job, call: Call<'m>) {
     // Even a call that stays as it is gets its callee marked as pure.
     job.changed();
     match lowered_callee(job, call) {
@@ -102,7 +102,7 @@ fn lower_call(job: &mut Job, call: Call) {
     }
 }
 
-fn lowered_callee(job: &Job, call: Call) -> Option<Function> {
+fn lowered_callee<'m>(job: &Job<'m>, call: Call<'m>) -> Option<Function<'m>> {
     let Call { function, precision, .. } = call;
     if function.supplier == Supplier::Native {
         return emit::math::canonical_callee(job.module, function, precision);

@@ -42,7 +42,7 @@ fn redirect(job: &mut Job, call: Call, to: Function) {
     call.inst.replace(replacement);
 }
 
-fn refuse_long_double(job: &mut Job, at: Inst, name: &str, shape: &shape::Shape) {
+fn refuse_long_double<'m>(job: &mut Job, at: Inst<'m>, name: &str, shape: &shape::Shape<'m>) {
     let message = format!("{name} needs {} arithmetic, which the device lacks", shape.real);
     job.error(at, message, "use the double version; the device has no wider long double");
 }

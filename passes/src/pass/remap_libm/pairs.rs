@@ -29,7 +29,7 @@ pub fn pair(job: &mut Job) {
 }
 
 /// Each pair, in the order of its block.
-fn find(job: &Job, names: [&str; 2]) -> Vec<(Call, Call)> {
+fn find<'m>(job: &Job<'m>, names: [&str; 2]) -> Vec<(Call<'m>, Call<'m>)> {
     let mut callees = math::callees(job.module);
     callees.retain(|callee| names.contains(&callee.function.name) && callee.spelling != Spelling::Libdevice);
     let is_approximate = |call: &Call| {

@@ -28,7 +28,7 @@ pub fn reshape(job: &mut Job, symbols: &[Symbol], wanted: impl Fn(Inst) -> bool)
     }
 }
 
-pub fn remainders(job: &Job) -> Vec<Inst> {
+pub fn remainders<'m>(job: &Job<'m>) -> Vec<Inst<'m>> {
     let instructions = job.module.definitions().flat_map(|function| function.instructions());
     instructions.filter(|inst| inst.opcode() == Opcode::FRem).collect()
 }
@@ -67,7 +67,7 @@ pub fn write_out(job: &mut Job, inst: Inst, shape: &Shape, arguments: &[Value]) 
     }
     let builder = Builder::before(inst);
     builder.set_fast_math(flags);
-    shape.rewrite(&builder, inst, arguments, |values| match (function.name, values) {
+    shape.rewrite(builder, inst, arguments, |values| match (function.name, values) {
         ("fma", &[x, y, z]) if rounds_twice => vec![runtime::narrow_fma([x, y, z])],
         ("nan", &[code]) if code.ty().int_width().is_some() => vec![builder.expr(shape.real.real(f64::NAN))],
         ("remquo", &[x, y]) if shape.spelling == Spelling::OpenCl => runtime::opencl_remquo(x, y).into(),
@@ -80,6 +80,6 @@ pub fn write_out(job: &mut Job, inst: Inst, shape: &Shape, arguments: &[Value]) 
         }
     });
     if function.supplier == Supplier::Runtime || rounds_twice {
-        emit::math::steps::fix_built_steps(&builder);
+        emit::math::steps::fix_built_steps(builder);
     }
 }

@@ -7,11 +7,11 @@ use crate::llvm::{Builder, Expr, Inst, Type, TypeKind, Value};
 use crate::tables::math::{MathFunction, Slot, Supplier};
 
 #[derive(Clone)]
-pub struct Shape {
+pub struct Shape<'m> {
     pub function: &'static MathFunction,
     pub spelling: Spelling,
     /// The scalar floating-point type.
-    pub real: Type,
+    pub real: Type<'m>,
     pub lanes: Option<u32>,
     /// What each argument is.
     parameters: Vec<Slot>,
@@ -23,8 +23,8 @@ fn is_output(slot: &Slot) -> bool {
     matches!(slot, Slot::RealOut | Slot::IntOut)
 }
 
-impl Shape {
-    pub fn of_call(symbol: Symbol, call: Inst) -> Option<Shape> {
+impl<'m> Shape<'m> {
+    pub fn of_call(symbol: Symbol<'m>, call: Inst<'m>) -> Option<Shape<'m>> {
         let passed: Vec<_> = call.arguments().iter().map(|argument| argument.ty()).collect();
         Shape::of(symbol.function, symbol.spelling, symbol.real, call.ty(), &passed)
     }
@@ -34,9 +34,9 @@ impl Shape {
         function: &'static MathFunction,
         spelling: Spelling,
         named: Option<TypeKind>,
-        result: Type,
-        passed: &[Type],
-    ) -> Option<Shape> {
+        result: Type<'m>,
+        passed: &[Type<'m>],
+    ) -> Option<Shape<'m>> {
         let (parameters, results) = layout(function, spelling, passed.len());
         let returned = match results.len() {
             0 => (result.kind() == TypeKind::Void).then(Vec::new)?,

@@ -19,10 +19,10 @@ use crate::llvm::{Function, Global, Inst, Linkage, Module, Opcode, Value};
 
 /// What the target settles in one function.
 #[derive(Default)]
-struct Settled {
-    conditions: Vec<(Inst, Value)>,
+struct Settled<'m> {
+    conditions: Vec<(Inst<'m>, Value<'m>)>,
     /// Each `select`, and whether it gives its first choice.
-    selects: Vec<(Inst, bool)>,
+    selects: Vec<(Inst<'m>, bool)>,
 }
 
 pub fn run(job: &mut Job) {
@@ -46,7 +46,7 @@ pub fn run(job: &mut Job) {
     for (function, settled) in &settled {
         // Another module's calls could pass other arguments to the copy that a link picks.
         if guards.specialised.contains(function) && !(settled.conditions.is_empty() && settled.selects.is_empty()) {
-            function.set_linkage(Linkage::LLVMInternalLinkage);
+            function.set_linkage(Linkage::Internal);
         }
         rewrite(settled);
     }
@@ -60,7 +60,7 @@ pub fn run(job: &mut Job) {
     remove_unused(module);
 }
 
-fn settle(function: Function, guards: &Guards) -> Settled {
+fn settle<'m>(function: Function<'m>, guards: &Guards<'m>) -> Settled<'m> {
     let mut settled = Settled::default();
     for inst in function.instructions() {
         let condition = inst.choice_condition().and_then(|condition| guards.constant(function, condition));

@@ -5,7 +5,7 @@
 
 use super::detour::{self, Detour};
 use crate::job::Job;
-use crate::llvm::{Analyses, Block, Builder, Expr, Inst, TypeKind, Value};
+use crate::llvm::{Block, Builder, Expr, Inst, TypeKind, Value};
 use std::collections::{HashMap, HashSet};
 
 /// The operands of a group stay in registers until its branch, so groups are kept small.
@@ -16,8 +16,8 @@ pub fn run(job: &mut Job) {
     let detours: Vec<_> = job.module.definitions().filter(|&function| detour::is_detour(function)).collect();
     let callers: HashSet<_> = detours.iter().flat_map(|detour| detour.calls()).map(Inst::function).collect();
     for function in job.module.definitions().filter(|function| callers.contains(function)) {
-        let analyses = Analyses::of(function);
-        let most = |block: Block| if analyses.is_in_loop(block) { MOST_RESULT_BYTES } else { 0 };
+        let analyses = job.analyses(function);
+        let most = |block: Block| if analyses.loop_of(block).is_some() { MOST_RESULT_BYTES } else { 0 };
         let groups: Vec<_> = function.blocks().flat_map(|block| groups(block, most(block))).collect();
         // A branch splits its block, which costs least from the end.
         groups.iter().rev().for_each(|group| expand(group));
@@ -60,13 +60,13 @@ fn groups(block: Block, most_bytes: u64) -> Vec<Vec<Inst>> {
     groups
 }
 
-fn expand(group: &[Inst]) {
+fn expand<'m>(group: &[Inst<'m>]) {
     let last = group[group.len() - 1];
     let resume = last.next().expect("a call does not end its block");
     let inside: HashSet<_> =
         std::iter::successors(Some(group[0]), |inst| inst.next()).take_while(|&it| it != resume).collect();
     let later_users =
-        |inst: Inst| inst.users().into_iter().filter_map(Value::as_inst).filter(|user| !inside.contains(user));
+        |inst: Inst<'m>| inst.users().into_iter().filter_map(Value::as_inst).filter(|user| !inside.contains(user));
     let results: Vec<(Inst, Vec<_>)> = group.iter().map(|&inst| (inst, later_users(inst).collect())).collect();
     let results: Vec<_> = results.into_iter().filter(|(_, users)| !users.is_empty()).collect();
 
@@ -76,7 +76,7 @@ fn expand(group: &[Inst]) {
     let ordinary = tests.reduce(|all, test| all.select(test, 0)).expect("a group has a detour");
     let mut copies = HashMap::new();
     let again = || {
-        copies = recompute(&builder, group);
+        copies = recompute(builder, group);
         results.iter().map(|(inst, _)| copies[&**inst]).collect::<Vec<_>>()
     };
     let checked = builder.rarely(!ordinary, again, || results.iter().map(|&(inst, _)| builder.expr(inst)).collect());
@@ -95,7 +95,7 @@ fn expand(group: &[Inst]) {
 }
 
 /// Copies a group with each detour checked, and maps each instruction to its copy.
-fn recompute<'b>(builder: &'b Builder, group: &[Inst]) -> HashMap<Value, Expr<'b>> {
+fn recompute<'b>(builder: &'b Builder, group: &[Inst<'b>]) -> HashMap<Value<'b>, Expr<'b>> {
     let mut copies = HashMap::new();
     for &inst in group {
         let current = |value: Value| copies.get(&value).copied().unwrap_or(builder.expr(value));
@@ -109,11 +109,7 @@ fn recompute<'b>(builder: &'b Builder, group: &[Inst]) -> HashMap<Value, Expr<'b
                     false => builder.branch(current(detour.ordinary), || [current(detour.fast)], || [cold()])[0],
                 }
             }
-            None => {
-                let copy = builder.copy_of(inst);
-                inst.operands().zip(0..).for_each(|(operand, index)| copy.set_operand(index, current(operand)));
-                builder.expr(copy)
-            }
+            None => builder.expr(builder.copy_with(inst, |operand| copies.get(&operand).map(|it| it.value))),
         };
         copies.insert(*inst, copy);
     }

@@ -17,7 +17,7 @@ const FEWEST_WORTH_POOLING: usize = 4;
 const MOST_CONSTANTS: usize = 256;
 
 /// An instruction, the place of an operand, and that operand's bits.
-type Use = (Inst, u32, u64);
+type Use<'m> = (Inst<'m>, u32, u64);
 
 pub fn run(job: &mut Job) {
     let module = job.module;

@@ -15,15 +15,15 @@ const DETOUR: &str = "__nvptx_detour_";
 const COLD: &str = "__nvptx_cold_";
 
 /// A call to a detour.
-pub struct Detour {
-    pub ordinary: Value,
-    pub fast: Value,
-    pub operands: Vec<Value>,
+pub struct Detour<'m> {
+    pub ordinary: Value<'m>,
+    pub fast: Value<'m>,
+    pub operands: Vec<Value<'m>>,
     /// The operation as it was.
-    pub cold: Function,
+    pub cold: Function<'m>,
 }
 
-impl Detour {
+impl<'m> Detour<'m> {
     pub fn of(inst: Inst) -> Option<Detour> {
         let cold = inst.callee().filter(|&callee| is_detour(callee))?.instructions().find_map(Inst::callee)?;
         let mut arguments = inst.arguments().into_iter();
@@ -73,13 +73,13 @@ pub fn between<'b>(site: &Site, operands: &[Expr<'b>], index: usize, low: f64, h
 }
 
 /// The module's one function of this kind for the site's operation, type and denormal mode.
-fn helper(
-    module: Module,
+fn helper<'b>(
+    module: Module<'b>,
     prefix: &str,
     site: &Site,
-    signature: Type,
-    body: impl for<'b> FnOnce(&'b Builder, &[Expr<'b>]) -> Expr<'b>,
-) -> Function {
+    signature: Type<'b>,
+    body: impl FnOnce(&'b Builder, &[Expr<'b>]) -> Expr<'b>,
+) -> Function<'b> {
     let suffix = if site.flushes_to_zero { "_ftz" } else { "" };
     let name = format!("{prefix}{}_{}{suffix}", site.operation, signature.result());
     module.function(&name).filter(|it| it.is_local() && it.value_type() == signature).unwrap_or_else(|| {
@@ -90,10 +90,10 @@ fn helper(
 }
 
 /// Defines a pure function that stays out of line.
-pub fn define_helper(
-    function: Function,
+pub fn define_helper<'b>(
+    function: Function<'b>,
     flushes_to_zero: bool,
-    body: impl for<'b> FnOnce(&'b Builder, &[Expr<'b>]) -> Expr<'b>,
+    body: impl FnOnce(&'b Builder, &[Expr<'b>]) -> Expr<'b>,
 ) {
     function.define(body);
     function.mark_pure();

@@ -5,7 +5,7 @@
 
 use crate::analysis::math;
 use crate::job::Job;
-use crate::llvm::{Analyses, Builder, Function, Inst};
+use crate::llvm::{Builder, Function, Inst};
 use std::collections::{HashMap, HashSet};
 
 /// With calls in more of its blocks than this, a loop's calls stay where they are.
@@ -22,16 +22,16 @@ pub fn run(job: &mut Job) {
     }
     for function in job.module.definitions() {
         if let Some(calls) = calls.get(&function).filter(|calls| calls.len() > MOST_BLOCKS) {
-            alternatives(function, calls).into_iter().for_each(pin);
+            alternatives(job, function, calls).into_iter().for_each(pin);
         }
     }
     let callers: Vec<_> = super::candidates(job).filter(|function| calls.contains_key(function)).collect();
-    job.module.run_function_passes(&callers, &job.cpu(), super::SHARE_AND_HOIST);
+    job.run_function_passes(&callers, super::SHARE_AND_HOIST);
 }
 
-fn alternatives(function: Function, calls: &HashSet<Inst>) -> Vec<Inst> {
-    let analyses = Analyses::of(function);
-    let in_loop = |call: Inst| Some((call, analyses.loop_header(call.block())?));
+fn alternatives<'m>(job: &Job, function: Function<'m>, calls: &HashSet<Inst<'m>>) -> Vec<Inst<'m>> {
+    let analyses = job.analyses(function);
+    let in_loop = |call: Inst<'m>| Some((call, analyses.loop_of(call.block())?.header));
     let in_loops: Vec<_> = function.instructions().filter(|inst| calls.contains(inst)).filter_map(in_loop).collect();
     let mut blocks = HashMap::<_, HashSet<_>>::new();
     in_loops.iter().for_each(|&(call, header)| _ = blocks.entry(header).or_default().insert(call.block()));

@@ -19,8 +19,7 @@ pub fn run(job: &mut Job) {
         for call in function.instructions().filter(|inst| inst.is_call()) {
             let Some((copy, calls)) = call.callee().and_then(|callee| busy.get_mut(&callee)) else { continue };
             if *calls == MOST_CALLS {
-                (*copy, *calls) =
-                    (copy.copy(&call.callee().expect("it is direct").name(), Linkage::LLVMInternalLinkage), 0);
+                (*copy, *calls) = (copy.copy(&call.callee().expect("it is direct").name(), Linkage::Internal), 0);
                 job.changed();
             }
             call.redirect(*copy);

@@ -57,7 +57,7 @@ pub fn simplify_divisions(job: &mut Job) {
     apply(job, rules::DIVISIONS);
 }
 
-fn candidates(job: &Job) -> impl Iterator<Item = Function> {
+fn candidates<'m>(job: &Job<'m>) -> impl Iterator<Item = Function<'m>> {
     let is_ours = |function| detour::is_detour(function) || detour::is_cold_path(function);
     job.module
         .definitions()
@@ -76,7 +76,8 @@ fn may_make_calls(function: Function) -> bool {
 fn apply(job: &mut Job, rules: &'static [Rule]) {
     let mut changed = Vec::new();
     for function in candidates(job).collect::<Vec<_>>() {
-        let sites = site::find(function, |operation| rules.iter().any(|rule| rule.operations.contains(&operation)));
+        let sites =
+            site::find(job, function, |operation| rules.iter().any(|rule| rule.operations.contains(&operation)));
         let plans: Vec<_> = sites.into_iter().filter_map(|site| Some((choose(job, rules, &site)?, site))).collect();
         if !plans.is_empty() {
             changed.push(function);
@@ -86,7 +87,7 @@ fn apply(job: &mut Job, rules: &'static [Rule]) {
             rewrite(job, rule, &site);
         }
     }
-    job.module.run_function_passes(&changed, &job.cpu(), SHARE_AND_HOIST);
+    job.run_function_passes(&changed, SHARE_AND_HOIST);
 }
 
 fn choose(job: &mut Job, rules: &'static [Rule], site: &Site) -> Option<&'static Rule> {
@@ -106,5 +107,5 @@ fn rewrite(job: &mut Job, rule: &Rule, site: &Site) {
     let builder = Builder::before(site.inst);
     let operands: Vec<_> = site::operands(site.inst).into_iter().map(|operand| builder.expr(operand)).collect();
     site.inst.replace((rule.build)(site, &operands));
-    emit::math::steps::fix_built_steps(&builder);
+    emit::math::steps::fix_built_steps(builder);
 }

@@ -45,7 +45,7 @@ pub fn turns<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
 }
 
 /// The argument of the call that gives `value`, if it is to the named function.
-fn argument_of(name: &str, value: Value) -> Option<Value> {
+fn argument_of<'m>(name: &str, value: Value<'m>) -> Option<Value<'m>> {
     Call::of(value).filter(|call| call.function.name == name && !call.is_opaque()).map(|call| call.inst.operand(0))
 }
 

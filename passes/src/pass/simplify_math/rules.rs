@@ -123,7 +123,7 @@ pub const CALLS: &[Rule] = &[
     Rule {
         name: "sin and cos from one range reduction",
         operations: &["sin", "cos"],
-        applies: Site::is_precise,
+        applies: |site| site.is_precise(),
         build: trig::build,
         bound: Ulp(2, 2),
     },

@@ -68,19 +68,19 @@ pub fn run(job: &mut Job) {
     }
 }
 
-fn signature(call: Call) -> Type {
+fn signature<'m>(call: Call<'m>) -> Type<'m> {
     call.inst.ty().function(&vec![call.inst.ty(); call.inst.arguments().len()])
 }
 
 /// The calls that lose nothing but the inlining: no constant to specialise on, and no work to share with another.
-fn candidates(job: &Job) -> Vec<Call> {
+fn candidates<'m>(job: &Job<'m>) -> Vec<Call<'m>> {
     let mut calls: Vec<_> = math::callees(job.module).into_iter().flat_map(|callee| callee.calls()).collect();
     calls.retain(|&call| is_long(call) && !call.is_opaque() && job.may_simplify(call.inst.function()));
     if calls.len() < FEWEST_CALLS {
         return Vec::new();
     }
     let family =
-        |call: &Call| (call.inst.operand(0), if call.function.name == "cos" { "sin" } else { call.function.name });
+        |call: &Call<'m>| (call.inst.operand(0), if call.function.name == "cos" { "sin" } else { call.function.name });
     let mut relatives = HashMap::<_, usize>::new();
     calls.iter().for_each(|call| *relatives.entry(family(call)).or_default() += 1);
 
@@ -93,7 +93,7 @@ fn candidates(job: &Job) -> Vec<Call> {
             && relatives[&family(call)] == 1
             && !call.inst.arguments().iter().any(|argument| argument.is_constant())
             && may_call.contains(&function)
-            && !analyses.entry(function).or_insert_with(|| Analyses::of(function)).is_in_loop(call.inst.block())
+            && analyses.entry(function).or_insert_with(|| job.analyses(function)).loop_of(call.inst.block()).is_none()
     });
     calls
 }

@@ -3,15 +3,15 @@
 use super::detour;
 use crate::analysis::math::Call;
 use crate::analysis::ranges::{Range, Ranges};
-use crate::job::opt_out;
-use crate::llvm::{Analyses, FastMath, Function, Inst, Opcode, Value};
+use crate::job::{Job, opt_out};
+use crate::llvm::{FastMath, Function, Inst, Opcode, Value};
 use crate::tables::float_formats::Format;
 use crate::tables::math::Precision;
 use crate::target::denormals;
 use std::collections::HashMap;
 
-pub struct Site {
-    pub inst: Inst,
+pub struct Site<'m> {
+    pub inst: Inst<'m>,
     pub operation: &'static str,
     pub format: Format,
     pub flags: FastMath,
@@ -29,7 +29,7 @@ pub struct Operand {
     pub sharers: usize,
 }
 
-impl Site {
+impl<'m> Site<'m> {
     pub fn is_float(&self) -> bool {
         self.format.is_float()
     }
@@ -69,7 +69,7 @@ pub fn operation(inst: Inst) -> Option<&'static str> {
 }
 
 /// The scalar float and double operations that `wanted` names, in order. Those on constants alone are left to folding.
-pub fn find(function: Function, wanted: impl Fn(&str) -> bool) -> Vec<Site> {
+pub fn find<'m>(job: &Job, function: Function<'m>, wanted: impl Fn(&str) -> bool) -> Vec<Site<'m>> {
     let found: Vec<_> = function
         .instructions()
         .filter_map(|inst| Some((inst, operation(inst).filter(|&operation| wanted(operation))?)))
@@ -91,13 +91,13 @@ pub fn find(function: Function, wanted: impl Fn(&str) -> bool) -> Vec<Site> {
     for inst in detours.chain(found.iter().map(|&(inst, ..)| inst)) {
         *branching.entry(inst.block()).or_default() += 1;
     }
-    let analyses = Analyses::of(function);
+    let analyses = job.analyses(function);
     let ranges = Ranges::of(function, &analyses);
-    let describe = |(inst, precision, operation): (Inst, _, _)| {
-        let operand = |place @ (_, value): (usize, Value)| Operand {
+    let describe = |(inst, precision, operation): (Inst<'m>, _, _)| {
+        let operand = |place @ (_, value): (usize, Value<'m>)| Operand {
             constant: value.as_real().or(value.as_int().map(|whole| whole as f64)),
             range: ranges.at(value, inst),
-            is_loop_invariant: analyses.is_loop_invariant(value, inst),
+            is_loop_invariant: analyses.loop_of(inst.block()).is_some_and(|it| !it.defines(value)),
             sharers: sharers[&(inst.block(), operation, place)],
         };
         Site {
@@ -106,7 +106,7 @@ pub fn find(function: Function, wanted: impl Fn(&str) -> bool) -> Vec<Site> {
             format: Format::of(inst.ty().kind()),
             flags: inst.fast_math(),
             flushes_to_zero: precision == Precision::Float && denormals::arithmetic_flushes(function),
-            has_detouring_neighbour: analyses.is_in_loop(inst.block()) && branching[&inst.block()] > 1,
+            has_detouring_neighbour: analyses.loop_of(inst.block()).is_some() && branching[&inst.block()] > 1,
             operands: operands(inst).into_iter().enumerate().map(operand).collect(),
         }
     };

@@ -5,7 +5,6 @@ use super::{detour, site};
 use crate::job::Job;
 use crate::job::registers;
 use crate::llvm::{Analyses, Function, Inst, Opcode, TypeKind};
-use std::collections::HashMap;
 
 /// A number of copies, and the greatest weight of a body that gets it.
 const SIZES: [(u32, usize); 3] = [(8, 30), (4, 100), (2, 200)];
@@ -17,27 +16,24 @@ pub fn run(job: &mut Job) {
     let has_math = |function: &Function| function.blocks().nth(1).is_some() && function.instructions().any(is_math);
     let fresh: Vec<_> = super::candidates(job).filter(|&it| it.attribute(DONE).is_none()).filter(has_math).collect();
     let mut changed = Vec::new();
-    for (function, analyses) in fresh.into_iter().map(|function| (function, Analyses::of(function))) {
-        if function.blocks().any(|block| analyses.is_in_loop(block)) {
+    for function in fresh {
+        let analyses = job.analyses(function);
+        if analyses.loops().next().is_some() {
             job.changed();
             function.set_attribute(DONE, "");
-            changed.extend(request(function, &analyses).then_some(function));
+            changed.extend((!function.has_attribute("optsize") && request(&analyses)).then_some(function));
         }
     }
     changed.iter().for_each(|&function| registers::note_change(job, function));
-    job.module.run_function_passes(&changed, &job.cpu(), "loop-unroll<O3>");
+    job.run_function_passes(&changed, "loop-unroll<O3>");
 }
 
 /// Marks the function's loops for unrolling, except those that are unrolled already or carry a pragma.
-fn request(function: Function, analyses: &Analyses) -> bool {
-    let mut bodies = HashMap::<_, Vec<_>>::new();
-    for block in function.blocks().filter(|_| !function.has_attribute("optsize")) {
-        if let Some(header) = analyses.innermost_header(block) {
-            bodies.entry(header).or_default().extend(block.instructions());
-        }
-    }
-    let wanted = function.blocks().filter_map(|header| Some((header, count(bodies.get(&header)?)?)));
-    wanted.filter(|&(header, count)| analyses.request_unrolling(header, count)).count() > 0
+fn request(analyses: &Analyses) -> bool {
+    let open = analyses.loops().filter(|it| it.is_innermost() && !it.has_unroll_hint());
+    let wanted: Vec<_> = open.filter_map(|it| Some((it, count(&it.instructions().collect::<Vec<_>>())?))).collect();
+    wanted.iter().for_each(|&(it, count)| it.set_hint("llvm.loop.unroll.count", count));
+    !wanted.is_empty()
 }
 
 /// How many copies to make of a loop's body.

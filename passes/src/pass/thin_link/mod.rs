@@ -16,23 +16,23 @@ const HIDDEN: &str = "__nvptx_passes_linked_";
 
 /// Before the link.
 pub fn announce(job: &mut Job) {
-    if !job.thin {
+    if !job.stage.thin {
         return;
     }
     let module = job.module;
     let library: Vec<_> = module.functions().filter_map(|it| Some((it, library_name(it)?, users(it)))).collect();
     for (function, name, users) in library {
-        let is_lent = function.linkage() == Linkage::LLVMAvailableExternallyLinkage;
+        let is_lent = function.linkage() == Linkage::AvailableExternally;
         let is_defined = !function.is_declaration() && !is_lent && function.name() == name;
         let Some(witness) = module.declare(&format!("{WITNESS}{name}"), module.void().function(&[])) else { continue };
         job.changed();
         if is_defined && witness.is_declaration() {
             witness.define(|builder, _| builder.i32(0));
-            witness.set_linkage(Linkage::LLVMWeakODRLinkage);
+            witness.set_linkage(Linkage::WeakODR);
             // It is imported however far down the calls lead to it.
             witness.add_attribute("alwaysinline");
         } else if witness.is_declaration() {
-            witness.set_linkage(Linkage::LLVMExternalWeakLinkage);
+            witness.set_linkage(Linkage::ExternalWeak);
         }
         // The call travels with the function if another module imports that.
         for first in users.into_iter().filter_map(|user| user.instructions().next()) {
@@ -70,8 +70,7 @@ pub fn hide_defined(job: &mut Job) {
             "printf" if is_defined => module.declare(&name, printf_stand_in::ty(module)),
             _ => module.function(&name).filter(|_| is_defined),
         };
-        let is_elsewhere =
-            |it: &Function| it.is_declaration() || it.linkage() == Linkage::LLVMAvailableExternallyLinkage;
+        let is_elsewhere = |it: &Function| it.is_declaration() || it.linkage() == Linkage::AvailableExternally;
         if let Some(function) = function.filter(is_elsewhere) {
             if name == "printf" {
                 printf_stand_in::calls_meant_for(function).into_iter().for_each(|call| call.redirect(function));
@@ -89,6 +88,6 @@ pub fn reveal_defined(job: &mut Job) {
     }
 }
 
-fn with_prefix(job: &Job, prefix: &str) -> Vec<(Function, String)> {
+fn with_prefix<'m>(job: &Job<'m>, prefix: &str) -> Vec<(Function<'m>, String)> {
     job.module.functions().filter_map(|it| Some((it, it.name().strip_prefix(prefix)?.to_owned()))).collect()
 }

@@ -26,16 +26,16 @@ use std::collections::HashSet;
 struct Judge<'a> {
     target: Option<Target>,
     survey: &'a Survey<'a>,
-    live: OnceCell<Live>,
+    live: OnceCell<Live<'a>>,
 }
 
 fn refuses(target: Option<Target>, requirement: Requirement) -> bool {
     target.map_or(requirement == Requirement::NEVER, |target| !requirement.allows(target))
 }
 
-impl Judge<'_> {
+impl<'m> Judge<'m> {
     /// A module with nothing to object to never pays for this.
-    fn live(&self) -> &Live {
+    fn live(&self) -> &Live<'m> {
         self.live.get_or_init(|| self.survey.live_on(self.target))
     }
 
@@ -46,7 +46,7 @@ impl Judge<'_> {
 
 pub fn run(job: &mut Job) {
     // The link may yet define, inline or drop whatever would be refused.
-    if job.before_link {
+    if job.stage.before_link {
         return;
     }
     let listed = job.options.targets.iter().map(|&(sm, ptx)| Target::of(job.module, Some(sm), ptx.or(job.options.ptx)));
@@ -75,7 +75,7 @@ fn check_ptx_version(job: &mut Job, Target { sm, ptx }: Target) {
     }
 }
 
-fn check_needs(job: &mut Job, needs: &[Need], judges: &[Judge]) {
+fn check_needs<'m>(job: &mut Job, needs: &[Need<'m>], judges: &[Judge<'m>]) {
     let mut told = HashSet::new();
     for need in needs {
         let Need { at, what, requirement, advice } = need;
@@ -135,12 +135,11 @@ fn way_to(requirement: Requirement, target: Target, advice: Advice) -> String {
     }
 }
 
-fn check_undefined_symbols(job: &mut Job, survey: &Survey, judges: &[Judge]) {
-    let is_plain_reference = |symbol: &Global| {
-        symbol.linkage() == Linkage::LLVMExternalLinkage && symbol.ty().address_space() != Some(SHARED)
-    };
+fn check_undefined_symbols<'m>(job: &mut Job, survey: &Survey<'m>, judges: &[Judge<'m>]) {
+    let is_plain_reference =
+        |symbol: &Global| symbol.linkage() == Linkage::External && symbol.ty().address_space() != Some(SHARED);
     for symbol in
-        job.module.symbols().filter(|symbol| symbol.is_declaration() && symbol.is_used()).filter(is_plain_reference)
+        survey.module.symbols().filter(|symbol| symbol.is_declaration() && symbol.is_used()).filter(is_plain_reference)
     {
         let name = symbol.name();
         let is_promised = job.options.external_printf && name == "printf";
@@ -160,7 +159,7 @@ fn check_undefined_symbols(job: &mut Job, survey: &Survey, judges: &[Judge]) {
         if let Some(host) = symbols::host_only(&name).filter(|host| is_the_hosts(job, symbol, host)) {
             let message = format!("{title} is host-only: the GPU has no access to the host's {}", host.topic);
             uses.for_each(|at| job.error(at, &message, host.help));
-        } else if let Some(at) = uses.next().filter(|_| !job.thin) {
+        } else if let Some(at) = uses.next().filter(|_| !job.stage.thin) {
             if job.options.whole_program {
                 job.error(
                     at,

@@ -14,7 +14,7 @@ pub struct Call<'b> {
     pub arguments: Vec<Expr<'b>>,
     /// Empty for an intrinsic.
     pub parameters: Vec<CType>,
-    pub result: Type,
+    pub result: Type<'b>,
 }
 
 impl<'b> std::ops::Index<usize> for Call<'b> {
@@ -25,7 +25,7 @@ impl<'b> std::ops::Index<usize> for Call<'b> {
 }
 
 impl<'b> Call<'b> {
-    pub(super) fn module(&self) -> Module {
+    pub(super) fn module(&self) -> Module<'b> {
         self.builder.module()
     }
 

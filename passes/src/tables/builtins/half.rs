@@ -4,22 +4,22 @@ use super::call::{each_lane, packed, vector};
 use super::float::{INTEGERS, ROUNDINGS};
 use super::small_float::{self, Bits, is_half, narrow, narrow_exactly, suffix, widen};
 use super::{Call, Table};
-use crate::llvm::{Expr, FastMath, FloatPredicate::*, Opcode};
+use crate::llvm::{Binary, Expr, FastMath, FloatPredicate::*};
 use std::f64::consts::{LOG2_10, LOG2_E};
 
 pub(super) const SINGLES: &[&str] = &["__half", "__nv_bfloat16"];
 pub(super) const PAIRS: &[&str] = &["__half2", "__nv_bfloat162"];
 
 /// `a + b`, `a - b` or `a * b` as the operands of an fma.
-fn as_fma<'b>(opcode: Opcode, a: Expr<'b>, b: Expr<'b>) -> [Expr<'b>; 3] {
+fn as_fma<'b>(opcode: Binary, a: Expr<'b>, b: Expr<'b>) -> [Expr<'b>; 3] {
     match opcode {
-        Opcode::FAdd => [a, a.like(1.0), b],
-        Opcode::FSub => [b, a.like(-1.0), a],
+        Binary::FAdd => [a, a.like(1.0), b],
+        Binary::FSub => [b, a.like(-1.0), a],
         _ => [a, b, a.like(-0.0)],
     }
 }
 
-fn operate<'b>(c: &Call<'b>, opcode: Opcode) -> Expr<'b> {
+fn operate<'b>(c: &Call<'b>, opcode: Binary) -> Expr<'b> {
     if c.flushes() { small_float::pinned_fma(c, as_fma(opcode, c[0], c[1])) } else { c[0].binary(opcode, c[1]) }
 }
 
@@ -67,7 +67,7 @@ fn math<'b>(c: &Call<'b>, name: &str, x: Expr<'b>) -> Expr<'b> {
 
 pub fn arithmetic(t: &mut Table) {
     for (types, two) in [(SINGLES, ""), (PAIRS, "2")] {
-        for (name, opcode) in [("add", Opcode::FAdd), ("sub", Opcode::FSub), ("mul", Opcode::FMul)] {
+        for (name, opcode) in [("add", Binary::FAdd), ("sub", Binary::FSub), ("mul", Binary::FMul)] {
             t.add_for(types, format!("T __h{name}{two}(T, T)"), move |c| operate(c, opcode));
             t.add_for(types, format!("T __h{name}{two}_rn(T, T)"), move |c| {
                 small_float::pinned_fma(c, as_fma(opcode, c[0], c[1]))
@@ -106,7 +106,7 @@ pub fn arithmetic(t: &mut Table) {
         }
     }
     // Without these, C++ would convert the operands and call the integer `__hadd`.
-    t.add_for(&["_Float16", "__bf16"], "T __hadd(T, T)", |c| operate(c, Opcode::FAdd));
+    t.add_for(&["_Float16", "__bf16"], "T __hadd(T, T)", |c| operate(c, Binary::FAdd));
     t.add_for(PAIRS, "T __hcmadd(T, T, T)", |c| {
         let [[a, ai], [b, bi], [sum, sum_i]] = [c[0], c[1], c[2]].map(|pair| [pair.part(0), pair.part(1)]);
         let fma = |x, y, z| small_float::fma(c, [x, y, z]);

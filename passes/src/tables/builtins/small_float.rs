@@ -20,7 +20,7 @@ pub(super) fn suffix(ty: Type) -> String {
 #[derive(Clone, Copy)]
 pub(super) struct Bits<'b> {
     pub raw: Expr<'b>,
-    ty: Type,
+    ty: Type<'b>,
     pub sign_bit: i64,
     pub infinity: i64,
 }

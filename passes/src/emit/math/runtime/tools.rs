@@ -78,7 +78,7 @@ pub fn nan_if<'b>(condition: Expr<'b>, otherwise: Expr<'b>) -> Expr<'b> {
 }
 
 /// Converts an exponent. One that does not fit stays huge and keeps its sign and parity.
-pub fn saturate(n: Expr, to: Type) -> Expr {
+pub fn saturate<'b>(n: Expr<'b>, to: Type<'b>) -> Expr<'b> {
     if n.ty().int_width() <= to.int_width() {
         return n.convert(to);
     }

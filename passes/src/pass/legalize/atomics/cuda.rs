@@ -3,7 +3,7 @@
 
 use crate::job::Job;
 use crate::job::front_end;
-use crate::llvm::{Builder, Function, Inst, Update};
+use crate::llvm::{Builder, Function, Inst, Ordering, Update};
 use crate::target::denormals;
 
 /// A wrapper is named `__`, one of these, `Atomic` and the operation.
@@ -13,7 +13,8 @@ pub fn relax_cuda_wrappers(job: &mut Job) {
     for function in job.module.definitions() {
         let Some(is_unsigned) = wrapper_is_unsigned(function) else { continue };
         for inst in function.instructions() {
-            if inst.synchronisation().is_some_and(|how| how.ordering == "seq_cst") && inst.accessed_pointer().is_some()
+            if inst.synchronisation().is_some_and(|how| how.ordering == Ordering::Sequential)
+                && inst.accessed_pointer().is_some()
             {
                 relax(job, inst);
             } else if is_unsigned {
@@ -25,13 +26,13 @@ pub fn relax_cuda_wrappers(job: &mut Job) {
 
 /// NVVM's own intrinsics are relaxed too, but LLVM reads them as `seq_cst` operations that NVVM IR has no other way to
 /// write.
-pub fn relax_nvvm_intrinsics(job: &mut Job) {
+pub fn relax_nvvm_intrinsics<'m>(job: &mut Job<'m>) {
     if !front_end::is_nvvm_ir(job.module) {
         return;
     }
     let was_intrinsic = |inst: &Inst| {
-        matches!(inst.atomic_operation_name(), Some("fadd" | "uinc_wrap" | "udec_wrap"))
-            && inst.synchronisation().is_some_and(|how| how.ordering == "seq_cst")
+        matches!(inst.update(), Some(Update::FAdd | Update::UIncWrap | Update::UDecWrap))
+            && inst.synchronisation().is_some_and(|how| how.ordering == Ordering::Sequential)
     };
     for inst in crate::pass::legalize::find(job.module, |inst| Some(inst).filter(was_intrinsic)) {
         relax(job, inst);
@@ -39,7 +40,7 @@ pub fn relax_nvvm_intrinsics(job: &mut Job) {
 }
 
 fn relax(job: &mut Job, atomic: Inst) {
-    atomic.synchronise("monotonic", "device");
+    atomic.synchronise(Ordering::Monotonic, "device");
     denormals::let_atomic_flush(atomic);
     job.changed();
 }

@@ -5,8 +5,8 @@ use crate::llvm::{Builder, Expr, Inst, Opcode};
 use crate::tables::address_spaces::LOCAL;
 
 /// Replaces an `atomicrmw` or a `cmpxchg` of up to 64 bits, and returns the loop's `cmpxchg`.
-pub fn replace(atomic: Inst, scope: &str) -> Inst {
-    let builder = &Builder::before(atomic);
+pub fn replace<'m>(atomic: Inst<'m>, scope: &str) -> Inst<'m> {
+    let builder = Builder::before(atomic);
     let (module, operand) = (builder.module(), |index| builder.expr(atomic.operand(index)));
     let (ty, mut pointer) = (operand(1).ty(), operand(0));
     let part = module.int(module.bits_of(ty));

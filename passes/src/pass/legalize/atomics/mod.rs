@@ -9,7 +9,7 @@ mod scoped;
 pub use cuda::{relax_cuda_wrappers, relax_nvvm_intrinsics};
 
 use crate::job::Job;
-use crate::llvm::{Builder, EXCHANGES_KEEP_SCOPE, Expr, Inst, Opcode, Type, TypeKind};
+use crate::llvm::{Builder, EXCHANGES_KEEP_SCOPE, Expr, Inst, Opcode, Ordering, Type, TypeKind, Update};
 use crate::tables::address_spaces::{GENERIC, LOCAL};
 use crate::tables::capabilities::{Requirement, construct};
 use crate::tables::float_formats::two_to;
@@ -17,7 +17,7 @@ use crate::target::denormals;
 use origin::Origin;
 use std::cell::LazyCell;
 
-pub fn run(job: &mut Job) {
+pub fn run<'m>(job: &mut Job<'m>) {
     let module = job.module;
     let stack_escapes = LazyCell::new(|| origin::stack_escapes(module));
     let classified = super::find(module, |inst| {
@@ -51,7 +51,7 @@ pub fn run(job: &mut Job) {
         }
         if origin == Origin::LOCAL {
             job.rewrote(inst, || "an atomic on the stack becomes a plain access".into());
-            inst.replace(plainly(&Builder::before(inst), inst));
+            inst.replace(plainly(Builder::before(inst), inst));
             continue;
         }
         if scope != how.scope {
@@ -61,13 +61,13 @@ pub fn run(job: &mut Job) {
         if inst.opcode() == Opcode::Fence {
             continue;
         }
-        let is_ordered = !matches!(how.ordering, "unordered" | "monotonic");
+        let is_ordered = !matches!(how.ordering, Ordering::Unordered | Ordering::Monotonic);
         if is_ordered && (is_private || !has_orderings || !back_end_keeps_ordering(inst)) {
             job.rewrote(inst, || format!("fences keep the {} ordering of an atomic", how.ordering));
             if !is_private {
                 surround_with_fences(inst, how.ordering, scope);
             }
-            inst.synchronise("monotonic", scope);
+            inst.synchronise(Ordering::Monotonic, scope);
         }
         if may_be_local {
             job.rewrote(inst, || "an atomic tests at run time whether its address is on the stack".into());
@@ -119,10 +119,10 @@ fn relax_strictness(job: &mut Job, inst: Inst) {
 
 /// In global memory the card's float addition flushes subnormals. That can only matter if the addend is tiny, which
 /// then takes a loop. Returns the atomic that is left for the others.
-fn keep_subnormals(job: &mut Job, inst: Inst, scope: &str, origin: Origin) -> Inst {
+fn keep_subnormals<'m>(job: &mut Job, inst: Inst<'m>, scope: &str, origin: Origin) -> Inst<'m> {
     /// A subnormal is under half the last place of this, and no sum with it is subnormal.
     const LEAST_SAFE_EXPONENT: i32 = -100;
-    let is_float_sum = inst.atomic_operation_name() == Some("fadd") && inst.ty().kind() == TypeKind::Float;
+    let is_float_sum = inst.update() == Some(Update::FAdd) && inst.ty().kind() == TypeKind::Float;
     if !is_float_sum || origin == Origin::SHARED || denormals::atomic_may_flush(inst) {
         return inst;
     }
@@ -133,16 +133,16 @@ fn keep_subnormals(job: &mut Job, inst: Inst, scope: &str, origin: Origin) -> In
     if is_tiny.value.as_int() == Some(0) {
         return inst;
     }
-    let [tiny, ordinary] = on_either_side(&builder, is_tiny, inst);
+    let [tiny, ordinary] = on_either_side(builder, is_tiny, inst);
     let exchange = exchange_loop::replace(tiny, scope);
     scoped::keep_exchange_scope(job, exchange, scope, origin);
     ordinary
 }
 
 /// Replaces an instruction with a copy for when `seldom` holds, and one for when it does not.
-fn on_either_side(builder: &Builder, seldom: Expr, inst: Inst) -> [Inst; 2] {
+fn on_either_side<'b>(builder: &'b Builder, seldom: Expr<'b>, inst: Inst<'b>) -> [Inst<'b>; 2] {
     let (mut first, mut second) = (inst, inst);
-    let copy_to = |copy: &mut Inst| {
+    let copy_to = |copy: &mut Inst<'b>| {
         *copy = builder.copy_of(inst);
         [builder.expr(*copy)]
     };
@@ -152,17 +152,18 @@ fn on_either_side(builder: &Builder, seldom: Expr, inst: Inst) -> [Inst; 2] {
 }
 
 /// PTX's release pattern is a fence and then a write, and its acquire pattern a read and then a fence.
-fn surround_with_fences(inst: Inst, ordering: &str, scope: &str) {
-    if ordering != "acquire" {
-        Builder::before(inst).insert_fence(if ordering == "seq_cst" { ordering } else { "release" }, scope);
+fn surround_with_fences(inst: Inst, ordering: Ordering, scope: &str) {
+    if ordering != Ordering::Acquire {
+        Builder::before(inst)
+            .insert_fence(if ordering == Ordering::Sequential { ordering } else { Ordering::Release }, scope);
     }
-    if ordering != "release" && inst.opcode() != Opcode::Store {
-        Builder::before(inst.next().expect("an atomic ends no block")).insert_fence("acquire", scope);
+    if ordering != Ordering::Release && inst.opcode() != Opcode::Store {
+        Builder::before(inst.next().expect("an atomic ends no block")).insert_fence(Ordering::Acquire, scope);
     }
 }
 
 /// The same access for memory that no other thread can see.
-fn plainly(builder: &Builder, inst: Inst) -> Expr<'_> {
+fn plainly<'b>(builder: &'b Builder, inst: Inst<'b>) -> Expr<'b> {
     let pointer = builder.expr(inst.accessed_pointer().expect("it accesses memory"));
     let operand = |index| builder.expr(inst.operand(index));
     let aligned = |access: Expr| access.value.align_to(inst.stated_alignment());
@@ -189,8 +190,8 @@ fn plainly(builder: &Builder, inst: Inst) -> Expr<'_> {
 fn branch_around_stack(inst: Inst) -> Inst {
     let builder = Builder::before(inst);
     let is_local = builder.intrinsic("llvm.nvvm.isspacep.local", &[], &[builder.expr(inst.operand(0))]);
-    let [local, atomic] = on_either_side(&builder, is_local, inst);
-    local.replace(plainly(&Builder::before(local), local));
+    let [local, atomic] = on_either_side(builder, is_local, inst);
+    local.replace(plainly(Builder::before(local), local));
     atomic.mark_avoiding_space(LOCAL);
     atomic
 }

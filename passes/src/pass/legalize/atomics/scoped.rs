@@ -5,7 +5,7 @@
 use super::exchange_loop;
 use super::origin::Origin;
 use crate::job::Job;
-use crate::llvm::{Builder, EXCHANGES_KEEP_SCOPE, Expr, Inst, Opcode, Type, TypeKind, Value};
+use crate::llvm::{Builder, Cast, EXCHANGES_KEEP_SCOPE, Expr, Inst, Type, TypeKind, Update, Value};
 use crate::pass::legalize::register_letter;
 use crate::tables::address_spaces::{GENERIC, GLOBAL};
 use crate::target::{Ptx, Sm, Suffix, Target};
@@ -13,30 +13,37 @@ use crate::target::{Ptx, Sm, Suffix, Target};
 const FIRST_WITH_SCOPES: Target = Target { sm: Sm { number: 60, suffix: Suffix::None }, ptx: Ptx(50) };
 
 /// PTX's operation and type for an `atomicrmw` on a value of this kind and size.
-fn instruction(operation: &str, kind: TypeKind, bits: u32) -> Option<String> {
-    let (name, letters) = match (operation, kind, bits) {
-        ("xchg", _, 32 | 64) => ("exch", "b"),
-        ("and" | "or" | "xor", _, 32 | 64) => (operation, "b"),
-        ("add" | "sub", _, 32 | 64) => ("add", "u"),
-        ("min" | "max", _, 32 | 64) => (operation, "s"),
-        ("umin" | "umax", _, 32 | 64) => (&operation[1..], "u"),
-        ("uinc_wrap", _, 32) => ("inc", "u"),
-        ("udec_wrap", _, 32) => ("dec", "u"),
-        ("fadd", TypeKind::Float | TypeKind::Double, _) => ("add", "f"),
-        ("fadd", TypeKind::Half, _) => ("add.noftz", "f"),
-        ("fadd", TypeKind::BFloat, _) => ("add.noftz", "bf"),
+fn instruction(update: Update, kind: TypeKind, bits: u32) -> Option<String> {
+    use Update::*;
+    let (name, letters) = match (update, kind, bits) {
+        (Xchg, _, 32 | 64) => ("exch", "b"),
+        (And, _, 32 | 64) => ("and", "b"),
+        (Or, _, 32 | 64) => ("or", "b"),
+        (Xor, _, 32 | 64) => ("xor", "b"),
+        (Add | Sub, _, 32 | 64) => ("add", "u"),
+        (Min, _, 32 | 64) => ("min", "s"),
+        (Max, _, 32 | 64) => ("max", "s"),
+        (UMin, _, 32 | 64) => ("min", "u"),
+        (UMax, _, 32 | 64) => ("max", "u"),
+        (UIncWrap, _, 32) => ("inc", "u"),
+        (UDecWrap, _, 32) => ("dec", "u"),
+        (FAdd, TypeKind::Float | TypeKind::Double, _) => ("add", "f"),
+        (FAdd, TypeKind::Half, _) => ("add.noftz", "f"),
+        (FAdd, TypeKind::BFloat, _) => ("add.noftz", "bf"),
         _ => return None,
     };
     Some(format!("{name}.{letters}{bits}"))
 }
 
-pub fn keep_scope(job: &mut Job, inst: Inst, scope: &str, origin: Origin) {
-    let (operation, bits) = (inst.atomic_operation_name().expect("it is an atomicrmw"), job.module.bits_of(inst.ty()));
-    let native = instruction(operation, inst.ty().kind(), bits);
+pub fn keep_scope<'m>(job: &mut Job, inst: Inst<'m>, scope: &str, origin: Origin) {
+    let native = inst.update().and_then(|update| instruction(update, inst.ty().kind(), job.module.bits_of(inst.ty())));
     match native.as_ref().and_then(|instruction| Atom::with_scope(job, inst, instruction, scope, origin)) {
         Some(atom) => atom.replace(job, inst, |builder| {
             let value = as_integer(builder.expr(inst.operand(1)));
-            from_integer(atom.build(builder, &[if operation == "sub" { -value } else { value }]), inst.ty())
+            from_integer(
+                atom.build(builder, &[if inst.update() == Some(Update::Sub) { -value } else { value }]),
+                inst.ty(),
+            )
         }),
         // With no target, nothing says whether the back end will make a loop.
         None if !EXCHANGES_KEEP_SCOPE || (native.is_some() && job.target().is_none()) => {
@@ -47,7 +54,7 @@ pub fn keep_scope(job: &mut Job, inst: Inst, scope: &str, origin: Origin) {
 }
 
 /// The same for a relaxed `cmpxchg`, where the back end drops its scope too.
-pub fn keep_exchange_scope(job: &mut Job, inst: Inst, scope: &str, origin: Origin) {
+pub fn keep_exchange_scope<'m>(job: &mut Job, inst: Inst<'m>, scope: &str, origin: Origin) {
     let (ty, bits) = (inst.operand(1).ty(), job.module.bits_of(inst.operand(1).ty()));
     if EXCHANGES_KEEP_SCOPE {
         return;
@@ -64,7 +71,7 @@ pub fn keep_exchange_scope(job: &mut Job, inst: Inst, scope: &str, origin: Origi
 }
 
 /// The device's scope, which the back end's own loop would have, includes all others but the system's.
-fn keep_scope_in_loop(job: &mut Job, inst: Inst, scope: &str, origin: Origin) {
+fn keep_scope_in_loop<'m>(job: &mut Job, inst: Inst<'m>, scope: &str, origin: Origin) {
     if scope.is_empty() && Atom::with_scope(job, inst, "cas.b32", scope, origin).is_some() {
         job.rewrote(inst, || "a loop of compare-and-swap keeps the scope of an atomic".into());
         keep_exchange_scope(job, exchange_loop::replace(inst, scope), scope, origin);
@@ -73,24 +80,24 @@ fn keep_scope_in_loop(job: &mut Job, inst: Inst, scope: &str, origin: Origin) {
 
 pub fn as_integer(value: Expr) -> Expr {
     let module = value.builder.module();
-    let cast = if value.ty().address_space().is_some() { Opcode::PtrToInt } else { Opcode::BitCast };
+    let cast = if value.ty().address_space().is_some() { Cast::PtrToInt } else { Cast::BitCast };
     value.cast(cast, module.int(module.bits_of(value.ty())))
 }
 
-pub fn from_integer(value: Expr, ty: Type) -> Expr {
-    value.cast(if ty.address_space().is_some() { Opcode::IntToPtr } else { Opcode::BitCast }, ty)
+pub fn from_integer<'b>(value: Expr<'b>, ty: Type<'b>) -> Expr<'b> {
+    value.cast(if ty.address_space().is_some() { Cast::IntToPtr } else { Cast::BitCast }, ty)
 }
 
 /// An `atom` instruction that will replace an atomic.
-struct Atom {
+struct Atom<'m> {
     mnemonic: String,
-    pointer: Value,
+    pointer: Value<'m>,
     space: u32,
 }
 
-impl Atom {
+impl<'m> Atom<'m> {
     /// `None` if the device's scope will do, or the target has no such instruction.
-    fn with_scope(job: &Job, inst: Inst, instruction: &str, scope: &str, origin: Origin) -> Option<Atom> {
+    fn with_scope(job: &Job, inst: Inst<'m>, instruction: &str, scope: &str, origin: Origin) -> Option<Atom<'m>> {
         let qualifier = match scope {
             // No thread outside the device sees shared memory.
             _ if origin == Origin::SHARED => return None,
@@ -108,9 +115,9 @@ impl Atom {
     }
 
     /// With no target the choice is left to llc, which answers reflect queries.
-    fn replace(&self, job: &mut Job, inst: Inst, scoped: impl for<'b> FnOnce(&'b Builder) -> Expr<'b>) {
+    fn replace(&self, job: &mut Job, inst: Inst<'m>, scoped: impl FnOnce(&'m Builder) -> Expr<'m>) {
         job.rewrote(inst, || format!("{} keeps the scope of an atomic", self.mnemonic));
-        let builder = &Builder::before(inst);
+        let builder = Builder::before(inst);
         if job.target().is_some() {
             return inst.replace(scoped(builder));
         }

@@ -67,7 +67,7 @@ impl<'b> Directive<'b> {
     }
 
     /// Reads on from just after a `%`, and returns where the directive ends.
-    pub fn read(self, helpers: &Helpers, at: Expr<'b>) -> Expr<'b> {
+    pub fn read(self, helpers: &Helpers<'b>, at: Expr<'b>) -> Expr<'b> {
         helpers.call("read_directive", at.ty(), &[at, self.0], |_, parameters| {
             read(parameters[0], Directive(parameters[1]))
         })

@@ -19,7 +19,7 @@ use output::Output;
 pub const MOST_ARGUMENTS: usize = 127;
 
 /// Gives the device's status: the number of arguments read, or a negative number.
-pub fn print<'b>(helpers: &Helpers, device: &Device, format: Expr<'b>, list: Expr<'b>) -> Expr<'b> {
+pub fn print<'b>(helpers: &Helpers<'b>, device: &Device<'b>, format: Expr<'b>, list: Expr<'b>) -> Expr<'b> {
     helpers.call("print_any_format", format.builder.module().int(32), &[format, list], |builder, parameters| {
         let (format, list, directive) = (parameters[0], parameters[1], Directive::new(builder));
         builder.return_if(format.eq(builder.expr(format.ty().zero())), || device.print_list(format, list));
@@ -59,7 +59,7 @@ fn is_percent(at: Expr) -> Expr {
 }
 
 /// Whether the device knows every directive, how many arguments they take, and a bit for each that takes eight bytes.
-fn survey<'b>(helpers: &Helpers, format: Expr<'b>, directive: Directive<'b>) -> [Expr<'b>; 3] {
+fn survey<'b>(helpers: &Helpers<'b>, format: Expr<'b>, directive: Directive<'b>) -> [Expr<'b>; 3] {
     let (builder, mask) = (format.builder, format.builder.module().int(128));
     directive.set(Field::Taken, builder.i32(0));
     let step = |[at, is_native, count, wide]: [Expr<'b>; 4]| {
@@ -83,8 +83,8 @@ fn survey<'b>(helpers: &Helpers, format: Expr<'b>, directive: Directive<'b>) -> 
 }
 
 struct Printer<'a, 'b> {
-    helpers: &'a Helpers,
-    device: &'a Device,
+    helpers: &'a Helpers<'b>,
+    device: &'a Device<'b>,
     output: Output<'a, 'b>,
     directive: Directive<'b>,
     list: Expr<'b>,

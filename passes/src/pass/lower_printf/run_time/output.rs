@@ -19,13 +19,13 @@ const TEXT: i64 = LIST + 8 * MOST_ARGUMENTS as i64;
 
 #[derive(Clone, Copy)]
 pub struct Output<'a, 'b> {
-    helpers: &'a Helpers,
-    device: &'a Device,
+    helpers: &'a Helpers<'b>,
+    device: &'a Device<'b>,
     state: Expr<'b>,
 }
 
 impl<'a, 'b> Output<'a, 'b> {
-    pub fn new(helpers: &'a Helpers, device: &'a Device, builder: &'b Builder) -> Self {
+    pub fn new(helpers: &'a Helpers<'b>, device: &'a Device<'b>, builder: &'b Builder) -> Self {
         let state = builder.stack_slot(builder.module().int(8).array((TEXT + TEXT_BYTES) as u64), 8);
         let output = Output { helpers, device, state };
         [TEXT_LENGTH, LIST_LENGTH, ARGUMENTS, STATUS].into_iter().for_each(|field| output.set(field, builder.i32(0)));

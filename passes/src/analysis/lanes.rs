@@ -1,0 +1,150 @@
+//! How values differ between threads: not at all, by a fixed step from lane to lane, or otherwise.
+//!
+//! LLVM's UniformityInfo spreads divergence, from sources that are chosen here. Its NVPTX target counts every call as one,
+//! `blockIdx` too, and so finds almost nothing uniform.
+
+use super::pointers::{self, Space};
+use crate::llvm::{Analyses, Form, Formula, Inst, Opcode, Value};
+use std::collections::HashSet;
+
+const SPECIAL_REGISTER: &str = "llvm.nvvm.read.ptx.sreg.";
+
+/// The special registers that all threads of a block read alike, without their axis.
+const BLOCK_WIDE: [&str; 10] = [
+    "ctaid",
+    "ntid",
+    "nctaid",
+    "warpsize",
+    "gridid",
+    "clusterid",
+    "nclusterid",
+    "cluster.ctaid",
+    "cluster.nctaid",
+    "cluster.ctarank",
+];
+
+/// How many parts of a formula are looked at.
+const BUDGET: u32 = 64;
+
+/// What a value gains from one thread to the next along x, if no index wraps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LaneStride {
+    Constant(i64),
+    /// One step for all lanes, but known only at run time, such as the length of a row.
+    Uniform,
+    Irregular,
+}
+
+/// The answers for one function as it was when this was made.
+pub struct Lanes<'a> {
+    analyses: &'a Analyses<'a>,
+    divergent: HashSet<Value<'a>>,
+}
+
+impl<'a> Lanes<'a> {
+    pub fn of(analyses: &'a Analyses<'a>) -> Self {
+        Lanes { analyses, divergent: analyses.spread_divergence(differs_by_itself) }
+    }
+
+    /// Whether the threads of a block that compute it together agree on it. For a branch, whether they stay together.
+    pub fn is_uniform(&self, value: impl Into<Value<'a>>) -> bool {
+        !self.divergent.contains(&value.into())
+    }
+
+    /// For a pointer, it is in bytes.
+    pub fn stride(&self, value: Value<'a>) -> LaneStride {
+        self.of_value(value, &mut { BUDGET })
+    }
+
+    fn of_value(&self, value: Value<'a>, budget: &mut u32) -> LaneStride {
+        match self.analyses.formula_of(value) {
+            _ if self.is_uniform(value) => LaneStride::Constant(0),
+            Some(formula) => self.of_formula(formula, budget),
+            None => LaneStride::Irregular,
+        }
+    }
+
+    fn of_formula(&self, formula: Formula<'a>, budget: &mut u32) -> LaneStride {
+        use LaneStride::*;
+        let Some(left) = budget.checked_sub(1) else { return Irregular };
+        *budget = left;
+        let mut stride = |part| self.of_formula(part, budget);
+        match formula.form() {
+            Form::Leaf(value) => self.of_leaf(value, budget),
+            Form::Cast(inner) => stride(inner),
+            Form::Sum(terms) => terms.into_iter().map(stride).fold(Constant(0), |sum, term| match (sum, term) {
+                (Constant(one), Constant(other)) => Constant(one.wrapping_add(other)),
+                (Irregular, _) | (_, Irregular) => Irregular,
+                _ => Uniform,
+            }),
+            Form::Product(factors) => {
+                let (steady, moving): (Vec<_>, Vec<_>) =
+                    factors.into_iter().map(|it| (it, stride(it))).partition(|it| it.1 == Constant(0));
+                let scale = steady.iter().try_fold(1, |product, it| it.0.as_int()?.checked_mul(product));
+                match (&moving[..], scale) {
+                    ([], _) => Constant(0),
+                    (&[(_, Constant(step))], Some(scale)) => Constant(step.wrapping_mul(scale)),
+                    ([(_, Constant(_) | Uniform)], _) => Uniform,
+                    _ => Irregular,
+                }
+            }
+            Form::Affine { start, step, .. } if stride(step) == Constant(0) => stride(start),
+            Form::Other(parts) if parts.iter().all(|&part| stride(part) == Constant(0)) => Constant(0),
+            _ => Irregular,
+        }
+    }
+
+    fn of_leaf(&self, value: Value<'a>, budget: &mut u32) -> LaneStride {
+        let Some(inst) = value.as_inst().filter(|_| !self.is_uniform(value)) else {
+            return if self.is_uniform(value) { LaneStride::Constant(0) } else { LaneStride::Irregular };
+        };
+        match (special_register(inst).as_deref(), inst.opcode()) {
+            (Some("tid.x" | "laneid"), _) => LaneStride::Constant(1),
+            (Some("tid.y" | "tid.z"), _) => LaneStride::Constant(0),
+            (_, Opcode::AddrSpaceCast | Opcode::Freeze) => self.of_value(inst.operand(0), budget),
+            (_, Opcode::Load) if !differs_by_itself(value) => match self.of_value(inst.operand(0), budget) {
+                LaneStride::Constant(0) => LaneStride::Constant(0),
+                _ => LaneStride::Irregular,
+            },
+            _ => LaneStride::Irregular,
+        }
+    }
+}
+
+fn special_register(inst: Inst) -> Option<String> {
+    Some(inst.callee()?.intrinsic_name()?.strip_prefix(SPECIAL_REGISTER)?.to_owned())
+}
+
+/// Whether threads may get different values from it even with the same operands.
+fn differs_by_itself(value: Value) -> bool {
+    let Some(inst) = value.as_inst() else { return !value.parameter_of().is_some_and(|it| it.is_kernel()) };
+    if let Some(register) = special_register(inst) {
+        let axis = [".x", ".y", ".z"].into_iter().find_map(|axis| register.strip_suffix(axis));
+        return !BLOCK_WIDE.contains(&axis.unwrap_or(&register));
+    }
+    match inst.opcode() {
+        // One address on the stack is a different place for each thread.
+        Opcode::Load => !inst.is_plain_access() || may_be_on_stack(inst.operand(0)),
+        Opcode::Call | Opcode::Invoke | Opcode::CallBr => {
+            // Assembly and other people's functions may read `%tid` and still claim to be pure.
+            !(inst.only_computes()
+                && inst.callee().is_some_and(|it| it.is_intrinsic() || super::math::Symbol::of(it).is_some()))
+        }
+        Opcode::Alloca | Opcode::AtomicRMW | Opcode::AtomicCmpXchg | Opcode::VAArg | Opcode::LandingPad => true,
+        _ => false,
+    }
+}
+
+/// A kernel's copy of a parameter is on its stack only if it is written. Its pointers come from the host.
+fn may_be_on_stack(pointer: Value) -> bool {
+    let is_unwritten_parameter = |root: Value| root.passed_by_value().is_some() && root.is_only_read();
+    let is_from_parameter = |root: Value| {
+        let load = root.as_inst().filter(|inst| inst.opcode() == Opcode::Load);
+        load.is_some_and(|load| is_unwritten_parameter(load.operand(0).pointed_object()))
+    };
+    let is_private = |root: Value| match Space::of_root(root) {
+        Space::Generic => !is_unwritten_parameter(root) && !is_from_parameter(root),
+        space => space == Space::Local,
+    };
+    pointers::roots(pointer).is_none_or(|roots| roots.into_iter().any(is_private))
+}

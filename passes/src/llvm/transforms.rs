@@ -1,0 +1,103 @@
+//! LLVM's own utilities that delete code as they see fit.
+//!
+//! Nothing can tell what they will delete. So each says which handles end with the call, and its caller must have
+//! none of those in use. No other wrapper asks anything of its caller.
+
+use super::optimizer::Optimizer;
+use super::sys::{core::*, error::LLVMErrorRef, prelude::*, target::*};
+use super::{Binary, Function, Inst, Module, UNNAMED, c_string, scope, take_error};
+use std::ffi::{CString, c_char, c_void};
+use std::path::Path;
+
+// SAFETY: each wrapper asserts the kind of its handle, and `raw` that it is in a module. Paths and pipelines are C strings
+// that outlive the call.
+unsafe extern "C" {
+    fn np_inline(call: LLVMValueRef) -> bool;
+    fn np_expand_division(inst: LLVMValueRef);
+    fn np_delete_body(function: LLVMValueRef);
+    fn np_remove_paths_not_taken(function: LLVMValueRef);
+    fn np_load_lazily(context: LLVMContextRef, path: *const c_char, loaded: *mut LLVMModuleRef) -> LLVMErrorRef;
+    fn np_link_needed(into: LLVMModuleRef, from: LLVMModuleRef) -> bool;
+    fn np_run_function_passes(
+        optimizer: *mut c_void,
+        functions: *const LLVMValueRef,
+        count: usize,
+        pipeline: *const c_char,
+    ) -> LLVMErrorRef;
+}
+
+impl Inst<'_> {
+    /// Inlines a call to a defined function and says whether LLVM could. It ends the handles to the call and to blocks.
+    /// Each one splits its block, so take a block's calls from last to first to stay linear.
+    pub fn inline(self) -> bool {
+        assert!(self.is_call());
+        scope::note_edit();
+        unsafe { np_inline(self.raw()) }
+    }
+
+    /// Replaces a scalar integer division or remainder with a loop. It ends the handles to the instruction.
+    pub fn expand_division(self) {
+        assert!(matches!(self.binary_operation(), Some(Binary::SDiv | Binary::UDiv | Binary::SRem | Binary::URem)));
+        assert!(self.ty().int_width().is_some());
+        scope::note_edit();
+        unsafe { np_expand_division(self.raw()) }
+    }
+}
+
+impl Function<'_> {
+    /// Turns a definition into an external declaration. It ends the handles into the body.
+    pub fn delete_body(self) {
+        scope::note_edit();
+        unsafe { np_delete_body(self.raw()) }
+    }
+
+    /// Folds branches on constants and deletes the blocks that cannot be reached. It ends the handles into the body.
+    pub fn remove_paths_not_taken(self) {
+        assert!(!self.is_declaration());
+        scope::note_edit();
+        unsafe { np_remove_paths_not_taken(self.raw()) }
+    }
+}
+
+impl Optimizer {
+    /// Runs a pipeline such as `sroa,simplifycfg` on definitions, `optnone` ones aside. It ends the handles into them.
+    pub fn run_function_passes(&self, functions: &[Function], pipeline: &str) {
+        assert!(functions.iter().all(|function| !function.is_declaration()));
+        scope::note_edit();
+        let (raw, pipeline): (Vec<_>, _) = (functions.iter().map(|it| it.raw()).collect(), c_string(pipeline));
+        unsafe { take_error(np_run_function_passes(self.raw(), raw.as_ptr(), raw.len(), pipeline.as_ptr())) }
+            .expect("our pipelines name only LLVM's passes");
+    }
+}
+
+impl<'m> Module<'m> {
+    /// An empty module for the same target.
+    pub fn scratch(self) -> inkwell::module::Module<'m> {
+        self.adopt(unsafe { LLVMModuleCreateWithNameInContext(UNNAMED, self.context()) })
+    }
+
+    /// Opens a bitcode library for the same target. Function bodies are read only when they are linked.
+    pub fn load_library(self, path: &Path) -> Result<inkwell::module::Module<'m>, String> {
+        let path = CString::new(path.as_os_str().as_encoded_bytes()).map_err(|error| error.to_string())?;
+        let mut loaded = std::ptr::null_mut();
+        unsafe { take_error(np_load_lazily(self.context(), path.as_ptr(), &mut loaded)) }?;
+        Ok(self.adopt(loaded))
+    }
+
+    fn adopt(self, other: LLVMModuleRef) -> inkwell::module::Module<'m> {
+        // SAFETY: `other` is new, so nothing else owns it.
+        unsafe {
+            LLVMSetTarget(other, LLVMGetTarget(self.0));
+            LLVMSetModuleDataLayout(other, LLVMGetModuleDataLayout(self.0));
+            inkwell::module::Module::new(other)
+        }
+    }
+
+    /// Links in what this module declares and `library` defines. It ends the handles to those declarations.
+    #[must_use]
+    pub fn link_needed(self, library: inkwell::module::Module) -> bool {
+        scope::note_edit();
+        // SAFETY: the linker takes the library over, so it must not be dropped here.
+        unsafe { np_link_needed(self.0, std::mem::ManuallyDrop::new(library).as_mut_ptr()) }
+    }
+}
