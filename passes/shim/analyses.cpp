@@ -28,6 +28,11 @@ bool np_is_harmless(LLVMValueRef V) {
   return !I->mayReadOrWriteMemory() && !I->isIntDivRem() && isSafeToSpeculativelyExecute(I);
 }
 
+bool np_dominates(FunctionAnalysisManager *FAM, LLVMBasicBlockRef First, LLVMBasicBlockRef Second) {
+  auto &Dominators = FAM->getResult<DominatorTreeAnalysis>(*unwrap(First)->getParent());
+  return Dominators.dominates(unwrap(First), unwrap(Second));
+}
+
 bool np_assume_holds_at(FunctionAnalysisManager *FAM, LLVMValueRef Assume, LLVMValueRef At) {
   Instruction *I = unwrap<Instruction>(At);
   auto &Dominators = FAM->getResult<DominatorTreeAnalysis>(*I->getFunction());

@@ -10,7 +10,7 @@ using namespace llvm;
 using namespace nvptx_passes;
 
 // Mirrors `llvm::evolution::Kind` in Rust.
-enum class FormulaKind { Leaf, Cast, Sum, Product, Recurrence, Other };
+enum class FormulaKind { Leaf, Cast, Sum, Product, Quotient, Recurrence, Other };
 
 // What may be assumed of one loop, and a way to compute formulas before it.
 struct Assumer {
@@ -40,6 +40,7 @@ FormulaKind np_formula_kind(const SCEV *S) {
          : isa<SCEVCastExpr>(S)            ? FormulaKind::Cast
          : isa<SCEVAddExpr>(S)             ? FormulaKind::Sum
          : isa<SCEVMulExpr>(S)             ? FormulaKind::Product
+         : isa<SCEVUDivExpr>(S)            ? FormulaKind::Quotient
          : isa<SCEVAddRecExpr>(S)          ? FormulaKind::Recurrence
                                            : FormulaKind::Other;
 }

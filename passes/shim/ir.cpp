@@ -1,5 +1,6 @@
 // IR utilities that the C API lacks.
 #include "llvm-c/Core.h"
+#include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Demangle/Demangle.h"
@@ -41,6 +42,15 @@ LLVMBasicBlockRef np_split_block(LLVMValueRef Before) {
 
 void np_set_callee(LLVMValueRef Call, LLVMValueRef Callee) {
   unwrap<CallBase>(Call)->setCalledFunction(unwrap<Function>(Callee));
+}
+
+bool np_can_be_inlined(LLVMValueRef Callee, LLVMValueRef Caller) {
+  return AttributeFuncs::areInlineCompatible(*unwrap<Function>(Caller), *unwrap<Function>(Callee)) &&
+         isInlineViable(*unwrap<Function>(Callee)).isSuccess();
+}
+
+void np_merge_inlined_attributes(LLVMValueRef Callee, LLVMValueRef Caller) {
+  AttributeFuncs::mergeAttributesForInlining(*unwrap<Function>(Caller), *unwrap<Function>(Callee));
 }
 
 bool np_inline(LLVMValueRef Call) {

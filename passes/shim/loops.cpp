@@ -1,6 +1,7 @@
 // Loops and their hints.
 #include "llvm-c/Core.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -27,6 +28,12 @@ bool np_loop_contains(Loop *L, LLVMBasicBlockRef Block) { return L->contains(unw
 bool np_loop_is_innermost(Loop *L) { return L->isInnermost(); }
 
 bool np_loop_is_simplified(Loop *L) { return L->isLoopSimplifyForm(); }
+
+bool np_loop_can_be_copied(Loop *L) { return L->isSafeToClone(); }
+
+bool np_loop_is_closed(FunctionAnalysisManager *FAM, Loop *L) {
+  return L->isLCSSAForm(FAM->getResult<DominatorTreeAnalysis>(*L->getHeader()->getParent()), false);
+}
 
 bool np_loop_has_unroll_hint(Loop *L) { return hasUnrollTransformation(L) != TM_Unspecified; }
 

@@ -1,6 +1,6 @@
 //! Splits an address into a part that varies and a constant offset, so that neighbouring loads are recognised.
 
-use crate::llvm::{Module, Opcode, TypeKind, Value};
+use crate::llvm::{Inst, Module, Opcode, TypeKind, Value};
 
 /// How many operations are looked through.
 const STEP_LIMIT: usize = 32;
@@ -47,8 +47,16 @@ pub fn split<'m>(module: Module<'m>, pointer: Value<'m>) -> (Base<'m>, i64) {
                 let extension = if inst.is_never_negative() { Extension::Signed } else { Extension::Unsigned };
                 pending.push((inst.operand(0), extension, scale));
             }
-            Some((inst, opcode)) if inst.never_wraps(signed) || (opcode == Opcode::Add && width >= pointer_bits) => {
+            Some((inst, opcode @ (Opcode::Add | Opcode::Or)))
+                if inst.never_wraps(signed) || (opcode == Opcode::Add && width >= pointer_bits) =>
+            {
                 pending.extend(inst.operands().map(|operand| (operand, extension, scale)));
+            }
+            Some((inst, _))
+                if let Some(factor) = constant_factor(inst)
+                    && (inst.never_wraps(signed) || width >= pointer_bits) =>
+            {
+                pending.push((inst.operand(0), extension, scale.wrapping_mul(factor)));
             }
             _ => base.indices.push((index, extension, scale)),
         }
@@ -59,6 +67,16 @@ pub fn split<'m>(module: Module<'m>, pointer: Value<'m>) -> (Base<'m>, i64) {
 }
 
 type Index<'m> = (Value<'m>, Extension, i64);
+
+/// What a product or a shift multiplies its first operand by, if that is a positive constant.
+fn constant_factor(inst: Inst) -> Option<i64> {
+    let operand = || inst.operand(1).as_int().filter(|&number| number > 0);
+    match inst.opcode() {
+        Opcode::Mul => operand(),
+        Opcode::Shl => operand().filter(|&by| by < 63).map(|by| 1 << by),
+        _ => None,
+    }
+}
 
 /// What a `getelementptr` adds: the offset of its fields, and its other indices.
 fn steps_of<'m>(module: Module<'m>, pointer: Value<'m>) -> Option<(i64, Vec<Index<'m>>)> {

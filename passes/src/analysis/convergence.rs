@@ -28,6 +28,19 @@ const COLLECTIVE: &[&str] = &[
     "wmma.",
 ];
 
+/// Instructions that work on one thread's registers alone. Whatever is not known to, may not.
+const SOLITARY: &[&str] = &[
+    "", "abs", "add", "and", "bfe", "bfi", "cvt", "ex2", "fma", "lg2", "lop3", "mad", "max", "min", "mov", "mul",
+    "neg", "not", "or", "prmt", "rcp", "rsqrt", "selp", "set", "setp", "shf", "shl", "shr", "sqrt", "sub", "tanh",
+    "xor",
+];
+
+/// Whether assembly is sure to involve no other thread. The empty name is that of a directive such as `.reg`.
+pub fn only_computes(assembly: &str) -> bool {
+    let statements = ptx_text::statements(assembly);
+    statements.iter().all(|it| it.mnemonic.split('.').next().is_some_and(|name| SOLITARY.contains(&name)))
+}
+
 /// The functions and calls that lead to a barrier or a warp operation, and do not say so.
 pub fn unmarked<'m>(module: Module<'m>) -> Vec<Value<'m>> {
     let (mut found, mut indirect) = (Vec::new(), Vec::new());

@@ -89,6 +89,7 @@ impl<'a> Lanes<'a> {
                 }
             }
             Form::Affine { start, step, .. } if stride(step) == Constant(0) => stride(start),
+            Form::Quotient(parts) if parts.map(&mut stride) == [Constant(0); 2] => Constant(0),
             Form::Other(parts) if parts.iter().all(|&part| stride(part) == Constant(0)) => Constant(0),
             _ => Irregular,
         }

@@ -10,15 +10,35 @@ pub struct Trips {
     pub most: Option<u32>,
     /// Whether the count can be computed at run time, before the first trip.
     pub is_countable: bool,
+    /// Whether that takes no division by a variable.
+    pub is_cheap_to_count: bool,
 }
 
 /// A bound as high as this comes from a type, or from the largest grid, and says nothing of the program.
 const HIGHEST_TELLING_BOUND: u32 = 1 << 20;
 
+/// A count with more parts than this is not cheap.
+const MOST_PARTS: u32 = 48;
+
 impl Trips {
     pub fn of(it: Loop) -> Trips {
         let most = it.most_trips().filter(|&most| most <= HIGHEST_TELLING_BOUND);
-        Trips { exact: it.exact_trips(), most, is_countable: it.repeats().is_some() }
+        let is_cheap_to_count = it.repeats().is_some_and(|repeats| is_cheap(repeats, &mut { MOST_PARTS }));
+        Trips { exact: it.exact_trips(), most, is_countable: it.repeats().is_some(), is_cheap_to_count }
+    }
+}
+
+fn is_cheap(formula: Formula, parts_left: &mut u32) -> bool {
+    let Some(left) = parts_left.checked_sub(1) else { return false };
+    *parts_left = left;
+    match formula.form() {
+        Form::Leaf(_) => true,
+        Form::Cast(inner) => is_cheap(inner, parts_left),
+        Form::Quotient([dividend, divisor]) => divisor.as_int().is_some() && is_cheap(dividend, parts_left),
+        Form::Affine { start, step, .. } => is_cheap(start, parts_left) && is_cheap(step, parts_left),
+        Form::Sum(parts) | Form::Product(parts) | Form::Other(parts) => {
+            parts.into_iter().all(|it| is_cheap(it, parts_left))
+        }
     }
 }
 

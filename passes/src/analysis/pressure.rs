@@ -1,4 +1,4 @@
-//! A low estimate of the registers that a function needs: the most 32-bit words of data that are live at once.
+//! Estimates of the registers that a function needs: the most 32-bit words that are live at once.
 //!
 //! ptxas takes more to overlap instructions, but gives those up without spilling when it is held to a limit.
 
@@ -6,20 +6,39 @@ use crate::analysis::math;
 use crate::llvm::{Block, Function, Inst, Module, Opcode, TypeKind, Value};
 use crate::tables::math::Supplier;
 use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
+use std::ops::{Add, Mul, Sub};
 
-/// No thread has more, so the count stops here. That keeps the time linear.
+/// No thread has more.
 const MOST_REGISTERS: u32 = 255;
+/// The count stops here, which keeps the time linear.
+const MOST_COUNTED: u32 = 4 * MOST_REGISTERS;
 
 /// What a library function or a division holds while it runs, for each word of its result.
 const TEMPORARIES: u32 = 8;
 
+#[derive(Clone, Copy, Default)]
+pub struct Pressure {
+    /// Data alone. ptxas keeps much integer arithmetic in registers that a warp shares, or does it again where it is used.
+    pub low: u32,
+    /// With that arithmetic.
+    pub high: u32,
+}
+
+impl Pressure {
+    const FULL: Pressure = Pressure { low: MOST_REGISTERS, high: MOST_REGISTERS };
+
+    fn join(self, other: Pressure, join: fn(u32, u32) -> u32) -> Pressure {
+        Pressure { low: join(self.low, other.low), high: join(self.high, other.high) }
+    }
+}
+
 /// Remembers each function's estimate, so it must not outlive a change to the module.
 #[derive(Default)]
-pub struct Pressures<'m>(HashMap<Function<'m>, u32>);
+pub struct Pressures<'m>(HashMap<Function<'m>, Pressure>);
 
 impl<'m> Pressures<'m> {
     /// Includes the functions that it calls.
-    pub fn of(&mut self, function: Function<'m>) -> u32 {
+    pub fn of(&mut self, function: Function<'m>) -> Pressure {
         let (mut pending, mut opened) = (vec![function], HashSet::default());
         while let Some(&next) = pending.last() {
             if self.0.contains_key(&next) {
@@ -28,38 +47,38 @@ impl<'m> Pressures<'m> {
                 let callees = next.instructions().filter_map(Inst::callee);
                 pending.extend(callees.filter(|callee| !callee.is_declaration() && !opened.contains(callee)));
             } else {
-                self.0.insert(next, self.measure(next).unwrap_or(MOST_REGISTERS));
+                self.0.insert(next, self.measure(next).unwrap_or(Pressure::FULL));
             }
         }
         self.0[&function]
     }
 
-    fn measure(&self, function: Function) -> Option<u32> {
-        let (module, mut most) = (function.module(), 0);
+    fn measure(&self, function: Function) -> Option<Pressure> {
+        let (module, mut most) = (function.module(), Pressure::default());
         let mut live_out = live_out(function)?;
         for block in function.blocks() {
             let mut live = live_out.remove(&block).unwrap_or_default();
             let last = block.terminator();
             for inst in std::iter::once(last).chain(last.preceding()).take_while(|inst| inst.opcode() != Opcode::Phi) {
                 if live.values.remove(&inst) {
-                    live.words -= words(module, *inst);
+                    live.words = live.words.join(words(module, *inst), Sub::sub);
                 }
-                most = most.max(live.words + self.while_running(module, inst));
+                most = most.join(live.words.join(self.while_running(module, inst), Add::add), u32::max);
                 inst.operands().filter(|_| !is_free(inst)).filter_map(held_as).for_each(|it| _ = live.add(module, it));
-                most = most.max(live.words);
+                most = most.join(live.words, u32::max);
             }
         }
-        Some(most.min(MOST_REGISTERS))
+        Some(most.join(Pressure::FULL, u32::min))
     }
 
-    fn while_running(&self, module: Module, inst: Inst) -> u32 {
+    fn while_running(&self, module: Module, inst: Inst) -> Pressure {
         let is_long = |call: math::Call| call.function.supplier != Supplier::Native || call.function.name == "sqrt";
         match inst.callee().and_then(|callee| self.0.get(&callee)) {
             Some(&own) => own,
             None if inst.opcode() == Opcode::FDiv || math::Call::of(*inst).is_some_and(is_long) => {
-                TEMPORARIES * words(module, *inst)
+                words(module, *inst).join(Pressure { low: TEMPORARIES, high: TEMPORARIES }, Mul::mul)
             }
-            None => 0,
+            None => Pressure::default(),
         }
     }
 }
@@ -67,14 +86,16 @@ impl<'m> Pressures<'m> {
 #[derive(Default)]
 struct Live<'m> {
     values: HashSet<Value<'m>>,
-    words: u32,
+    words: Pressure,
 }
 
 impl<'m> Live<'m> {
     /// Says whether it is new.
     fn add(&mut self, module: Module<'m>, value: Value<'m>) -> bool {
         let is_new = self.values.insert(value);
-        self.words += if is_new { words(module, value) } else { 0 };
+        if is_new {
+            self.words = self.words.join(words(module, value), Add::add);
+        }
         is_new
     }
 }
@@ -103,7 +124,7 @@ fn live_out<'m>(function: Function<'m>) -> Option<HashMap<Block<'m>, Live<'m>>> 
         while let Some((value, block)) = pending.pop() {
             let live = live_out.entry(block).or_default();
             if live.add(module, value) {
-                (live.words <= MOST_REGISTERS).then_some(())?;
+                (live.words.low <= MOST_REGISTERS && live.words.high <= MOST_COUNTED).then_some(())?;
                 pending.extend(before(block, value));
             }
         }
@@ -132,12 +153,12 @@ fn held_as<'m>(operand: Value<'m>) -> Option<Value<'m>> {
     (is_held && value.ty().kind() != TypeKind::Int(1)).then_some(value)
 }
 
-fn words(module: Module, value: Value) -> u32 {
+fn words(module: Module, value: Value) -> Pressure {
     use Opcode::*;
-    // ptxas keeps much integer arithmetic in registers that a warp shares, or does it again where it is used.
     let is_cheap = |inst: Inst| !matches!(inst.opcode(), Load | Phi | Call | ExtractValue | ExtractElement);
-    if !value.ty().scalar().is_real() && value.as_inst().is_some_and(is_cheap) {
-        return 0;
+    let high = module.size_of(value.ty()).unwrap_or(0).div_ceil(4).min(MOST_REGISTERS.into()) as u32;
+    Pressure {
+        low: if !value.ty().scalar().is_real() && value.as_inst().is_some_and(is_cheap) { 0 } else { high },
+        high,
     }
-    module.size_of(value.ty()).unwrap_or(0).div_ceil(4).min(MOST_REGISTERS.into()) as u32
 }

@@ -2,7 +2,7 @@
 
 use super::scope::{self, Scoped};
 use super::sys::prelude::*;
-use super::{Function, Inst, Module, Optimizer, Value};
+use super::{Block, Function, Inst, Module, Optimizer, Value};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::ffi::c_void;
@@ -13,6 +13,7 @@ use std::ptr::NonNull;
 unsafe extern "C" {
     fn np_outdate(manager: *mut c_void, function: LLVMValueRef);
     fn np_is_harmless(inst: LLVMValueRef) -> bool;
+    fn np_dominates(manager: *mut c_void, first: LLVMBasicBlockRef, second: LLVMBasicBlockRef) -> bool;
     fn np_assume_holds_at(manager: *mut c_void, assume: LLVMValueRef, at: LLVMValueRef) -> bool;
     fn np_integer_range(
         manager: *mut c_void,
@@ -101,6 +102,12 @@ impl<'a> Analyses<'a> {
     fn own(&self, inst: Inst) -> LLVMValueRef {
         assert!(inst.function() == self.function);
         inst.raw()
+    }
+
+    /// Whether every way to `second` leads through `first`.
+    pub fn dominates(&self, first: Block, second: Block) -> bool {
+        assert!(first.function() == self.function && second.function() == self.function);
+        unsafe { np_dominates(self.manager(), first.0, second.0) }
     }
 
     pub fn assume_holds_at(&self, assume: Inst, at: Inst) -> bool {

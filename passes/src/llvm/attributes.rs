@@ -88,6 +88,19 @@ impl<'m> Function<'m> {
         }
     }
 
+    /// Whether a parameter has a built-in attribute such as `noalias`.
+    pub fn parameter_is(self, index: u32, attribute: &str) -> bool {
+        !unsafe { LLVMGetEnumAttributeAtIndex(self.raw(), index + 1, attribute_kind(attribute)) }.is_null()
+    }
+
+    pub fn mark_parameter(self, index: u32, attribute: &str) {
+        assert!(index < unsafe { LLVMCountParams(self.raw()) });
+        unsafe {
+            let attribute = LLVMCreateEnumAttribute(self.module().context(), attribute_kind(attribute), 0);
+            LLVMAddAttributeAtIndex(self.raw(), index + 1, attribute);
+        }
+    }
+
     pub fn indirect_parameter(self, index: u32) -> Option<Indirect<'m>> {
         indirect(|kind| present(unsafe { LLVMGetEnumAttributeAtIndex(self.raw(), index + 1, kind) }))
     }
@@ -106,6 +119,11 @@ impl<'m> Inst<'m> {
             let attribute = LLVMCreateEnumAttribute(self.function().module().context(), attribute_kind(name), 0);
             LLVMAddCallSiteAttribute(self.raw(), LLVMAttributeFunctionIndex, attribute);
         }
+    }
+
+    pub fn remove_call_attribute(self, name: &str) {
+        assert!(self.is_call());
+        unsafe { LLVMRemoveCallSiteEnumAttribute(self.raw(), LLVMAttributeFunctionIndex, attribute_kind(name)) }
     }
 
     /// Whether a call gives an argument a built-in attribute such as `zeroext`.

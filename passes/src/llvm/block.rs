@@ -7,6 +7,9 @@ use std::marker::PhantomData;
 
 // SAFETY: blocks are deleted only in `transforms`. Indices come from LLVM's own counts, and opcodes are tested first.
 unsafe extern "C" {
+    fn np_copy_blocks(blocks: *mut LLVMBasicBlockRef, count: usize);
+    fn np_speculate(inst: LLVMValueRef, before: LLVMValueRef);
+    fn np_invert_branch(branch: LLVMValueRef);
     fn np_successor_for(terminator: LLVMValueRef, condition: LLVMValueRef) -> LLVMBasicBlockRef;
 }
 
@@ -35,6 +38,20 @@ impl<'m> Block<'m> {
     /// The `blockaddress` constant, if there is one.
     pub fn address(self) -> Option<Value<'m>> {
         Value::wrap(unsafe { LLVMBasicBlockAsValue(self.0) }).users().into_iter().find(|user| user.is_constant())
+    }
+
+    /// Adds copies of these blocks, which use one another's values and jump to one another as the originals do.
+    pub fn copy_all(blocks: &[Block<'m>]) -> Vec<Block<'m>> {
+        let mut raw: Vec<_> = blocks.iter().map(|block| block.0).collect();
+        scope::note_edit();
+        unsafe { np_copy_blocks(raw.as_mut_ptr(), raw.len()) };
+        raw.into_iter().map(Block::wrap).collect()
+    }
+
+    /// Once for each edge.
+    pub fn predecessors(self) -> Vec<Block<'m>> {
+        let uses = walk(unsafe { LLVMGetFirstUse(LLVMBasicBlockAsValue(self.0)) }, LLVMGetNextUse);
+        uses.filter_map(|used| Value::wrap(unsafe { LLVMGetUser(used) }).as_inst()).map(Inst::block).collect()
     }
 
     pub fn move_after(self, other: Block) {
@@ -74,6 +91,39 @@ impl<'m> Inst<'m> {
         assert!(self.opcode() != Opcode::Select && self.choice_condition().is_some_and(|it| it.ty() == constant.ty()));
         let block = unsafe { np_successor_for(self.raw(), constant.0) };
         (!block.is_null()).then_some(Block::wrap(block))
+    }
+
+    /// What a `phi` takes from one of its predecessors.
+    pub fn input_from(self, from: Block) -> Value<'m> {
+        self.phi_inputs().find(|&(_, block)| block == from).expect("a phi has an input for each predecessor").0
+    }
+
+    /// Makes a `phi` take `value` from a block, whether or not it had an input from there.
+    pub fn set_input(self, value: Value, from: Block) {
+        match self.phi_inputs().position(|(_, block)| block == from) {
+            Some(index) => self.set_operand(index as u32, value),
+            None => self.add_input(value, from),
+        }
+    }
+
+    /// A conditional branch's condition, and where it goes if that is true and if it is false.
+    pub fn as_fork(self) -> Option<(Value<'m>, [Block<'m>; 2])> {
+        let condition = self.choice_condition().filter(|_| self.opcode() == Opcode::Br)?;
+        Some((condition, [0, 1].map(|at| Block::wrap(unsafe { LLVMGetSuccessor(self.raw(), at) }))))
+    }
+
+    /// Negates a conditional branch's condition, and swaps its successors.
+    pub fn invert_branch(self) {
+        assert!(self.as_fork().is_some());
+        scope::note_edit();
+        unsafe { np_invert_branch(self.raw()) }
+    }
+
+    /// Moves a harmless instruction to where it runs on more paths.
+    pub fn speculate_before(self, other: Inst) {
+        assert!(self.is_harmless() && other.opcode() != Opcode::Phi);
+        scope::note_edit();
+        unsafe { np_speculate(self.raw(), other.raw()) }
     }
 
     /// Adds an input to a `phi`.

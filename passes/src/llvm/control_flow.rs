@@ -133,6 +133,12 @@ impl Builder {
         self.make_conditional(jump, condition, elsewhere, next).block()
     }
 
+    /// Replaces the terminator that the builder stands before with a jump. The `phi`s are the caller's to adjust.
+    pub fn jump_instead(&self, to: Block) {
+        unsafe { LLVMBuildBr(self.raw(), to.0) };
+        self.position().erase();
+    }
+
     /// `while condition(state) { state = step(state) }`, giving the last state.
     pub fn repeat_while<'b, const N: usize>(
         &'b self,

@@ -38,6 +38,7 @@ enum Kind {
     Cast,
     Sum,
     Product,
+    Quotient,
     Recurrence,
     Other,
 }
@@ -57,13 +58,14 @@ pub enum Form<'a> {
     Cast(Formula<'a>),
     Sum(Vec<Formula<'a>>),
     Product(Vec<Formula<'a>>),
+    Quotient([Formula<'a>; 2]),
     /// `start + trip * step`.
     Affine {
         of: Loop<'a>,
         start: Formula<'a>,
         step: Formula<'a>,
     },
-    /// A quotient, an extreme, or a polynomial in the trip.
+    /// An extreme, or a polynomial in the trip.
     Other(Vec<Formula<'a>>),
 }
 
@@ -128,6 +130,7 @@ impl<'a> Formula<'a> {
             (Kind::Cast, operands) => Form::Cast(operands[0]),
             (Kind::Sum, operands) => Form::Sum(operands),
             (Kind::Product, operands) => Form::Product(operands),
+            (Kind::Quotient, operands) => Form::Quotient([operands[0], operands[1]]),
             (Kind::Recurrence, operands) if operands.len() == 2 => {
                 let of = self.analyses.wrap_loop(unsafe { np_formula_loop(self.raw) }).expect("it has a loop");
                 Form::Affine { of, start: operands[0], step: operands[1] }

@@ -5,6 +5,8 @@ use super::{Block, Global, Inst, Value, copy_text, walk};
 
 // SAFETY: a `Function` is made only from a value that LLVM says is one, and indices come from LLVM's own counts.
 unsafe extern "C" {
+    fn np_can_be_inlined(callee: LLVMValueRef, caller: LLVMValueRef) -> bool;
+    fn np_merge_inlined_attributes(callee: LLVMValueRef, caller: LLVMValueRef);
     fn np_prefix_data(function: LLVMValueRef) -> LLVMValueRef;
     fn np_prologue_data(function: LLVMValueRef) -> LLVMValueRef;
 }
@@ -58,6 +60,16 @@ impl<'m> Function<'m> {
 
     pub(super) fn has_kernel_convention(self) -> bool {
         unsafe { LLVMGetFunctionCallConv(self.raw()) == LLVMCallConv::LLVMPTXKernelCallConv as u32 }
+    }
+
+    /// Whether its body allows inlining, and its attributes agree with the caller's.
+    pub fn can_be_inlined_into(self, caller: Function) -> bool {
+        !self.is_declaration() && unsafe { np_can_be_inlined(self.raw(), caller.raw()) }
+    }
+
+    /// Takes back the promises, such as that no value is NaN, that an inlined function does not make.
+    pub fn merge_attributes_of(self, inlined: Function) {
+        unsafe { np_merge_inlined_attributes(inlined.raw(), self.raw()) }
     }
 
     pub fn prefix_data(self) -> Option<Value<'m>> {

@@ -49,6 +49,14 @@ impl<'m> Global<'m> {
         unsafe { LLVMPreferredAlignmentOfGlobal(LLVMGetModuleDataLayout(self.module().0), self.raw()) }
     }
 
+    /// Whether it is a variable that keeps the contents that the module gives it.
+    pub fn is_fixed_table(self) -> bool {
+        self.initializer().is_some()
+            && unsafe { LLVMIsGlobalConstant(self.raw()) } != 0
+            && !self.is_externally_initialised()
+            && !self.is_interposable()
+    }
+
     pub fn is_per_thread(self) -> bool {
         self.is(LLVMIsAGlobalVariable) && unsafe { LLVMIsThreadLocal(self.raw()) } != 0
     }

@@ -1,7 +1,7 @@
 //! Instructions, calls above all.
 
 use super::sys::{core::*, prelude::*};
-use super::{Block, FloatPredicate, Function, Opcode, Type, Value, literal, scope};
+use super::{Block, FloatPredicate, Function, IntPredicate, Opcode, Type, Value, literal, scope};
 use std::ffi::c_char;
 
 // SAFETY: each wrapper tests or asserts the opcode that LLVM casts to, and an operand's index and type.
@@ -131,15 +131,24 @@ impl<'m> Inst<'m> {
         super::walk(unsafe { LLVMGetPreviousInstruction(self.raw()) }, LLVMGetPreviousInstruction).map(Inst::wrap)
     }
 
+    pub fn int_predicate(self) -> Option<IntPredicate> {
+        (self.opcode() == Opcode::ICmp).then(|| unsafe { LLVMGetICmpPredicate(self.raw()) }.into())
+    }
+
+    /// Whether it is a call that may not be moved to other threads' paths, such as a barrier.
+    pub fn is_convergent(self) -> bool {
+        self.has_call_attribute("convergent") || self.callee().is_some_and(|it| it.has_attribute("convergent"))
+    }
+
     pub fn float_predicate(self) -> Option<FloatPredicate> {
         (self.opcode() == Opcode::FCmp).then(|| unsafe { LLVMGetFCmpPredicate(self.raw()) }.into())
     }
 
-    /// Whether an addition or a shift is flagged as not wrapping, or an `or` as having no bits in common.
+    /// Whether an addition, a product or a shift is flagged as not wrapping, or an `or` as having no bits in common.
     pub fn never_wraps(self, signed: bool) -> bool {
         0 != match self.opcode() {
-            Opcode::Add | Opcode::Shl if signed => unsafe { LLVMGetNSW(self.raw()) },
-            Opcode::Add | Opcode::Shl => unsafe { LLVMGetNUW(self.raw()) },
+            Opcode::Add | Opcode::Mul | Opcode::Shl if signed => unsafe { LLVMGetNSW(self.raw()) },
+            Opcode::Add | Opcode::Mul | Opcode::Shl => unsafe { LLVMGetNUW(self.raw()) },
             Opcode::Or => unsafe { LLVMGetIsDisjoint(self.raw()) },
             _ => 0,
         }

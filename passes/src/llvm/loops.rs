@@ -2,6 +2,7 @@
 
 use super::sys::prelude::*;
 use super::{Analyses, Block, Inst, Value, c_string};
+use std::collections::HashSet;
 use std::ffi::{c_char, c_void};
 
 // SAFETY: `Loop::raw` looks the loop up afresh for each call, so LLVM's object is never outdated.
@@ -14,6 +15,8 @@ unsafe extern "C" {
     fn np_loop_contains(of: *mut c_void, block: LLVMBasicBlockRef) -> bool;
     fn np_loop_is_innermost(of: *mut c_void) -> bool;
     fn np_loop_is_simplified(of: *mut c_void) -> bool;
+    fn np_loop_can_be_copied(of: *mut c_void) -> bool;
+    fn np_loop_is_closed(manager: *mut c_void, of: *mut c_void) -> bool;
     fn np_loop_has_unroll_hint(of: *mut c_void) -> bool;
     fn np_loop_has_hint(of: *mut c_void, name: *const c_char) -> bool;
     fn np_loop_set_hint(of: *mut c_void, name: *const c_char, number: u32);
@@ -86,6 +89,26 @@ impl<'a> Loop<'a> {
     /// Whether it has a preheader, one way back, and exits that nothing else leads to.
     pub fn is_simplified(self) -> bool {
         unsafe { np_loop_is_simplified(self.raw()) }
+    }
+
+    /// Whether it is simplified, may be duplicated, and has its values used outside only by the phis of its exits.
+    /// `loop-simplify,lcssa` brings a loop into that form.
+    pub fn can_be_copied(self) -> bool {
+        self.is_simplified()
+            && unsafe { np_loop_can_be_copied(self.raw()) && np_loop_is_closed(self.analyses.manager(), self.raw()) }
+    }
+
+    /// The one block inside that leads back to the header.
+    pub fn latch(self) -> Option<Block<'a>> {
+        let mut latches = self.blocks().into_iter().filter(|block| block.successors().any(|next| next == self.header));
+        latches.next().filter(|_| latches.next().is_none())
+    }
+
+    /// The blocks outside that it leads to, each once.
+    pub fn exits(self) -> Vec<Block<'a>> {
+        let mut seen = HashSet::new();
+        let next = self.blocks().into_iter().flat_map(Block::successors);
+        next.filter(|&block| !self.contains(block) && seen.insert(block)).collect()
     }
 
     /// Whether a pragma or a pass has said how to unroll it.

@@ -195,6 +195,11 @@ impl<'b> Expr<'b> {
         store
     }
 
+    /// The same value, or any one value if it is poison.
+    pub fn frozen(self) -> Expr<'b> {
+        self.builder.built(unsafe { LLVMBuildFreeze(self.builder.raw(), self.value.0, UNNAMED) })
+    }
+
     /// Loads from memory that does not change while the kernel runs.
     pub fn load_invariant(self, ty: Type) -> Expr<'b> {
         let load = self.load(ty);
@@ -203,6 +208,6 @@ impl<'b> Expr<'b> {
             return load;
         }
         // LLVM would split the load into its lanes and forget that they are invariant.
-        self.builder.built(unsafe { LLVMBuildFreeze(self.builder.raw(), load.value.0, UNNAMED) })
+        load.frozen()
     }
 }

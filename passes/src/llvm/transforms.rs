@@ -5,7 +5,7 @@
 
 use super::optimizer::Optimizer;
 use super::sys::{core::*, error::LLVMErrorRef, prelude::*, target::*};
-use super::{Binary, Function, Inst, Module, UNNAMED, c_string, scope, take_error};
+use super::{Analyses, Binary, Function, Inst, Loop, Module, UNNAMED, c_string, scope, take_error};
 use std::ffi::{CString, c_char, c_void};
 use std::path::Path;
 
@@ -14,6 +14,8 @@ use std::path::Path;
 unsafe extern "C" {
     fn np_inline(call: LLVMValueRef) -> bool;
     fn np_expand_division(inst: LLVMValueRef);
+    fn np_unroll(manager: *mut c_void, of: *mut c_void, count: u32, with_remainder: bool) -> bool;
+    fn np_move_invariants(manager: *mut c_void, function: LLVMValueRef, most_accesses: u32);
     fn np_delete_body(function: LLVMValueRef);
     fn np_remove_paths_not_taken(function: LLVMValueRef);
     fn np_load_lazily(context: LLVMContextRef, path: *const c_char, loaded: *mut LLVMModuleRef) -> LLVMErrorRef;
@@ -56,6 +58,37 @@ impl Function<'_> {
         assert!(!self.is_declaration());
         scope::note_edit();
         unsafe { np_remove_paths_not_taken(self.raw()) }
+    }
+}
+
+/// How to unroll an innermost loop.
+#[derive(Clone, Copy)]
+pub struct Unrolling<'a> {
+    pub of: Loop<'a>,
+    /// As many as its most trips leave no loop.
+    pub copies: u32,
+    /// Whether the trips are counted first, and those left over run in a second loop. If not, the copies keep their exits.
+    pub with_remainder: bool,
+}
+
+impl Analyses<'_> {
+    /// Unrolls different loops, and says of each whether LLVM could. It ends the handles into the function's body.
+    pub fn unroll(&self, all: &[Unrolling]) -> Vec<bool> {
+        assert!(all.iter().all(|it| it.of.is_innermost() && it.of.can_be_copied() && it.copies > 0));
+        let (manager, loops): (_, Vec<_>) = (self.manager(), all.iter().map(|it| it.of.raw()).collect());
+        scope::note_edit();
+        loops
+            .into_iter()
+            .zip(all)
+            .map(|(of, it)| unsafe { np_unroll(manager, of, it.copies, it.with_remainder) })
+            .collect()
+    }
+
+    /// Runs LICM, with a limit of our own on the accesses in a loop whose memory it keeps in registers. It ends the
+    /// handles into the function's body.
+    pub fn move_invariants(&self, most_accesses: u32) {
+        unsafe { np_move_invariants(self.manager(), self.function.raw(), most_accesses) };
+        scope::note_edit();
     }
 }
 

@@ -26,6 +26,7 @@ impl Value<'_> {
 pub struct InlineAssembly {
     pub text: String,
     pub constraints: String,
+    pub is_volatile: bool,
 }
 
 impl<'m> Value<'m> {
@@ -136,6 +137,7 @@ impl<'m> Value<'m> {
             InlineAssembly {
                 text: copy_text(LLVMGetInlineAsmAsmString(self.0, &mut text), text),
                 constraints: copy_text(LLVMGetInlineAsmConstraintString(self.0, &mut constraints), constraints),
+                is_volatile: LLVMGetInlineAsmHasSideEffects(self.0) != 0,
             }
         })
     }

@@ -13,4 +13,5 @@ pub mod remap_libm;
 pub mod resolve_arch;
 pub mod simplify_math;
 pub mod thin_link;
+pub mod tune;
 pub mod verify_sm;

@@ -1,12 +1,11 @@
 //! Keeps a kernel launchable with every block size that it had without us.
 //!
-//! A block of 1,024 threads allows 64 registers each, and one of 512 allows 128. Before math is rewritten, each kernel
+//! A block of 1,024 threads allows 64 registers each, and one of 512 allows 128. Before code is made faster, each kernel
 //! gets the first of those limits that it may have met. If its code then changes, ptxas is told to keep to that limit.
-//! A kernel near its limit would spill, so its math is left as it is.
+//! A kernel near its limit would spill, so its math and its loops are left as they are.
 
 use crate::analysis::calls::{reachable, with_callers};
-use crate::analysis::math;
-use crate::analysis::pressure::Pressures;
+use crate::analysis::pressure::{Pressure, Pressures};
 use crate::analysis::suppliers::Supplier;
 use crate::job::Job;
 use crate::job::front_end;
@@ -30,18 +29,16 @@ const SCRATCH: u32 = 2;
 /// A function attribute, which lasts from [`plan`] to [`enforce_limits`].
 const LIMIT: &str = "nvptx-register-limit";
 
-/// Gives each kernel that has math its limit, and marks the functions that have no room under their kernels' limits.
+/// Gives each kernel its limit, and marks the functions that have no room under their kernels' limits.
 pub fn plan(job: &mut Job) {
     let functions = || job.module.definitions().filter(|&it| job.may_simplify(it));
-    let with_math = with_callers(functions().filter(|&it| may_change(it)).collect());
-    if with_math.is_empty() {
-        return;
-    }
     let (mut pressures, unbound) = (Pressures::default(), reaching_other_units(job));
     let mut crowded = Vec::new();
-    for root in functions().filter(|it| with_math.contains(it) && (it.is_kernel() || !it.is_local())) {
+    for root in functions().filter(|it| it.is_kernel() || !it.is_local()) {
         let (pressure, stated) = (pressures.of(root), stated_limit(root));
-        let Some(limit) = stated.or_else(|| first_limit(job, pressure.saturating_sub(OVERESTIMATE))) else { continue };
+        let Some(limit) = stated.or_else(|| first_limit(job, pressure.low.saturating_sub(OVERESTIMATE))) else {
+            continue;
+        };
         let takes_limit = stated.is_none() && root.is_kernel() && !unbound.contains(&root);
         let can_be_held = stated.is_some() || (takes_limit && READS_LATE_LAUNCH_PROPERTIES);
         // One that has changed already is held in any case, and gains most from its rules.
@@ -50,7 +47,7 @@ pub fn plan(job: &mut Job) {
             (true, None) => ROOM_TO_BE_HELD,
             (false, _) => ROOM_UNHELD,
         };
-        if pressure + margin > limit {
+        if pressure.low + margin > limit || pressure.high > limit {
             crowded.push((root, limit));
         }
         if takes_limit {
@@ -63,7 +60,7 @@ pub fn plan(job: &mut Job) {
     for (root, limit) in crowded {
         job.remark_on(root, true, || {
             format!(
-                "the math here is left as it is, since faster math might take more than {limit} registers; a smaller \
+                "the math and the loops here are left as they are, since faster ones might take more than {limit} registers; a smaller \
                  block in __launch_bounds__ or in -nvptx-passes=max-threads=N gives it room"
             )
         });
@@ -75,11 +72,6 @@ pub fn plan(job: &mut Job) {
 fn first_limit(job: &Job, registers: u32) -> Option<u32> {
     let for_any_block = job.options.max_threads.map_or(0, |threads| REGISTERS_IN_A_BLOCK / threads);
     LIMITS.into_iter().find(|&limit| registers <= limit && for_any_block < 2 * limit)
-}
-
-fn may_change(function: Function) -> bool {
-    let is_math = |inst: Inst| inst.opcode() == Opcode::FDiv || math::Call::of(*inst).is_some();
-    function.attribute(CHANGED).is_some() || function.instructions().any(is_math)
 }
 
 /// What the kernel's own launch bounds leave each thread.
@@ -124,7 +116,7 @@ pub fn enforce_limits<'m>(job: &mut Job<'m>) {
         let may_drift = |kernel: Function, limit: u32, pressure: u32| {
             kernel.instructions().any(divides_doubles) && (limit / 2..=limit - ROOM_WHEN_HELD).contains(&pressure)
         };
-        held.extend(others.into_iter().filter(|&(kernel, limit)| may_drift(kernel, limit, pressures.of(kernel))));
+        held.extend(others.into_iter().filter(|&(kernel, limit)| may_drift(kernel, limit, pressures.of(kernel).low)));
     }
     for (kernel, limit) in held {
         kernel.set_launch_property("maxnreg", limit);
@@ -146,7 +138,7 @@ fn divides_doubles(inst: Inst) -> bool {
 
 /// A limit makes ptxas less thrifty below it, so a kernel that is far below gets none. Nor does one that is past it with
 /// none of our rewrites: it was past it before.
-fn limit_to_enforce(job: &Job, planned: u32, pressure: u32, was_rewritten: bool) -> Option<u32> {
-    let limit = if was_rewritten { planned } else { first_limit(job, planned.max(pressure + SCRATCH))? };
-    (pressure >= limit / 2).then_some(limit)
+fn limit_to_enforce(job: &Job, planned: u32, pressure: Pressure, was_rewritten: bool) -> Option<u32> {
+    let limit = if was_rewritten { planned } else { first_limit(job, planned.max(pressure.low + SCRATCH))? };
+    (pressure.low >= limit / 2 || pressure.high + ROOM_WHEN_HELD > limit).then_some(limit)
 }

@@ -25,7 +25,7 @@ pub fn run(job: &mut Job) {
             continue;
         }
         let kind = if function.is_kernel() { "kernel " } else { "" };
-        job.print(&format!("{kind}{}: about {} registers\n", function.demangled_name(), pressures.of(function)));
+        job.print(&format!("{kind}{}: about {} registers\n", function.demangled_name(), pressures.of(function).low));
         let lanes = Lanes::of(&analyses);
         analyses.loops().for_each(|it| job.print(&describe_loop(it, &lanes)));
     }

@@ -1,0 +1,17 @@
+//! clang calls all inline assembly convergent, as if it were a barrier. Then no loop around `__half2float` is unrolled.
+
+use crate::analysis::convergence;
+use crate::job::Job;
+use crate::llvm::{Function, Inst};
+
+pub fn run(job: &mut Job) {
+    let is_solitary = |call: &Inst| {
+        let assembly = call.called_value().and_then(|called| called.as_inline_assembly());
+        assembly.is_some_and(|it| !it.is_volatile && convergence::only_computes(&it.text))
+            && call.has_call_attribute("convergent")
+    };
+    for call in super::candidates(job).into_iter().flat_map(Function::instructions).filter(is_solitary) {
+        job.changed();
+        call.remove_call_attribute("convergent");
+    }
+}

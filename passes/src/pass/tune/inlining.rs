@@ -1,0 +1,80 @@
+//! Inlines calls that LLVM found too large. Behind a call a pointer loses its address space and its `restrict`, and
+//! what it points to stays on the stack.
+
+use crate::analysis::cost;
+use crate::analysis::pressure::Pressures;
+use crate::job::Job;
+use crate::llvm::{Function, Inst};
+use std::collections::HashMap;
+
+/// What the copies of one callee may add to a caller, beyond the first.
+const MOST_REPEATED: u32 = 6_000;
+/// No caller grows past this, which bounds the time that ptxas takes.
+const LARGEST_CALLER: u32 = 30_000;
+/// ptxas fits a callee of its own into few registers. Inlined, one that holds more than this would cost block sizes.
+const HIGHEST_PRESSURE: u32 = 88;
+/// A callee's own calls are inlined in the next round.
+const ROUNDS: usize = 4;
+
+/// The part of what LLVM does after inlining that its later passes do not repeat.
+const SIMPLIFY: &str = "sroa,early-cse<memssa>,correlated-propagation,simplifycfg,instcombine<no-verify-fixpoint>,\
+                        loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion,loop-unroll-full),sroa,gvn,sccp,memcpyopt,\
+                        dse,adce,instcombine<no-verify-fixpoint>,simplifycfg";
+
+pub fn run(job: &mut Job) {
+    let mut changed = super::candidates(job);
+    let mut callees = Vec::new();
+    // Only a kernel knows where its pointers point.
+    changed.retain(|&kernel| {
+        kernel.is_kernel() && !kernel.has_attribute("optsize") && inline_into(job, kernel, &mut callees)
+    });
+    job.run_function_passes(&changed, SIMPLIFY);
+    for callee in job.module.definitions().filter(|it| it.is_local() && callees.contains(it)) {
+        callee.erase_if_unused();
+    }
+}
+
+/// Says whether it inlined any, and adds those to `inlined`.
+fn inline_into<'m>(job: &mut Job, kernel: Function<'m>, inlined: &mut Vec<Function<'m>>) -> bool {
+    let before = inlined.len();
+    let has_call = kernel.instructions().any(|call| gaining_callee(job, call).is_some());
+    if !has_call || Pressures::default().of(kernel).high > HIGHEST_PRESSURE {
+        return false;
+    }
+    for _ in 0..ROUNDS {
+        let calls: Vec<_> = kernel.instructions().filter_map(|call| Some((call, gaining_callee(job, call)?))).collect();
+        if calls.is_empty() {
+            break;
+        }
+        let mut counts = HashMap::<_, u32>::new();
+        calls.iter().for_each(|&(_, callee)| *counts.entry(callee).or_default() += 1);
+        let sizes: HashMap<_, _> = counts.keys().map(|&callee| (callee, cost::of_all(callee.instructions()))).collect();
+        let (mut total, done) = (cost::of_all(kernel.instructions()), inlined.len());
+        for (call, callee) in calls.into_iter().rev() {
+            let size = sizes[&callee];
+            if size.saturating_mul(counts[&callee] - 1) <= MOST_REPEATED && total.saturating_add(size) <= LARGEST_CALLER
+            {
+                super::rewrote(job, call, || format!("{} is inlined", callee.demangled_name()));
+                kernel.merge_attributes_of(callee);
+                inlined.extend(call.inline().then_some(callee));
+                total += size;
+            }
+        }
+        if inlined.len() == done {
+            break;
+        }
+    }
+    inlined.len() > before
+}
+
+/// The callee, if it may be inlined and takes a pointer.
+fn gaining_callee<'m>(job: &Job, call: Inst<'m>) -> Option<Function<'m>> {
+    let callee = call.callee().filter(|it| !it.is_declaration() && !it.is_interposable() && !it.is_kernel())?;
+    let is_refused = |name| call.has_call_attribute(name) || callee.has_attribute(name);
+    (job.may_simplify(callee)
+        && !["noinline", "cold"].into_iter().any(is_refused)
+        && call.arguments().iter().any(|argument| argument.ty().address_space().is_some())
+        && call.call_type() == callee.value_type()
+        && callee.can_be_inlined_into(call.function()))
+    .then_some(callee)
+}

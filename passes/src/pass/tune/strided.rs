@@ -1,0 +1,92 @@
+//! Unrolls `for (; i < n; i += step)` without counting its trips.
+//!
+//! ```text
+//! while i < n - 3 * step: 4 trips
+//! if any trip is left: the original loop, from there
+//! ```
+//!
+//! A step that is negative or huge, or a subtraction that wraps, leaves all trips to the original.
+
+use crate::analysis::cost;
+use crate::emit::loops::SimpleLoop;
+use crate::llvm::IntPredicate::*;
+use crate::llvm::{Block, Cast, Expr, Inst, Loop, Opcode, Value};
+
+/// A step with this many leading zeros can be taken `copies` times without overflow.
+const SPARE_BITS: u32 = 5;
+
+pub struct Plan<'m> {
+    preheader: Block<'m>,
+    body: Block<'m>,
+    exit: Block<'m>,
+    test: Inst<'m>,
+    counter: Inst<'m>,
+    /// How the counter reaches the width of the bound.
+    extension: Option<Cast>,
+    step: Value<'m>,
+    bound: Value<'m>,
+    is_signed: bool,
+}
+
+impl<'m> Plan<'m> {
+    pub fn of(it: Loop<'m>) -> Option<Self> {
+        let (body, (condition, [then, otherwise])) = (it.header, it.header.terminator().as_fork()?);
+        // A copy of a `noalias` scope would have to be a new scope.
+        let is_plain = |inst: Inst| {
+            inst.only_computes() || inst.accessed_pointer().is_some() || cost::is_note(inst) && !inst.may_write()
+        };
+        if then != body || otherwise == body || it.blocks().len() > 1 || !body.instructions().all(is_plain) {
+            return None;
+        }
+        let test = condition.as_inst()?;
+        let (predicate, [left, right]) = (test.int_predicate()?, [0, 1].map(|at| test.operand(at)));
+        let (compared, bound) = match predicate {
+            SLT | SLE | ULT | ULE => (left.as_inst()?, right),
+            SGT | SGE | UGT | UGE => (right.as_inst()?, left),
+            EQ | NE => return None,
+        };
+        let extension = Cast::of(compared.opcode()).filter(|cast| matches!(cast, Cast::SExt | Cast::ZExt));
+        let next = if extension.is_some() { compared.operand(0).as_inst()? } else { compared };
+        let counter = body.phis().find(|phi| phi.input_from(body) == *next).filter(|_| next.opcode() == Opcode::Add)?;
+        let step = next.operand(1 - next.operands().position(|operand| operand == *counter)? as u32);
+        let is_signed = matches!(predicate, SLT | SLE | SGT | SGE);
+        let is_usual = |value: Value| !it.defines(value) && matches!(value.ty().int_width(), Some(32 | 64));
+        let preheader = it.preheader().filter(|_| is_usual(step) && is_usual(bound))?;
+        Some(Plan { preheader, body, exit: otherwise, test, counter, extension, step, bound, is_signed })
+    }
+
+    pub fn unroll(&self, copies: u32) {
+        assert!(copies <= 1 << (SPARE_BITS - 1));
+        let simple = SimpleLoop::new(self.preheader, self.body, self.exit, &[]);
+        let builder = simple.builder;
+        let is_less = |one: Expr<'m>, other| one.icmp(if self.is_signed { SLT } else { ULT }, other);
+        let [step, bound] = [self.step, self.bound].map(|value| builder.expr(value).frozen());
+        let bits = builder.module().bits_of(step.ty());
+        let limit = bound - step.convert_unsigned(bound.ty()) * i64::from(copies - 1);
+        let mut may_run = step.below(1 << (bits - SPARE_BITS)) & is_less(limit, bound);
+        if self.extension.is_some() {
+            // Short of the bound, the narrow counter cannot wrap.
+            may_run = may_run & bound.below(1 << (bits - 1));
+        }
+        // No counter is less than the least number.
+        let limit =
+            may_run.select(limit, if self.is_signed { -1 << (builder.module().bits_of(bound.ty()) - 1) } else { 0 });
+
+        let has_room = |state: &[Expr<'m>]| {
+            let counter = simple.in_trip(&simple.begin_trip(state), *self.counter);
+            is_less(self.extension.map_or(counter, |cast| counter.cast(cast, bound.ty())), limit)
+        };
+        // The state ends with whether the last trip said to go on.
+        let run_trips = |state: &[Expr<'m>]| {
+            (0..copies).fold(state.to_vec(), |state, _| {
+                let mut trip = simple.begin_trip(&state);
+                simple.work().for_each(|inst| _ = simple.copy(inst, &mut trip));
+                [simple.state_after(&trip), vec![simple.in_trip(&trip, *self.test)]].concat()
+            })
+        };
+        let state =
+            builder.repeat_all_while(&[simple.first_state(), vec![builder.bool(true)]].concat(), has_room, run_trips);
+        let is_finished = !state[state.len() - 1];
+        simple.resume(&state, is_finished);
+    }
+}

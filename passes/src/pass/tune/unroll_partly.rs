@@ -1,0 +1,112 @@
+//! Unrolls loops that stay loops, so that several trips' loads are in flight at once.
+//!
+//! Four copies are enough: ptxas unrolls a small body by four again. LLVM would make eight of a small body, which a short loop
+//! never enters, and none of a larger one.
+
+use super::strided;
+use crate::analysis::cost;
+use crate::analysis::loops::Trips;
+use crate::job::Job;
+use crate::llvm::{Function, Inst, Loop, Opcode, Unrolling};
+
+/// A number of copies, and the largest body that gets it.
+const SIZES: [(u32, u32); 2] = [(4, 44), (2, 100)];
+const LARGEST_OF_CONSTANT_TRIPS: u32 = 160;
+/// The words that all copies together may load, since they wait in registers.
+const MOST_LOADED_WORDS: u32 = 32;
+
+/// Keeps LLVM's unroller away. Unlike a ban on all unrolling, it is not passed on to ptxas.
+const DECIDED: &str = "llvm.loop.unroll.runtime.disable";
+
+pub fn run(job: &mut Job) {
+    let mut functions = super::candidates(job);
+    functions.retain(|&function| super::may_grow(function) && super::has_loop(job, function));
+    job.run_function_passes(&functions, super::CLOSE_LOOPS);
+    for function in functions {
+        job.changed();
+        unroll_counted(job, function);
+        unroll_uncounted(job, function);
+    }
+}
+
+fn unroll_counted(job: &mut Job, function: Function) {
+    let analyses = job.analyses(function);
+    let mut plans = Vec::new();
+    for it in analyses.loops().filter(|&it| is_open(it)) {
+        let trips = Trips::of(it);
+        let leaves_at_end =
+            it.exits().len() == 1 && it.latch().is_some_and(|latch| it.exits()[0].predecessors() == [latch]);
+        let copies = match trips.exact {
+            Some(exact) => copies_dividing(it, exact),
+            None if trips.is_cheap_to_count && leaves_at_end => {
+                it.set_hint(DECIDED, 1);
+                copies_of(it, trips)
+            }
+            None => None,
+        };
+        if let Some(copies) = copies {
+            super::rewrote(job, super::place_of(it), || format!("the loop is unrolled by {copies}"));
+            plans.push(Unrolling { of: it, copies, with_remainder: trips.exact.is_none() });
+        }
+    }
+    if !plans.is_empty() {
+        analyses.unroll(&plans);
+    }
+}
+
+/// Counting the trips of `i += step` takes a division, which a loop of one trip would not earn back.
+fn unroll_uncounted(job: &mut Job, function: Function) {
+    let analyses = job.analyses(function);
+    let mut plans = Vec::new();
+    for it in analyses.loops().filter(|&it| is_open(it) && loads_can_overlap(it)) {
+        let trips = Trips::of(it);
+        let copies = copies_of(it, trips).filter(|_| !trips.is_cheap_to_count);
+        if let Some((copies, plan)) = copies.and_then(|copies| Some((copies, strided::Plan::of(it)?))) {
+            super::rewrote(job, super::place_of(it), || {
+                format!("the loop runs {copies} trips at once while as many are left")
+            });
+            it.set_hint("llvm.loop.unroll.disable", 1);
+            plans.push((plan, copies));
+        }
+    }
+    plans.into_iter().for_each(|(plan, copies)| plan.unroll(copies));
+}
+
+fn is_open(it: Loop) -> bool {
+    // Threads with different counts would no longer meet at a barrier.
+    super::is_ours_to_unroll(it) && !it.has_hint(DECIDED) && !it.instructions().any(Inst::is_convergent)
+}
+
+fn copies_of(it: Loop, trips: Trips) -> Option<u32> {
+    let (size, words) = (cost::of_all(it.instructions()), loaded_words(it));
+    let fits = |&(copies, largest): &(u32, u32)| {
+        size <= largest && words * copies <= MOST_LOADED_WORDS && trips.most.is_none_or(|most| most >= 2 * copies)
+    };
+    SIZES.into_iter().find(fits).map(|(copies, _)| copies)
+}
+
+/// ptxas does not unroll a loop of many constant trips again, and LLVM stops at 8 copies.
+fn copies_dividing(it: Loop, trips: u32) -> Option<u32> {
+    let (size, words) = (cost::of_all(it.instructions()).saturating_sub(3), loaded_words(it));
+    let fits = |&copies: &u32| {
+        trips.is_multiple_of(copies)
+            && size.saturating_mul(copies) <= LARGEST_OF_CONSTANT_TRIPS
+            && words * copies <= MOST_LOADED_WORDS
+    };
+    [32, 16, 8, 4, 2].into_iter().find(fits).filter(|_| loads_can_overlap(it))
+}
+
+fn loaded_words(it: Loop) -> u32 {
+    let module = it.analyses.function.module();
+    let loads = it.instructions().filter(|inst| inst.opcode() == Opcode::Load);
+    loads.map(|load| module.size_of(load.ty()).unwrap_or(0).div_ceil(4)).sum::<u64>().min(1 << 16) as u32
+}
+
+/// Whether it has a load that nothing in the trip before can change.
+fn loads_can_overlap(it: Loop) -> bool {
+    const LARGEST: usize = 256;
+    let all: Vec<_> = it.instructions().take(LARGEST).collect();
+    let is_free = |&load: &Inst| !all.iter().any(|&other| other.may_write() && it.analyses.may_write_to(other, load));
+    all.len() < LARGEST
+        && all.iter().filter(|inst| inst.opcode() == Opcode::Load && inst.is_plain_access()).any(is_free)
+}
