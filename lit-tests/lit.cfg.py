@@ -42,7 +42,7 @@ config.substitutions += [
     (
         "%cuda",
         f"clang++ --cuda-path={cuda} -Wno-unknown-cuda-version --cuda-device-only --cuda-gpu-arch=sm_90"
-        f" -idirafter {shlex.quote(str(tests.parent))}/testkit/include {load}",
+        f" -idirafter {shlex.quote(str(tests.parent))}/tests/kit/include {load}",
     ),
     ("%embed", shlex.join([*embed, "-lnvptxpasses", f"-lLLVM-{llvm}"])),
     ("%plugin", plugin),

@@ -12,7 +12,7 @@ use crate::Target;
 
 /// The repository's top folder.
 pub fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("testkit is inside the workspace")
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("the kit is inside the workspace")
 }
 
 /// `target/debug` or `target/release`, whichever holds the running binary.
@@ -61,7 +61,7 @@ pub fn clang_plugin_flags() -> [OsString; 2] {
 pub fn clang_cuda(target: &Target) -> Command {
     let mut clang = tool("clang");
     clang.args(["-x", "cuda", "--cuda-device-only", "--no-offload-new-driver", "--no-cuda-version-check"]);
-    clang.arg(path_flag("-idirafter", &root().join("testkit/include")));
+    clang.arg(path_flag("-idirafter", &root().join("tests/kit/include")));
     clang.arg("-Wno-unknown-cuda-version").arg(path_flag("--cuda-path=", &cuda_toolkit()));
     clang.arg(format!("--cuda-gpu-arch=sm_{}", target.sm)).arg(format!("--cuda-feature=+ptx{}", target.ptx));
     clang

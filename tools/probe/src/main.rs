@@ -4,7 +4,7 @@ mod cache;
 mod cell;
 mod check;
 mod grid;
-#[path = "../../passes/src/tables/capabilities/instruction_form.rs"]
+#[path = "../../../passes/src/tables/capabilities/instruction_form.rs"]
 mod instruction_form;
 mod measure;
 mod probes;
