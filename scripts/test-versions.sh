@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds the plugin for other LLVM versions and runs the lit and value tests with each one's own tools. Then loads each
-# build into every other LLVM that is installed, which must refuse it by name.
+# Builds the plugin and the driver for other LLVM versions, and runs the lit, driver and value tests with each one's own
+# tools. Then loads each plugin into every other LLVM that is installed, which must refuse it by name.
 # usage: scripts/test-versions.sh [VERSION]...     (18 to 22 by default; 18, 20 and 21 need micromamba)
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -13,7 +13,8 @@ test_version() {
     local status=0
     lit --succinct --verbose lit-tests || status=1
     # The recipes need flang, MLIR and lld, which are installed for LLVM 22 only.
-    cargo test --workspace --test values -- --quiet --skip recipes:: || status=1
+    LD_LIBRARY_PATH=$(llvm-config --libdir) cargo test --no-fail-fast -p nvptx-driver -p value-tests --tests \
+        --no-default-features --features "llvm$1" -- --quiet --skip recipes:: || status=1
     check_refusals "$1" "$NVPTX_PASSES_PLUGIN" || status=1
     [[ $1 != 18 ]] || scripts/test-manual.sh plugin || status=1
     return $status
@@ -21,7 +22,7 @@ test_version() {
 
 # check_refusals VERSION PLUGIN
 check_refusals() {
-    local opt other said
+    local opt other='' said
     for opt in /usr/lib/llvm-*/bin/opt .tools/llvm*/bin/opt; do
         [[ $opt =~ llvm-?([0-9]+)/bin && ${BASH_REMATCH[1]} != "$1" ]] || continue
         other=${BASH_REMATCH[1]}
@@ -32,6 +33,7 @@ check_refusals() {
             return 1
         fi
     done
+    [[ -n $other ]] || echo "Skipped: no other LLVM is installed to refuse the build for LLVM $1."
 }
 
 failed=()

@@ -21,8 +21,8 @@ fn essentials(text: &str) -> String {
 #[test]
 fn snapshot() {
     for_each_input(|input| {
-        let lowered = Source::ir(&input).passes("nvptx-passes<sm=90;ptx=80;no-link-libdevice>").lower();
-        let parts = [("IR before", &input), ("IR after", &lowered.ir()), ("PTX", &lowered.ptx())];
+        let lowered = Source::ir(&input).pass("nvptx-passes<no-link-libdevice>").lower();
+        let parts = [("IR before", &input), ("IR after", &lowered.ir()), ("PTX", &lowered.ptx)];
         let text = parts.map(|(title, text)| format!("==== {title}\n{}", essentials(text))).join("\n");
         insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
             insta::assert_snapshot!(text);

@@ -1,8 +1,6 @@
 //! The parsers are reached through their passes, so that what acts on a parse is fuzzed with it.
 
-use nvptx_passes::Pass;
-use nvptx_passes::inkwell::context::Context;
-use nvptx_passes::inkwell::memory_buffer::MemoryBuffer;
+use nvptx_driver::{Context, OptimizationLevel, Options, Pass, Ptx, Target, Unit};
 
 /// Bytes as they are written inside an IR string.
 pub fn escaped(bytes: &[u8]) -> String {
@@ -12,14 +10,10 @@ pub fn escaped(bytes: &[u8]) -> String {
 /// Runs passes on a module, which must stay valid. One that LLVM does not accept to begin with is skipped.
 pub fn run(passes: &[Pass], ir: &str) {
     let context = Context::create();
-    let text = format!("target triple = \"nvptx64-nvidia-cuda\"\n{ir}\0");
-    let buffer = MemoryBuffer::create_from_memory_range_copy(text.as_bytes(), "fuzz");
-    let Some(module) = context.create_module_from_ir(buffer).ok().filter(|module| module.verify().is_ok()) else {
-        return;
-    };
-    let options = "sm=75;ptx=70".parse().unwrap();
+    let target = Target { sm: "75".parse().unwrap(), ptx: Ptx(70) };
+    let Ok(unit) = Unit::read(&context, ir.as_bytes(), target, OptimizationLevel::Default) else { return };
     for &pass in passes {
-        nvptx_passes::run(&module, pass, &options);
-        module.verify().unwrap();
+        unit.run(pass, &Options::default());
+        unit.verify().unwrap();
     }
 }

@@ -11,39 +11,20 @@
 //! }
 //! ```
 
+mod declare;
 mod gpu;
+mod intrinsics;
+mod parallel;
 mod program;
 mod source;
 pub mod tools;
 mod ulp;
-mod version;
 
 pub use gpu_runner::{Arg, Grid, args};
+pub use intrinsics::has_intrinsic;
+pub use nvptx_driver::{LLVM_VERSION, Target};
+pub use parallel::{cores, map_on_every_core};
 pub use program::{Backend, Program};
 pub use ptx_interpreter::Fault;
-pub use source::{Language, Lowered, Source, Target};
-pub use ulp::{Float, ulp_distance, ulp_error};
-pub use version::{has_intrinsic, llvm_version};
-
-/// Makes two tests of each function: `name::host`, and `name::gpu`, which runs with `--ignored`.
-/// The parameter is the [`Backend`] to hand to [`Source::build`].
-#[macro_export]
-macro_rules! value_test {
-    ($($(#[$attribute:meta])* fn $name:ident($backend:ident) $body:block)*) => {$(
-        $(#[$attribute])*
-        fn $name($backend: $crate::Backend) $body
-
-        mod $name {
-            #[test]
-            fn host() {
-                super::$name($crate::Backend::Host);
-            }
-
-            #[test]
-            #[ignore = "needs a GPU"]
-            fn gpu() {
-                super::$name($crate::Backend::Gpu);
-            }
-        }
-    )*};
-}
+pub use source::{DEFAULT_TARGET, Language, Lowered, Source};
+pub use ulp::{Float, Precision, ulp_distance, ulp_error};

@@ -3,21 +3,14 @@
 use std::fmt::Display;
 use std::process::Command;
 
+use anyhow::Result;
+use nvptx_driver::{Emit, Options, Pass, Passes, Ptx, Settings, Sm, Suffix, Target};
+
 use crate::tools::{self, or_fail};
 use crate::{Backend, Program};
 
-/// A card and a PTX version, as in `sm_90a` and `ptx80`.
-#[derive(Clone, Debug)]
-pub struct Target {
-    pub sm: String,
-    pub ptx: u32,
-}
-
-impl Default for Target {
-    fn default() -> Self {
-        Self { sm: "90".to_owned(), ptx: 80 }
-    }
-}
+/// What a test compiles for, unless it names another.
+pub const DEFAULT_TARGET: Target = Target { sm: Sm { number: 90, suffix: Suffix::None }, ptx: Ptx(80) };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -42,13 +35,15 @@ pub struct Source {
     text: String,
     target: Target,
     flags: Vec<String>,
-    passes: Option<String>,
+    pass: Pass,
+    options: Options,
     plugin: bool,
 }
 
 impl Source {
     pub fn new(language: Language, text: impl Into<String>) -> Self {
-        Self { language, text: text.into(), target: Target::default(), flags: Vec::new(), passes: None, plugin: true }
+        let (text, pass, options) = (text.into(), Pass::All, Options::default());
+        Self { language, text, target: DEFAULT_TARGET, flags: Vec::new(), pass, options, plugin: true }
     }
 
     /// LLVM IR. It needs no triple.
@@ -76,17 +71,18 @@ impl Source {
 
     /// The card: `52` or `"90a"`.
     pub fn sm(mut self, sm: impl Display) -> Self {
-        self.target.sm = sm.to_string();
+        self.target.sm = sm.to_string().parse().expect("the card exists");
         self
     }
 
-    pub fn ptx(mut self, ptx: u32) -> Self {
-        self.target.ptx = ptx;
+    pub fn ptx(mut self, ptx: u16) -> Self {
+        self.target.ptx = Ptx(ptx);
         self
     }
 
-    /// One more flag for clang, or for opt if this is IR. It comes last, so `-O0` wins.
+    /// One more flag for clang. It comes last, so `-O0` wins.
     pub fn flag(mut self, flag: impl Into<String>) -> Self {
+        assert_ne!(self.language, Language::Ir, "only clang takes flags");
         self.flags.push(flag.into());
         self
     }
@@ -95,10 +91,11 @@ impl Source {
         flags.into_iter().fold(self, Self::flag)
     }
 
-    /// For IR, the pipeline to run in place of the whole of `nvptx-passes`.
-    pub fn passes(mut self, passes: impl Into<String>) -> Self {
-        assert_eq!(self.language, Language::Ir, "only opt takes a pipeline");
-        self.passes = Some(passes.into());
+    /// For IR, one of our passes with its parameters, such as `nvptx-passes<no-link-libdevice>`.
+    pub fn pass(mut self, element: &str) -> Self {
+        assert_eq!(self.language, Language::Ir, "clang runs the whole job");
+        let (pass, parameters) = Pass::with_parameters(element).expect("the pass exists");
+        (self.pass, self.options) = (pass, parameters.parse().expect("the parameters exist"));
         self
     }
 
@@ -108,20 +105,11 @@ impl Source {
         self
     }
 
-    /// Runs clang, or opt if this is IR. The source must be accepted.
+    /// Runs clang, or the driver if this is IR. The source must be accepted.
     #[track_caller]
     pub fn lower(&self) -> Lowered {
-        let output = or_fail(tools::run(&mut self.command(), &self.text));
-        Lowered { diagnostics: output.stderr, output: output.stdout, source: self.clone() }
-    }
-
-    /// The diagnostics for a source that must be refused: with exit code 1, and no crash.
-    #[track_caller]
-    pub fn errors(&self) -> String {
-        let output = or_fail(tools::capture(&mut self.command(), &self.text));
-        let crashed = ["PLEASE submit", "panicked", "LLVM ERROR"].iter().any(|mark| output.stderr.contains(mark));
-        assert!(output.code == Some(1) && !crashed, "expected a refusal, got {:?}:\n{}", output.code, output.stderr);
-        output.stderr
+        let (ptx, diagnostics) = or_fail(self.compile(Emit::Ptx));
+        Lowered { ptx, diagnostics, source: self.clone() }
     }
 
     /// Lowers the source and makes it ready to run.
@@ -130,37 +118,33 @@ impl Source {
         self.lower().build(backend)
     }
 
-    /// clang writes PTX, and opt writes IR.
-    fn command(&self) -> Command {
-        let mut command = match self.language {
-            Language::Ir => self.opt(),
+    /// The output and the diagnostics.
+    fn compile(&self, emit: Emit) -> Result<(String, String)> {
+        let mut clang = match self.language {
+            Language::Ir => return self.compile_ir(emit),
             Language::C => self.clang("c", "__attribute__((nvptx_kernel))"),
             Language::Cpp => self.clang("c++", "extern \"C\" __attribute__((nvptx_kernel))"),
             Language::Cuda => self.clang("cuda", "extern \"C\" __attribute__((global))"),
             Language::OpenCl => self.clang("cl", "__kernel"),
         };
-        command.args(&self.flags).args(["-S", "-o", "-", "-"]);
-        command
+        clang.args(&self.flags).args((emit == Emit::Ir).then_some("-emit-llvm")).args(["-S", "-o", "-", "-"]);
+        tools::run(&mut clang, &self.text).map(|output| (output.stdout, output.stderr))
     }
 
-    fn opt(&self) -> Command {
-        let Target { sm, ptx } = &self.target;
-        let (mut opt, whole) = match self.plugin {
-            true => (tools::opt(), format!("nvptx-passes<sm={sm};ptx={ptx}>")),
-            false => (tools::tool("opt"), "default<O2>".to_owned()),
-        };
-        opt.arg("-mtriple=nvptx64-nvidia-cuda").arg(format!("-passes={}", self.passes.as_ref().unwrap_or(&whole)));
-        opt
+    fn compile_ir(&self, emit: Emit) -> Result<(String, String)> {
+        let passes = if self.plugin { Passes::Ours(self.pass) } else { Passes::Stock };
+        let settings = Settings { passes, options: self.options.clone(), emit, ..Settings::new(self.target) };
+        tools::compile_ir(self.text.as_bytes(), &settings)
     }
 
     fn clang(&self, language: &str, kernel: &str) -> Command {
-        let Target { sm, ptx } = &self.target;
+        let Target { sm, ptx: Ptx(ptx) } = self.target;
         let mut clang = tools::tool("clang");
         if self.language == Language::Cuda {
-            clang = tools::clang_cuda(&self.target);
+            clang = tools::clang_cuda(self.target);
         } else {
             clang.args(["-x", language, "--target=nvptx64-nvidia-cuda"]);
-            clang.arg(format!("-march=sm_{sm}")).arg(format!("--cuda-feature=+ptx{ptx}"));
+            clang.arg(format!("-march={sm}")).arg(format!("--cuda-feature=+ptx{ptx}"));
         }
         if matches!(self.language, Language::C | Language::Cpp) && self.text.contains("#include") {
             clang.args(["-D__x86_64__", "-D__linux__"]).args(self.host_includes(language));
@@ -182,48 +166,35 @@ impl Source {
     }
 }
 
-/// A source that clang or opt has accepted.
+/// A source that has been compiled.
 #[derive(Clone, Debug)]
 pub struct Lowered {
+    pub ptx: String,
     /// The warnings and remarks that lowering gave.
     pub diagnostics: String,
-    output: String,
     source: Source,
 }
 
 impl Lowered {
-    /// The IR that the back end is given. Unless the source is IR, this compiles it again.
+    /// The IR that the back end is given. This compiles the source again.
     #[track_caller]
     pub fn ir(&self) -> String {
-        match self.source.language {
-            Language::Ir => self.output.clone(),
-            _ => or_fail(tools::run(self.source.command().arg("-emit-llvm"), &self.source.text)).stdout,
-        }
-    }
-
-    /// clang's own PTX, since llc would lack its code-generation flags; or for IR, llc's.
-    #[track_caller]
-    pub fn ptx(&self) -> String {
-        match self.source.language {
-            Language::Ir => or_fail(tools::run(&mut tools::llc(&self.source.target), &self.output)).stdout,
-            _ => self.output.clone(),
-        }
+        or_fail(self.source.compile(Emit::Ir)).0
     }
 
     /// The cubin that ptxas makes of the PTX.
     #[track_caller]
     pub fn assemble(&self) -> Vec<u8> {
-        or_fail(tools::assemble(&self.ptx(), &self.source.target))
+        or_fail(tools::assemble(&self.ptx, self.source.target))
     }
 
     /// For the host, the PTX must also pass ptxas.
     #[track_caller]
     pub fn build(self, backend: Backend) -> Program {
-        let ptx = self.ptx();
         if backend == Backend::Host {
-            or_fail(tools::assemble(&ptx, &self.source.target));
+            self.assemble();
         }
-        let mut program = Program::from_ptx(&[ptx], backend);
+        let mut program = Program::from_ptx(&[self.ptx], backend);
         program.diagnostics = self.diagnostics;
         program
     }

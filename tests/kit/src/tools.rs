@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
-
-use crate::Target;
+use anyhow::{Context, Result, anyhow, ensure};
+use nvptx_driver::{Compiled, Settings, Target};
 
 /// The repository's top folder.
 pub fn root() -> &'static Path {
@@ -58,12 +57,12 @@ pub fn clang_plugin_flags() -> [OsString; 2] {
 }
 
 /// clang in CUDA mode with NVIDIA's headers, for the device only and without the plugin.
-pub fn clang_cuda(target: &Target) -> Command {
+pub fn clang_cuda(target: Target) -> Command {
     let mut clang = tool("clang");
     clang.args(["-x", "cuda", "--cuda-device-only", "--no-offload-new-driver", "--no-cuda-version-check"]);
     clang.arg(path_flag("-idirafter", &root().join("tests/kit/include")));
     clang.arg("-Wno-unknown-cuda-version").arg(path_flag("--cuda-path=", &cuda_toolkit()));
-    clang.arg(format!("--cuda-gpu-arch=sm_{}", target.sm)).arg(format!("--cuda-feature=+ptx{}", target.ptx));
+    clang.arg(format!("--cuda-gpu-arch={}", target.sm)).arg(format!("--cuda-feature=+ptx{}", target.ptx.0));
     clang
 }
 
@@ -71,24 +70,25 @@ pub fn nvcc() -> Command {
     Command::new(cuda_toolkit().join("bin/nvcc"))
 }
 
-pub fn llc(target: &Target) -> Command {
-    let mut llc = tool("llc");
-    llc.arg(format!("-mcpu=sm_{}", target.sm)).arg(format!("-mattr=+ptx{}", target.ptx));
-    llc
+/// The driver's output and its diagnostics; the IR must be accepted.
+pub fn compile_ir(ir: &[u8], settings: &Settings) -> Result<(String, String)> {
+    let Compiled { output, diagnostics } = nvptx_driver::compile(ir, settings);
+    let diagnostics: String = diagnostics.iter().map(|diagnostic| format!("{diagnostic}\n")).collect();
+    Ok((output.map_err(|refusal| anyhow!("{refusal:?}: {diagnostics}"))?, diagnostics))
 }
 
 /// The ptxas on PATH, or CUDA 11's for the cards that CUDA 12 dropped.
-pub fn ptxas(target: &Target) -> Command {
-    let mut ptxas = match target.sm.parse() {
-        Ok(..50u32) => Command::new(root().join(".tools/cuda11/nvidia/cuda_nvcc/bin/ptxas")),
+fn ptxas(target: Target) -> Command {
+    let mut ptxas = match target.sm.number {
+        ..50 => Command::new(root().join(".tools/cuda11/nvidia/cuda_nvcc/bin/ptxas")),
         _ => tool("ptxas"),
     };
-    ptxas.arg(format!("-arch=sm_{}", target.sm));
+    ptxas.arg(format!("-arch={}", target.sm));
     ptxas
 }
 
 /// Assembles PTX into a cubin.
-pub fn assemble(ptx: &str, target: &Target) -> Result<Vec<u8>> {
+pub fn assemble(ptx: &str, target: Target) -> Result<Vec<u8>> {
     let folder = tempfile::tempdir()?;
     let (input, output) = (folder.path().join("module.ptx"), folder.path().join("module.cubin"));
     fs::write(&input, ptx)?;

@@ -1,55 +1,68 @@
 //! Errors in units in the last place.
 
-/// `f32` or `f64`.
+/// A binary floating-point format. A value of any of them travels as the double that equals it.
+#[derive(Clone, Copy, Debug)]
+pub struct Precision {
+    /// The significand's digits.
+    pub digits: i32,
+    /// The power of two that overflows.
+    pub limit: i32,
+}
+
+impl Precision {
+    /// The power of two that is one unit in the last place of the values just below 2 to the `exponent`.
+    pub fn ulp_exponent(self, exponent: i32) -> i32 {
+        exponent.max(3 - self.limit) - self.digits
+    }
+
+    /// A value's place among all values in order. The two zeros share place 0, and infinity follows the largest one.
+    pub fn rank(self, value: f64) -> i128 {
+        let (exponent, smallest_unit) = (exponent_above(value).min(self.limit + 1), self.ulp_exponent(i32::MIN));
+        let unit = self.ulp_exponent(exponent);
+        let significand = if value.is_finite() { in_units(value.abs(), unit) as i128 } else { 1 << (self.digits - 1) };
+        ((i128::from(unit - smallest_unit) << (self.digits - 1)) + significand) * value.signum() as i128
+    }
+}
+
+/// The exponent of the first power of two above a normal double's magnitude.
+fn exponent_above(value: f64) -> i32 {
+    (value.abs().to_bits() >> 52) as i32 - 1022
+}
+
+/// Divides by 2 to the `unit` in two exact steps, since that power may not be a normal double.
+fn in_units(value: f64, unit: i32) -> f64 {
+    let power = |exponent: i32| f64::from_bits(((exponent + 1023) as u64) << 52);
+    value / power(unit / 2) / power(unit - unit / 2)
+}
+
 pub trait Float: Copy + Into<f64> {
-    const MANTISSA_DIGITS: u32;
-    const MIN_EXP: i32;
-    const MAX_EXP: i32;
-
-    /// The value's place among all values in order; the two zeros share place 0.
-    fn rank(self) -> i64;
+    const PRECISION: Precision;
 }
 
-macro_rules! floats {
-    ($($float:ty)*) => {$(
-        impl Float for $float {
-            const MANTISSA_DIGITS: u32 = <$float>::MANTISSA_DIGITS;
-            const MIN_EXP: i32 = <$float>::MIN_EXP;
-            const MAX_EXP: i32 = <$float>::MAX_EXP;
-
-            fn rank(self) -> i64 {
-                let magnitude = self.abs().to_bits() as i64;
-                if self.is_sign_negative() { -magnitude } else { magnitude }
-            }
-        }
-    )*};
+impl Float for f32 {
+    const PRECISION: Precision = Precision { digits: 24, limit: 128 };
 }
-floats!(f32 f64);
+
+impl Float for f64 {
+    const PRECISION: Precision = Precision { digits: 53, limit: 1024 };
+}
 
 /// How many values apart two numbers are. Two NaNs are 0 apart, as are the two zeros; one NaN gives `u64::MAX`.
 pub fn ulp_distance<T: Float>(a: T, b: T) -> u64 {
-    match (a.into().is_nan(), b.into().is_nan()) {
+    let (a, b) = (a.into(), b.into());
+    match (a.is_nan(), b.is_nan()) {
         (true, true) => 0,
-        (false, false) => a.rank().abs_diff(b.rank()),
+        (false, false) => T::PRECISION.rank(a).abs_diff(T::PRECISION.rank(b)) as u64,
         _ => u64::MAX,
     }
 }
 
-/// The fractional error of `value` against a more precise reference, `high + low`.
-///
-/// For an `f32`, `high` is the result in double precision and `low` is 0. A wrong NaN or infinity gives infinity.
-pub fn ulp_error<T: Float>(value: T, high: f64, low: f64) -> f64 {
-    let value: f64 = value.into();
-    let ulp_at = |exponent: i32| f64::from(exponent - T::MANTISSA_DIGITS as i32).exp2();
-    if !value.is_finite() || !high.is_finite() {
-        let overflows = high.abs() >= f64::from(T::MAX_EXP).exp2() - ulp_at(T::MAX_EXP) / 2.0;
-        let right = (value.is_nan() && high.is_nan()) || (overflows && value == f64::INFINITY.copysign(high));
-        return if right { 0.0 } else { f64::INFINITY };
+/// The fractional error of a float against a reference in double precision. A wrong NaN or infinity gives infinity.
+pub fn ulp_error(value: f32, reference: f64) -> f64 {
+    if !value.is_finite() || !reference.is_finite() {
+        return if ulp_distance(value, reference as f32) == 0 { 0.0 } else { f64::INFINITY };
     }
-    // A reference just below a power of two belongs to the finer binade.
-    let magnitude = if low * high.signum() < 0.0 { high.abs().next_down() } else { high.abs() };
-    let exponent = (magnitude.abs().to_bits() >> 52) as i32 - 1022;
-    ((value - high) - low).abs() / ulp_at(exponent.max(T::MIN_EXP))
+    in_units((f64::from(value) - reference).abs(), f32::PRECISION.ulp_exponent(exponent_above(reference)))
 }
 
 #[cfg(test)]
@@ -65,13 +78,23 @@ mod tests {
     }
 
     #[test]
+    fn a_rank_is_the_bits_of_the_magnitude() {
+        for value in [0.0, 1e-45, 1e-39, f32::MIN_POSITIVE, 1.0, 1.5, f32::MAX, f32::INFINITY] {
+            assert_eq!(f32::PRECISION.rank((-value).into()), -i128::from(value.to_bits()), "{value}");
+        }
+        for value in [0.0, 5e-324, 1e-310, f64::MIN_POSITIVE, 1.0, 1.5, f64::MAX, f64::INFINITY] {
+            assert_eq!(f64::PRECISION.rank(value), value.to_bits().into(), "{value}");
+        }
+    }
+
+    #[test]
     fn error_is_in_the_references_ulps() {
-        assert_eq!(ulp_error(1.0f32, 1.0 + f64::from(f32::EPSILON) / 4.0, 0.0), 0.25);
-        assert_eq!(ulp_error(1.0f64, 1.0, -f64::EPSILON / 8.0), 0.25);
-        assert_eq!(ulp_error(0.0f64.next_up(), 0.0, 0.0), 1.0);
-        assert_eq!(ulp_error(f32::INFINITY, 1e39, 0.0), 0.0);
-        assert_eq!(ulp_error(f32::INFINITY, 1e38, 0.0), f64::INFINITY);
-        assert_eq!(ulp_error(f64::INFINITY, f64::INFINITY, 0.0), 0.0);
-        assert_eq!(ulp_error(1.0f64, f64::NAN, 0.0), f64::INFINITY);
+        assert_eq!(ulp_error(1.0, 1.0 + f64::from(f32::EPSILON) / 4.0), 0.25);
+        assert_eq!(ulp_error(1.0, 1.0 - f64::from(f32::EPSILON) / 8.0), 0.25);
+        assert_eq!(ulp_error(0.0f32.next_up(), 0.0), 1.0);
+        assert_eq!(ulp_error(f32::INFINITY, 1e39), 0.0);
+        assert_eq!(ulp_error(f32::INFINITY, 1e38), f64::INFINITY);
+        assert_eq!(ulp_error(f32::INFINITY, f64::INFINITY), 0.0);
+        assert_eq!(ulp_error(1.0, f64::NAN), f64::INFINITY);
     }
 }

@@ -29,7 +29,7 @@ pub fn work(seeds: Range<u64>) -> Result<()> {
 fn stock_optimiser_fails(seed: u64) -> Result<bool> {
     let mut opt = limited("opt");
     opt.args(["-O3", "-mtriple=nvptx64-nvidia-cuda", "-disable-output"])
-        .arg(format!("-mcpu=sm_{}", generate::target(seed).sm));
+        .arg(format!("-mcpu={}", generate::target(seed).sm));
     Ok(tools::capture(&mut opt, &generate::module(seed)?)?.code != Some(0))
 }
 
@@ -52,7 +52,7 @@ pub fn run(seeds: Range<u64>) -> Result<u64> {
             *if is_stock { &mut stock } else { &mut failed } += 1;
             let (sm, stage) = (generate::target(seed).sm, if is_stock { "stock opt" } else { stage });
             let message: Vec<_> = output.stderr.lines().take(3).collect();
-            println!("seed {seed}, sm_{sm}, {stage}: exit code {:?}: {}", output.code, message.join(" "));
+            println!("seed {seed}, {sm}, {stage}: exit code {:?}: {}", output.code, message.join(" "));
             seed += 1;
         }
     }

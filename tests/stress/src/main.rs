@@ -7,6 +7,7 @@ mod scaling;
 mod shapes;
 
 use anyhow::{Result, bail, ensure};
+use nvptx_driver::{Ptx, Target};
 use pico_args::Arguments;
 
 const USAGE: &str = "\
@@ -27,7 +28,7 @@ fn main() -> Result<()> {
         Some("work") => campaign::work(args.free_from_str()?..args.free_from_str()?)?,
         Some("show") => {
             let seed = args.free_from_str()?;
-            let testkit::Target { sm, ptx } = generate::target(seed);
+            let Target { sm, ptx: Ptx(ptx) } = generate::target(seed);
             print!("; sm={sm};ptx={ptx}\n{}", generate::module(seed)?);
         }
         Some("scaling") => scaling::table(args.free_from_str()?)?,

@@ -2,11 +2,11 @@
 
 use crate::check::{Checker, WHOLE_JOB};
 use crate::shapes::{self, SHAPES};
-use anyhow::{Context as _, Result, anyhow};
-use nvptx_passes::inkwell::context::Context;
+use anyhow::{Context as _, Error, Result};
+use nvptx_driver::Context;
 use std::process::Command;
 use std::{env, fs, thread};
-use testkit::{Target, tools};
+use testkit::{DEFAULT_TARGET, tools};
 
 /// An eighth of the usual, so that recursion shows at modest depths.
 const STACK_BYTES: usize = 1 << 20;
@@ -26,7 +26,7 @@ fn cpu_milliseconds() -> Result<f64> {
 pub fn measure(name: &str, size: usize, passes: &[&str]) -> Result<()> {
     let (_, shape) = SHAPES.iter().find(|(known, _)| *known == name).context("no such shape")?;
     let work = || {
-        let (checker, context) = (Checker::new(Target::default()), Context::create());
+        let (checker, context) = (Checker::new(DEFAULT_TARGET), Context::create());
         // Tables are built on first use.
         let small = checker.parse(&context, &shapes::module(*shape, 2))?;
         passes.iter().for_each(|pass| drop(checker.run(pass, &small)));
@@ -38,7 +38,7 @@ pub fn measure(name: &str, size: usize, passes: &[&str]) -> Result<()> {
             println!("{:.0} {pass}", cpu_milliseconds()? - start);
         }
         println!("{:.1} MiB", (figure("/proc/self/status", "VmHWM:")? - before) / 1024.0);
-        module.verify().map_err(|message| anyhow!(message.to_string()))
+        module.verify().map_err(Error::msg)
     };
     thread::scope(|scope| {
         thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?.join().expect("it does not panic")

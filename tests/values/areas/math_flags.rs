@@ -90,7 +90,7 @@ value_test! {
             assert!(ulp_distance(result, x.powf(y)) <= 2, "pow({x}, {y}) is {result}");
         }
         for ([x, y], result) in pairs.into_iter().zip(evaluate(on, Source::cuda, "pow((float)x, (int)y)", &pairs)) {
-            assert!(ulp_error(result as f32, f64::from(x as f32).powf(y), 0.0) <= 4.0, "pow({x}f, {y}) is {result}");
+            assert!(ulp_error(result as f32, f64::from(x as f32).powf(y)) <= 4.0, "pow({x}f, {y}) is {result}");
         }
     }
 

@@ -73,7 +73,7 @@ fn operations() -> Vec<(String, f64)> {
     add("%r = call T @llvm.powi(T %y, i32 %count)".to_owned(), 3.375);
     add("%r = frem T %x, %y".to_owned(), 0.75);
     // Before LLVM 20 it takes no vectors.
-    all.retain(|(text, _)| !text.contains("lround") || testkit::llvm_version() >= 20);
+    all.retain(|(text, _)| !text.contains("lround") || testkit::LLVM_VERSION >= 20);
     all.retain(|(text, _)| text.split(['@', '(']).filter(|word| word.starts_with("llvm.")).all(testkit::has_intrinsic));
     all
 }
@@ -104,8 +104,8 @@ fn module(scalar: &str, lanes: Option<u32>) -> String {
 const TYPES: [(&str, f64); 4] = [("half", 1e-3), ("bfloat", 8e-3), ("float", 5e-7), ("double", 1e-15)];
 
 value_test! {
-    fn every_operation_on_every_type(on) {
-        testkit::needs_llvm!(19, "IR that calls intrinsics by their base names, undeclared");
+    fn every_operation_on_every_type(on)
+    needs(since_llvm19, "needs LLVM 19: IR that calls intrinsics by their base names, undeclared") {
         for (scalar, tolerance) in TYPES {
             for (sm, lanes) in [(52, None), (90, None), (80, Some(2))] {
                 let program = Source::ir(module(scalar, lanes)).sm(sm).build(on);
@@ -134,8 +134,7 @@ value_test! {
         assert_eq!(results.map(f64::to_bits), [1.0, 5.0, 1e300 % 1e-10, -0.0].map(f64::to_bits));
     }
 
-    fn narrow_results_round_once(on) {
-        testkit::needs_llvm!(19, "_Float16 in clang");
+    fn narrow_results_round_once(on) needs(since_llvm19, "needs LLVM 19: _Float16 in clang") {
         // Each product is half way between two values, and the addend, too small for a float to keep, decides.
         let source = "KERNEL void narrow(_Float16 *h, __bf16 *b, int n) {
             h[0] = __builtin_elementwise_fma(h[0], h[1], h[2]);
@@ -151,10 +150,11 @@ value_test! {
     }
 }
 
-#[test]
-fn odd_vectors_assemble_for_old_and_new_cards() {
-    testkit::needs_llvm!(19, "IR that calls intrinsics by their base names, undeclared");
-    for (scalar, sm) in [("half", 52), ("bfloat", 52), ("bfloat", 90)] {
-        assert!(!Source::ir(module(scalar, Some(3))).sm(sm).lower().assemble().is_empty());
+testkit::host_test! {
+    fn odd_vectors_assemble_for_old_and_new_cards()
+    needs(since_llvm19, "needs LLVM 19: IR that calls intrinsics by their base names, undeclared") {
+        for (scalar, sm) in [("half", 52), ("bfloat", 52), ("bfloat", 90)] {
+            assert!(!Source::ir(module(scalar, Some(3))).sm(sm).lower().assemble().is_empty());
+        }
     }
 }

@@ -47,8 +47,7 @@ value_test! {
         }
     }
 
-    fn standard_libraries(on) {
-        testkit::needs_llvm!(19, "the installed libc++");
+    fn standard_libraries(on) needs(since_llvm19, "needs LLVM 19: the installed libc++") {
         let source = "#include <cmath>
             #include <complex>
             KERNEL void k(double *out, double x) {

@@ -6,7 +6,8 @@ mod control;
 mod instructions;
 mod memory;
 
-use testkit::{Arg, Backend, Grid, Program, Source, Target, args, tools, ulp_distance, value_test};
+use nvptx_driver::{Passes, Settings};
+use testkit::{Arg, Backend, DEFAULT_TARGET, Grid, Program, Source, args, tools, ulp_distance, value_test};
 
 /// C with libdevice linked by clang itself.
 fn with_libdevice(text: &str) -> Source {
@@ -124,8 +125,7 @@ value_test! {
         assert_eq!(y, [6.5]);
     }
 
-    fn every_language_runs(on) {
-        testkit::needs_llvm!(19, "the installed libc++");
+    fn every_language_runs(on) needs(since_llvm19, "needs LLVM 19: the installed libc++") {
         let body = "x[THREAD] = (float)(__bf16)(x[THREAD] * scale);";
         let sources = [
             Source::c(format!("#include <math.h>\nKERNEL void k(float *x, char scale) {{ {body} }}")),
@@ -144,7 +144,7 @@ value_test! {
         for source in sources {
             let mut x = [1.0f32];
             // clang 21 has an OpenCL kernel call a second kernel, which only the plugin makes work.
-            let source = if testkit::llvm_version() == 21 { source } else { source.without_plugin() };
+            let source = if testkit::LLVM_VERSION == 21 { source } else { source.without_plugin() };
             source.build(on).run("k", 1, args![&mut x, 3i8]);
             assert_eq!(x, [3.0]);
         }
@@ -166,9 +166,17 @@ value_test! {
 fn the_interpreter_knows_all_of_libdevice() {
     for toolkit in [".tools/cuda12/nvidia/cuda_nvcc", ".tools/cuda13/nvidia/cu13"] {
         let libdevice = tools::root().join(toolkit).join("nvvm/libdevice/libdevice.10.bc");
-        let ptx = tools::run(tools::llc(&Target::default()).arg(libdevice).args(["-o", "-"]), "").unwrap().stdout;
+        let settings = Settings { passes: Passes::None, ..Settings::new(DEFAULT_TARGET) };
+        let (ptx, _) = tools::compile_ir(&std::fs::read(libdevice).unwrap(), &settings).unwrap();
         assert!(ptx.contains("__nv_tgamma"));
         // Older LLVM lacks this intrinsic, and leaves a call to it.
         Program::from_ptx(&[&ptx, ".visible .func llvm.nvvm.tanh.approx.f32() { trap; }"], Backend::Host);
     }
+}
+
+/// IR goes through the LLVM that is linked in, and other languages through the one on PATH.
+#[test]
+fn both_llvms_are_one_version() {
+    let on_path = tools::run(tools::tool("llvm-config").arg("--version"), "").unwrap().stdout;
+    assert!(on_path.starts_with(&format!("{}.", testkit::LLVM_VERSION)), "give cargo the feature for LLVM {on_path}");
 }

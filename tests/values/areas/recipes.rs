@@ -3,15 +3,15 @@
 mod offload;
 
 use std::fs;
-use std::io::Write;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use testkit::tools::{self, tool};
-use testkit::{Backend, Program, args, ulp_distance, value_test};
+use testkit::{Backend, Program, args, host_test, ulp_distance, value_test};
 
 const PAGE: &str = include_str!("../../../docs/recipes.md");
+const RUST_SYSROOT: &str = env!("RUST_SYSROOT");
 
 /// Has each code generator print the IR that it is given, to be verified, and keeps the cubin's PTX as `*.ptx`.
 /// `$DEBUG` asks for debug information.
@@ -44,11 +44,6 @@ fn block(heading: &str, language: &str) -> &'static str {
     let (_, section) = PAGE.split_once(&format!("# {heading}\n")).expect("the page has the heading");
     let (_, rest) = section.split_once(&format!("```{language}\n")).expect("a block follows");
     rest.split_once("```").expect("the block ends").0
-}
-
-fn rust_sysroot() -> PathBuf {
-    let version = tools::run(tool("rustc").arg("--version"), "").unwrap().stdout;
-    tools::root().join(format!(".tools/rust-{}", version.split(' ').nth(1).unwrap()))
 }
 
 /// The toolkit, with a ptxas that leaves a copy of its input in `folder`. clang deletes its own.
@@ -98,7 +93,7 @@ fn follow(heading: &str, build: Build, folder: &Path) -> Vec<String> {
         Build::DebugUnoptimised if heading == "ThinLTO" => "-gline-directives-only",
         _ => "-g",
     };
-    shell.env("DEBUG", debug).envs((heading == "Rust").then(|| ("RUST_SYSROOT", rust_sysroot())));
+    shell.env("DEBUG", debug).env("RUST_SYSROOT", RUST_SYSROOT);
     let said = tools::run(shell.arg("-c").arg(format!("{PRELUDE}{commands}")), "").unwrap().stderr;
     assert!(said.starts_with(IR_FOLLOWS) && !said.contains("warning:"), "{build:?} is not silent:\n{said}");
 
@@ -176,43 +171,29 @@ value_test! {
     fn full_lto(on) { check("Full LTO", Some("own_library.c"), OWN, on) }
     fn thin_lto(on) { check("ThinLTO", Some("own_library.c"), OWN, on) }
 
-    fn rust(on) {
-        if usable_rust().is_some() {
-            check("Rust", Some("hello.rs"), LIBRARY, on);
-        }
+    fn rust(on) needs(has_rust_core, "needs a rustc with LLVM 22, and `core` for the GPU") {
+        check("Rust", Some("hello.rs"), LIBRARY, on)
     }
 }
 
-/// rustc shows only some kinds of LLVM diagnostic, and makes errors of others.
-#[test]
-fn rustc_fails_on_errors_alone() {
-    let Some(sysroot) = usable_rust() else { return };
-    let folder = tempfile::tempdir().unwrap();
-    let compile = |callee: &str, libdevice: &str| {
-        let mut rustc = tool("rustc");
-        rustc.current_dir(&folder).env("RUSTC_BOOTSTRAP", "1").arg("--sysroot").arg(&sysroot);
-        rustc.args("--target nvptx64-nvidia-cuda -Ctarget-cpu=sm_90 --crate-type lib --emit asm -".split(' '));
-        rustc.arg(tools::path_flag("-Zllvm-plugins=", &tools::plugin())).env("NVPTX_PASSES_LIBDEVICE", libdevice);
-        let source = format!(
-            "#![no_std] extern \"C\" {{ fn {callee}(x: f64) -> f64; }}
-             #[no_mangle] pub unsafe fn f(x: f64) -> f64 {{ {callee}(x) }}"
-        );
-        tools::capture(&mut rustc, &source).unwrap()
-    };
-    let silent = compile("elsewhere", "");
-    assert!(silent.code == Some(0) && silent.stderr.is_empty(), "{silent:?}");
-    let refused = compile("erf", "/no/such/libdevice");
-    assert!(refused.code == Some(1) && refused.stderr.contains("/no/such/libdevice"), "{refused:?}");
-}
-
-/// The sysroot with `core` for the GPU. Without one, it says past the test harness that the test is skipped.
-fn usable_rust() -> Option<PathBuf> {
-    let version = tools::run(Command::new("rustc").arg("-vV"), "");
-    let fits = version.is_ok_and(|version| version.stdout.contains("LLVM version: 22."));
-    let usable = fits.then(rust_sysroot).filter(|sysroot| sysroot.exists());
-    if usable.is_none() {
-        let why = b"a Rust recipe test is skipped: it needs a rustc with LLVM 22, and `core` from scripts/setup.sh\n";
-        std::io::stderr().write_all(why).unwrap();
+host_test! {
+    /// rustc shows only some kinds of LLVM diagnostic, and makes errors of others.
+    fn rustc_fails_on_errors_alone() needs(has_rust_core, "needs a rustc with LLVM 22, and `core` for the GPU") {
+        let folder = tempfile::tempdir().unwrap();
+        let compile = |callee: &str, libdevice: &str| {
+            let mut rustc = tool("rustc");
+            rustc.current_dir(&folder).env("RUSTC_BOOTSTRAP", "1").arg("--sysroot").arg(RUST_SYSROOT);
+            rustc.args("--target nvptx64-nvidia-cuda -Ctarget-cpu=sm_90 --crate-type lib --emit asm -".split(' '));
+            rustc.arg(tools::path_flag("-Zllvm-plugins=", &tools::plugin())).env("NVPTX_PASSES_LIBDEVICE", libdevice);
+            let source = format!(
+                "#![no_std] extern \"C\" {{ fn {callee}(x: f64) -> f64; }}
+                 #[no_mangle] pub unsafe fn f(x: f64) -> f64 {{ {callee}(x) }}"
+            );
+            tools::capture(&mut rustc, &source).unwrap()
+        };
+        let silent = compile("elsewhere", "");
+        assert!(silent.code == Some(0) && silent.stderr.is_empty(), "{silent:?}");
+        let refused = compile("erf", "/no/such/libdevice");
+        assert!(refused.code == Some(1) && refused.stderr.contains("/no/such/libdevice"), "{refused:?}");
     }
-    usable
 }

@@ -1,10 +1,9 @@
 //! Compiles each source file with each compiler. One ptxas assembles them all, so only the PTX differs.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Mutex;
-use std::{fs, thread};
 
 use anyhow::Result;
 use testkit::{Target, tools};
@@ -38,11 +37,11 @@ impl Compiler {
         matches!(self, Self::NvccFast | Self::PluginFast)
     }
 
-    fn to_ptx(self, target: &Target) -> Command {
+    fn to_ptx(self, target: Target) -> Command {
         let mut command;
         if matches!(self, Self::Nvcc | Self::NvccFast) {
             command = tools::nvcc();
-            command.args(["-O3", "-ptx"]).arg(format!("-arch=sm_{}", target.sm));
+            command.args(["-O3", "-ptx"]).arg(format!("-arch={}", target.sm));
             command.args(self.is_fast_math().then_some("--use_fast_math"));
         } else {
             command = tools::clang_cuda(target);
@@ -71,23 +70,15 @@ impl Build {
         fs::create_dir_all(&self.folder)?;
         let sources: BTreeSet<_> = kernels.iter().map(|kernel| &kernel.file).collect();
         let jobs = sources.iter().flat_map(|source| self.compilers.iter().map(move |&compiler| (source, compiler)));
-        let jobs = Mutex::new(jobs);
-        let next_job = || jobs.lock().expect("taking a job cannot panic").next();
-        let work =
-            || std::iter::from_fn(next_job).try_for_each(|(source, compiler)| self.compile_one(source, compiler));
-        let cores = thread::available_parallelism()?.get();
-        thread::scope(|scope| {
-            let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
-            workers.into_iter().try_for_each(|worker| worker.join().expect("a worker panicked"))
-        })
+        testkit::map_on_every_core(jobs, |(source, compiler)| self.compile_one(source, compiler)).into_iter().collect()
     }
 
     fn compile_one(&self, source: &Path, compiler: Compiler) -> Result<()> {
         let cubin = self.cubin(source, compiler);
         let ptx = cubin.with_extension("ptx");
-        eprint!("{}", tools::run(compiler.to_ptx(&self.target).arg(source).arg("-o").arg(&ptx), "")?.stderr);
+        eprint!("{}", tools::run(compiler.to_ptx(self.target).arg(source).arg("-o").arg(&ptx), "")?.stderr);
         let mut ptxas = Command::new(tools::cuda_toolkit().join("bin/ptxas"));
-        tools::run(ptxas.arg(format!("-arch=sm_{}", self.target.sm)).arg(ptx).arg("-o").arg(cubin), "")?;
+        tools::run(ptxas.arg(format!("-arch={}", self.target.sm)).arg(ptx).arg("-o").arg(cubin), "")?;
         Ok(())
     }
 }

@@ -12,10 +12,11 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Error, Result, bail, ensure};
 use gpu_runner::Gpu;
 use lexopt::prelude::*;
-use testkit::{Target, tools};
+use nvptx_driver::{Ptx, Target};
+use testkit::tools;
 
 use compile::{Build, Compiler};
 
@@ -64,7 +65,7 @@ fn main() -> Result<()> {
 
     let gpu = (!options.compile_only).then(Gpu::open).transpose()?;
     let sm = gpu.as_ref().map_or(Ok(90), Gpu::sm)?;
-    let target = Target { sm: sm.to_string(), ptx: 88 };
+    let target = Target { sm: sm.to_string().parse().map_err(Error::msg)?, ptx: Ptx(88) };
     let build = Build { folder: tools::profile_folder().join("bench-results"), target, compilers: options.compilers };
     let start = Instant::now();
     build.compile(&kernels)?;

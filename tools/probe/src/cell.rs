@@ -1,6 +1,8 @@
 //! The coordinates of one measurement: a GPU architecture and a PTX version.
 
+use nvptx_driver::{Ptx, Sm, Suffix, Target};
 use std::fmt;
+use std::num::TryFromIntError;
 
 /// An architecture: `sm_90` or, with a suffix, `sm_90a` and `sm_100f`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,6 +50,21 @@ impl Cell {
     pub fn parse(text: &str) -> Option<Self> {
         let (arch, ptx) = text.split_once('/')?;
         Some(Self { arch: Arch::parse(&format!("sm_{arch}"))?, ptx: Version(ptx.parse().ok()?) })
+    }
+
+    /// What `parse` reads.
+    pub fn spelling(self) -> String {
+        format!("{}/{}", self.arch, self.ptx.0).replace("sm_", "")
+    }
+
+    /// Not made by parsing, which admits only what the tables already know.
+    pub fn target(self) -> Result<Target, TryFromIntError> {
+        let suffix = match self.arch.suffix {
+            None => Suffix::None,
+            Some('f') => Suffix::Family,
+            Some(_) => Suffix::Specific,
+        };
+        Ok(Target { sm: Sm { number: self.arch.number.try_into()?, suffix }, ptx: Ptx(self.ptx.0.try_into()?) })
     }
 
     /// The cell to run the back end for: sm_1x gets the code for sm_20, of which ptxas then says whether it fits.

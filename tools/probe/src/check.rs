@@ -30,7 +30,7 @@ impl Check {
 
     /// Prints each disagreement and returns their number.
     pub fn disagreements(&self, bench: &Bench, kind: &str, probes: &[Probe]) -> Result<usize> {
-        let mut back_end = BackEnd::new(&bench.llvm.library);
+        let mut back_end = BackEnd::new();
         let mut valid = Vec::new();
         for probe in probes {
             if !matches!(&probe.source, Source::Ir(ir) if matches!(back_end.compile(ir, self.cells[0])?, Compiled::InvalidIr))

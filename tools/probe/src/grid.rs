@@ -16,7 +16,7 @@ pub struct Grid(pub BTreeMap<Arch, Vec<Version>>);
 impl Grid {
     /// The cells that both LLVM and ptxas know.
     pub fn measure(llvm: &Llvm, assemblers: &Assemblers) -> Result<Self> {
-        let mut back_end = BackEnd::new(&llvm.library);
+        let mut back_end = BackEnd::new();
         let mut exists = |cell: Cell| match back_end.compile(&kernel("", ""), cell.for_llvm())? {
             Compiled::Ptx(ptx) => Ok(assemblers.accepts(cell, &[body_of(&ptx)], Depth::GenerateCode)?[0]),
             _ => anyhow::Ok(false),

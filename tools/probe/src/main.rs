@@ -39,7 +39,7 @@ A target goes to the first ptxas that knows it.";
 fn main() -> Result<()> {
     let mut args = Arguments::from_env();
     match args.subcommand()?.as_deref() {
-        Some("serve") => tools::back_end_server::serve(&args.free_from_str::<PathBuf>()?),
+        Some("serve") => tools::back_end_server::serve(),
         Some(table @ ("intrinsics" | "constructs" | "instructions")) => {
             write_table(table, &bench(&mut args)?, &args.value_from_str::<_, PathBuf>("--out")?)
         }
@@ -70,7 +70,7 @@ fn check(bench: &Bench, args: &mut Arguments) -> Result<()> {
     let only: Option<String> = args.opt_value_from_str("--only")?;
     let is_chosen = |kind: &str| only.as_ref().is_none_or(|only| only == kind);
     let harvest_from = if is_chosen("assembly") { &calls[..] } else { &[] };
-    let assembly = check.sampled(tables::instruction_probes(bench, harvest_from, &check.cells)?);
+    let assembly = check.sampled(tables::instruction_probes(harvest_from, &check.cells)?);
     let kinds =
         [("intrinsics", calls), ("constructs", check.sampled(probes::constructs::all())), ("assembly", assembly)];
     let disagreements = kinds
@@ -86,13 +86,12 @@ fn write_table(table: &str, bench: &Bench, folder: &Path) -> Result<()> {
     let Bench { llvm, assemblers, .. } = bench;
     let grid = Grid::measure(llvm, assemblers)?;
     let intrinsics = || probes::intrinsics::all(&llvm.intrinsic_records()?);
-    let per_llvm = format!("{table}-llvm{}.txt", llvm.major);
+    let per_llvm = format!("{table}-llvm{}.txt", nvptx_driver::LLVM_VERSION);
     let (file, rows) = match table {
         "intrinsics" => (per_llvm, tables::intrinsics(bench, &intrinsics()?, &grid)?),
         "constructs" => (per_llvm, tables::constructs(bench, &grid)?),
         _ => {
-            let probes =
-                tables::instruction_probes(bench, &probes::intrinsics::calls(&intrinsics()?), &grid.unlike_cells())?;
+            let probes = tables::instruction_probes(&probes::intrinsics::calls(&intrinsics()?), &grid.unlike_cells())?;
             (format!("{table}.txt"), tables::instructions(bench, &probes, &grid)?)
         }
     };

@@ -34,7 +34,7 @@ impl Bench {
 
     /// Advances all searches together, always measuring the cell that the most of them wait for.
     fn search(&self, probes: &[&Probe], grid: &Grid) -> Result<Vec<Support>> {
-        let mut back_end = BackEnd::new(&self.llvm.library);
+        let mut back_end = BackEnd::new();
         let mut measured: Vec<_> = probes.iter().map(|probe| self.cache.results(self.identity(probe))).collect();
         let mut supports = vec![Support::default(); probes.len()];
         let mut waiting = BTreeMap::<Cell, Vec<usize>>::new();

@@ -21,7 +21,7 @@ pub fn text(heading: &str, rows: &Rows, grid: &Grid) -> String {
 
 /// Measures `probes`, leaving out those that are not valid IR in this LLVM.
 pub fn measured(bench: &Bench, probes: &[Probe], grid: &Grid) -> Result<Rows> {
-    let mut back_end = BackEnd::new(&bench.llvm.library);
+    let mut back_end = BackEnd::new();
     let any_cell = grid.cells().last().expect("the grid has cells");
     let mut rows = Rows::new();
     for (probe, support) in probes.iter().zip(bench.supports(probes, grid)?) {
@@ -100,8 +100,8 @@ pub fn constructs(bench: &Bench, grid: &Grid) -> Result<Rows> {
 }
 
 /// The PTX that the back end emits for each probe, in the first of `cells` that compiles it.
-fn emitted(bench: &Bench, probes: &[Probe], cells: &[Cell]) -> Result<Vec<String>> {
-    let mut back_end = BackEnd::new(&bench.llvm.library);
+fn emitted(probes: &[Probe], cells: &[Cell]) -> Result<Vec<String>> {
+    let mut back_end = BackEnd::new();
     let mut modules = Vec::new();
     for probe in probes {
         let Source::Ir(ir) = &probe.source else { continue };
@@ -120,8 +120,8 @@ fn emitted(bench: &Bench, probes: &[Probe], cells: &[Cell]) -> Result<Vec<String
     Ok(modules)
 }
 
-pub fn instruction_probes(bench: &Bench, calls: &[Probe], cells: &[Cell]) -> Result<Vec<Probe>> {
-    Ok([instructions::listed(), instructions::harvested(&emitted(bench, calls, cells)?)].concat())
+pub fn instruction_probes(calls: &[Probe], cells: &[Cell]) -> Result<Vec<Probe>> {
+    Ok([instructions::listed(), instructions::harvested(&emitted(calls, cells)?)].concat())
 }
 
 /// Keeps only the forms whose support does not follow from that of simpler ones.

@@ -11,8 +11,8 @@ mod table;
 use accuracy::{Case, Format, Measurement, Suite};
 use cases::{Check, FORMATS};
 use std::path::PathBuf;
-use std::sync::{LazyLock, Mutex};
-use std::{env, fs, thread};
+use std::sync::LazyLock;
+use std::{env, fs};
 use table::{FUNCTIONS, MathFunction, Supplier};
 use testkit::{Backend, Source, tools, value_test};
 
@@ -30,9 +30,9 @@ fn measure(formats: &[Format], run: impl Fn(Vec<Case>, String) -> Vec<Vec<Measur
     let is_picked =
         |row: &&MathFunction| picked.as_ref().is_none_or(|names| names.split(',').any(|name| name == row.name));
     let rows: Vec<_> = FUNCTIONS.iter().filter(is_picked).collect();
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let groups = Mutex::new(formats.iter().flat_map(|&format| (0..cores).map(move |group| (format, group))));
-    let next_group = || groups.lock().unwrap().next();
+    assert!(!rows.is_empty(), "MATH_ROWS names no row of the table");
+    let cores = testkit::cores();
+    let groups = formats.iter().flat_map(|&format| (0..cores).map(move |group| (format, group)));
     let measure_group = |(format, group): (Format, usize)| -> Vec<Outcome> {
         let rows = || rows.iter().skip(group).step_by(cores);
         let declare = |row| [format, Format::Double].map(|format| cases::declaration(row, format)).concat();
@@ -45,11 +45,7 @@ fn measure(formats: &[Format], run: impl Fn(Vec<Case>, String) -> Vec<Vec<Measur
         });
         outcomes.collect()
     };
-    thread::scope(|scope| {
-        let work = || std::iter::from_fn(next_group).flat_map(measure_group).collect::<Vec<_>>();
-        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
-        workers.into_iter().flat_map(|worker| worker.join().unwrap()).collect()
-    })
+    testkit::map_on_every_core(groups, measure_group).into_iter().flatten().collect()
 }
 
 /// C with a unit of OpenCL linked in, so that the names of both are built in. Products fuse as freely as in CUDA.

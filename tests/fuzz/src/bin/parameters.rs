@@ -1,9 +1,7 @@
 //! Pass parameters. A target that is accepted must read back as itself.
 #![no_main]
 
-// For its link to LLVM.
-use fuzz as _;
-use nvptx_passes::Options;
+use nvptx_driver::Options;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(Options { sm: Some(sm), .. }) = text.parse() {

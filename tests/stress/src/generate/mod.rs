@@ -10,12 +10,13 @@ mod types;
 use crate::check::Checker;
 use anyhow::Result;
 use fastrand::Rng;
+use nvptx_driver::{Ptx, Target};
 use std::collections::BTreeMap;
-use testkit::{Target, tools};
+use testkit::tools;
 use types::Ty;
 
 /// Architectures, each with a PTX version that its ptxas reads.
-const TARGETS: &[(&str, u32)] = &[
+const TARGETS: &[(&str, u16)] = &[
     ("35", 63),
     ("52", 78),
     ("61", 64),
@@ -30,7 +31,7 @@ const TARGETS: &[(&str, u32)] = &[
 
 pub fn target(seed: u64) -> Target {
     let (sm, ptx) = TARGETS[Rng::with_seed(!seed).usize(..TARGETS.len())];
-    Target { sm: sm.into(), ptx }
+    Target { sm: sm.parse().expect("the card exists"), ptx: Ptx(ptx) }
 }
 
 /// One module in seven has debug information.

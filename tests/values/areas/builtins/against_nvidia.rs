@@ -72,7 +72,7 @@ fn from_nvcc(cases: &[Case], flushes: bool) -> Results {
     cases::run(&Program::from_nvcc(&source, &["-w", &format!("-ftz={flushes}")]), cases)
 }
 
-fn ours(cases: &[Case], sm: u32, ptx: u32) -> Source {
+fn ours(cases: &[Case], sm: u32, ptx: u16) -> Source {
     bare_cuda(&cases::source(cases)).sm(sm).ptx(ptx).flags(["-fno-strict-aliasing", "-ffp-contract=off"])
 }
 
@@ -93,12 +93,12 @@ fn check(on: Backend, cases: &[Case], source: Source, reference: &LazyLock<Resul
     }
 }
 
-fn check_builtins(on: Backend, sm: u32, ptx: u32) {
+fn check_builtins(on: Backend, sm: u32, ptx: u16) {
     let cases = cases::builtins();
     check(on, &cases, ours(&cases, sm, ptx), &BUILTINS_FROM_NVCC);
 }
 
-fn check_intrinsics(on: Backend, sm: u32, ptx: u32) {
+fn check_intrinsics(on: Backend, sm: u32, ptx: u16) {
     let cases = cases::intrinsics();
     check(on, &cases, ours(&cases, sm, ptx), &INSTRUCTIONS);
 }
@@ -108,23 +108,19 @@ value_test! {
         check_builtins(on, 90, 80);
     }
 
-    fn builtins_on_sm_75(on) {
-        testkit::needs_llvm!(19, "bfloat below sm_80");
+    fn builtins_on_sm_75(on) needs(since_llvm19, "needs LLVM 19: bfloat below sm_80") {
         check_builtins(on, 75, 75);
     }
 
-    fn builtins_on_sm_52_before_masked_shuffles(on) {
-        testkit::needs_llvm!(19, "bfloat below sm_80");
+    fn builtins_on_sm_52_before_masked_shuffles(on) needs(since_llvm19, "needs LLVM 19: bfloat below sm_80") {
         check_builtins(on, 52, 50);
     }
 
-    fn intrinsics_on_sm_52(on) {
-        testkit::needs_llvm!(19, "_Float16 in clang");
+    fn intrinsics_on_sm_52(on) needs(since_llvm19, "needs LLVM 19: _Float16 in clang") {
         check_intrinsics(on, 52, 63);
     }
 
-    fn the_instructions_themselves(on) {
-        testkit::needs_llvm!(19, "_Float16 in clang");
+    fn the_instructions_themselves(on) needs(since_llvm19, "needs LLVM 19: _Float16 in clang") {
         let cases = cases::intrinsics();
         check(on, &cases, ours(&cases, 90, 81).without_plugin(), &INSTRUCTIONS);
     }

@@ -26,15 +26,14 @@ value_test! {
                 let bytes: Vec<i8> = (0..=255u8).map(|byte| byte as i8).collect();
                 let (mut total, mut pairs) = ([0i32], [0x4000u16, 0x4200, 0x4400, 0xC000]);
                 program.run("sum", 64, args![&mut total, &bytes, &mut pairs]);
-                let expected = bytes.iter().zip([1, 2, 3, -4].into_iter().cycle()).map(|(&a, b)| i32::from(a) * b).sum();
+                let expected: i32 = bytes.iter().zip([1, 2, 3, -4].into_iter().cycle()).map(|(&a, b)| i32::from(a) * b).sum();
                 assert_eq!(total, [expected]);
                 assert_eq!(pairs[..2], [0x4840, 0xC700], "2 * 4 + 0.5 and 3 * -2 - 1");
             }
         }
     }
 
-    fn operators_and_native_half_types(on) {
-        testkit::needs_llvm!(19, "_Float16 in clang");
+    fn operators_and_native_half_types(on) needs(since_llvm19, "needs LLVM 19: _Float16 in clang") {
         let source = "KERNEL void k(float *out, float x) {
             __half a = x, b = 3;
             __nv_bfloat16 c = 257;
@@ -48,8 +47,7 @@ value_test! {
         assert_eq!(out, [5.25, -1.0, -256.0, 1.0, 1.75, 4.0, 2.25]);
     }
 
-    fn c_declares_them_for_itself(on) {
-        testkit::needs_llvm!(19, "_Float16 in clang");
+    fn c_declares_them_for_itself(on) needs(since_llvm19, "needs LLVM 19: _Float16 in clang") {
         let source = "
             typedef struct uchar4 { unsigned char x, y, z, w; } uchar4;
             unsigned __dp4a(uchar4, uchar4, unsigned);
@@ -69,8 +67,7 @@ value_test! {
         }
     }
 
-    fn ir_passes_structs_in_many_ways(on) {
-        testkit::needs_llvm!(19, "bfloat below sm_80");
+    fn ir_passes_structs_in_many_ways(on) needs(since_llvm19, "needs LLVM 19: bfloat below sm_80") {
         let source = r#"
             %struct.__nv_bfloat16 = type { i16 }
             %pair = type { { i16 }, { i16 } }
@@ -115,8 +112,7 @@ value_test! {
         }
     }
 
-    fn dot_products_extend_signs_on_any_card(on) {
-        testkit::needs_llvm!(20, "the idp4a intrinsics");
+    fn dot_products_extend_signs_on_any_card(on) needs(since_llvm20, "needs LLVM 20: the idp4a intrinsics") {
         let source = "
             declare i32 @llvm.nvvm.idp4a.s.s(i32, i32, i32)
             declare i32 @llvm.nvvm.idp2a.s.u(i32, i32, i1, i32)
@@ -175,8 +171,8 @@ value_test! {
             bare_cuda(source).sm(sm).build(on).run("k", out.len(), args![&mut out]);
             for (lane, result) in (0..).zip(out) {
                 let group = (0..19u32).filter(|other| (other % 3 == 0) == (lane % 3 == 0));
-                let peers = group.clone().filter(|other| other / 8 == lane / 8).map(|other| 1 << other).sum();
-                assert_eq!(result, [group.sum(), peers], "lane {lane} on sm_{sm}");
+                let peers: u32 = group.clone().filter(|other| other / 8 == lane / 8).map(|other| 1 << other).sum();
+                assert_eq!(result, [group.sum::<u32>(), peers], "lane {lane} on sm_{sm}");
             }
         }
     }
@@ -205,8 +201,7 @@ value_test! {
         assert_eq!(counters, [240, -7]);
     }
 
-    fn approximations_are_close(on) {
-        testkit::needs_llvm!(19, "_Float16 in clang");
+    fn approximations_are_close(on) needs(since_llvm19, "needs LLVM 19: _Float16 in clang") {
         type Exact = fn(f64) -> f64;
         let functions: [(&str, Exact); 11] = [
             ("exp", f64::exp), ("exp10", |x| 10f64.powf(x)), ("log", f64::ln), ("log2", f64::log2), ("log10", f64::log10),

@@ -50,7 +50,7 @@ fn cases() -> Vec<Case> {
         ("double", 1f64.to_bits(), 3f64.to_bits()),
     ];
     // LLVM 18 has no bfloat arithmetic below sm_80.
-    for (ty, one, three) in one_and_three.into_iter().filter(|row| row.0 != "bfloat" || testkit::llvm_version() >= 19) {
+    for (ty, one, three) in one_and_three.into_iter().filter(|row| row.0 != "bfloat" || testkit::LLVM_VERSION >= 19) {
         for op in ["fadd ptr %p, TYPE 2.0", "xchg ptr %p, TYPE 3.0", "fmax ptr %p, TYPE 3.0"] {
             cases.push((ty.into(), format!("%old = atomicrmw {} seq_cst", op.replace("TYPE", ty)), one, three));
         }
@@ -59,7 +59,7 @@ fn cases() -> Vec<Case> {
     cases.push(("ptr".into(), exchange.into(), 16, 8));
     let vector = "%old = load atomic <2 x i32>, ptr %p acquire, align 8
         store atomic <2 x i32> <i32 1, i32 2>, ptr %p seq_cst, align 8";
-    if testkit::llvm_version() >= 22 {
+    if testkit::LLVM_VERSION >= 22 {
         cases.push(("<2 x i32>".into(), vector.into(), 7 << 32, 2 << 32 | 1));
     }
     cases

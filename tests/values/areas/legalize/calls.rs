@@ -1,8 +1,7 @@
 use testkit::{Source, args, value_test};
 
 value_test! {
-    fn va_arg_reads_what_was_passed(on) {
-        testkit::needs_llvm!(19, "an overloaded va_start");
+    fn va_arg_reads_what_was_passed(on) needs(since_llvm19, "needs LLVM 19: an overloaded va_start") {
         let source = "define internal double @sum(i32 %n, ...) noinline {
               %list = alloca ptr
               call void @llvm.va_start.p0(ptr %list)
@@ -22,8 +21,7 @@ value_test! {
         assert_eq!(sum, [7.5]);
     }
 
-    fn a_variadic_result_is_taken_as_another_type(on) {
-        testkit::needs_llvm!(19, "variadic functions");
+    fn a_variadic_result_is_taken_as_another_type(on) needs(since_llvm19, "needs LLVM 19: variadic functions") {
         let source = "define internal i32 @doubled(i32 %n, ...) noinline optnone {
               %twice = add i32 %n, %n
               ret i32 %twice

@@ -85,8 +85,7 @@ value_test! {
         assert_eq!(out, [1, 0, 1, 0]);
     }
 
-    fn wide_integers_round_once(on) {
-        testkit::needs_llvm!(19, "bfloat below sm_80");
+    fn wide_integers_round_once(on) needs(since_llvm19, "needs LLVM 19: bfloat below sm_80") {
         let mut source = String::new();
         for real in ["half", "bfloat", "float", "double"] {
             source += &cast(&format!("signed_{real}"), "sitofp", "i128", real);
@@ -121,8 +120,8 @@ value_test! {
         }
     }
 
-    fn reals_truncate_and_saturate(on) {
-        testkit::needs_llvm!(19, "IR that calls intrinsics by their base names, undeclared");
+    fn reals_truncate_and_saturate(on)
+    needs(since_llvm19, "needs LLVM 19: IR that calls intrinsics by their base names, undeclared") {
         let flag = |name, steps: &str| kernel(name, "double", "i8", &format!("{steps}\n%y = zext i1 %t to i8"));
         let source = [
             cast("signed", "fptosi", "double", "i128"),

@@ -22,7 +22,7 @@ value_test! {
             }";
         let mut wide = [0i64];
         Source::ir(source).build(on).run("k", 1, args![&mut wide, -1i32]);
-        assert_eq!(wide, [i32::MIN.into()]);
+        assert_eq!(wide, [i64::from(i32::MIN)]);
     }
 
     fn an_atomic_sum_keeps_subnormals(on) {

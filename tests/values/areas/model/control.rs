@@ -3,8 +3,7 @@
 use testkit::{Grid, Source, args, value_test};
 
 value_test! {
-    fn lanes_call_and_branch_apart(on) {
-        testkit::needs_llvm!(19, "variadic functions");
+    fn lanes_call_and_branch_apart(on) needs(since_llvm19, "needs LLVM 19: variadic functions") {
         let source = "
             static int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
             static int negate(int n) { return -n; }

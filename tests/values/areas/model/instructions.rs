@@ -1,6 +1,6 @@
 //! Single instructions that the digests of the builtins do not reach, against values worked out from the PTX ISA.
 
-use testkit::{Backend, Program, Target, args, tools, value_test};
+use testkit::{Backend, DEFAULT_TARGET, Program, args, tools, value_test};
 
 /// PTX that leaves `d` or `D`, its operands and that result. The 32-bit registers `a`, `b` and `c` are the low halves
 /// of `A`, `B` and `C`. `cell` points to 16 bytes of global memory and `tile` to 16 of shared memory.
@@ -144,7 +144,7 @@ fn check(on: Backend, rows: &[Row]) {
     };
     let head = ".version 8.3\n.target sm_90\n.address_size 64\n.shared .align 16 .b8 tile[16];\n";
     let ptx = head.to_owned() + &rows.iter().enumerate().map(kernel).collect::<String>();
-    tools::assemble(&ptx, &Target::default()).unwrap();
+    tools::assemble(&ptx, DEFAULT_TARGET).unwrap();
     let program = Program::from_ptx(&[ptx], on);
     let fault = |(index, &(text, operands, expected)): (usize, &Row)| {
         let mut values = operands;

@@ -63,8 +63,7 @@ value_test! {
         }
     }
 
-    fn each_thread_has_its_own_allocations(on) {
-        testkit::needs_llvm!(19, "dynamic alloca");
+    fn each_thread_has_its_own_allocations(on) needs(since_llvm19, "needs LLVM 19: dynamic alloca") {
         // For the stack's own alignment LLVM 19 writes 0, which ptxas refuses.
         let source = "void *malloc(unsigned long), free(void *);
             __attribute__((noinline)) static int total(volatile int *cells, int n) {

@@ -137,6 +137,6 @@ value_test! {
 
     fn alone_after_the_optimiser(on) {
         let optimised = |kernel| c(kernel).flag("-O3").without_plugin().lower().ir();
-        agrees_with_libc(on, 5, |kernel| Source::ir(optimised(kernel)).passes("nvptx-lower-printf"));
+        agrees_with_libc(on, 5, |kernel| Source::ir(optimised(kernel)).pass("nvptx-lower-printf"));
     }
 }

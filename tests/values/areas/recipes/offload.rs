@@ -53,6 +53,6 @@ fn openmp() {
         void __kmpc_for_static_init_8u(void *, int, int, void *, void *, void *, void *, long, long) { __builtin_trap(); }
         void __kmpc_for_static_fini(void *, int) { __builtin_trap(); }";
     let kernel = fs::read_to_string(folder.path().join("launch_sample.c")).unwrap();
-    units.push(Source::c(kernel + runtime).lower().ptx());
+    units.push(Source::c(kernel + runtime).lower().ptx);
     LIBRARY.check(&Program::from_ptx(&units, Backend::Host), "OpenMP");
 }

@@ -3,10 +3,10 @@
 use crate::cell::Cell;
 use anyhow::{Context, Result};
 use std::io::{BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
-/// Each refusal leaks a target machine, about a megabyte.
+/// A refusal may leak a thread and a target machine, about a megabyte.
 const REFUSALS_PER_SERVER: u32 = 400;
 
 pub enum Compiled {
@@ -48,9 +48,9 @@ struct Server {
 }
 
 impl Server {
-    fn start(library: &Path) -> Result<Self> {
+    fn start() -> Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
-        command.arg("serve").arg(library).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.arg("serve").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut process = command.spawn()?;
         let requests = process.stdin.take().context("no stdin")?;
         let replies = BufReader::new(process.stdout.take().context("no stdout")?);
@@ -73,8 +73,8 @@ pub enum BackEnd {
 }
 
 impl BackEnd {
-    pub fn new(library: &Path) -> Self {
-        Self::Library(Library { path: library.to_owned(), server: None })
+    pub fn new() -> Self {
+        Self::Library(Library { server: None })
     }
 
     pub fn compile(&mut self, ir: &str, cell: Cell) -> Result<Compiled> {
@@ -98,7 +98,6 @@ impl BackEnd {
 }
 
 pub struct Library {
-    path: PathBuf,
     server: Option<Server>,
 }
 
@@ -106,9 +105,9 @@ impl Library {
     fn compile(&mut self, ir: &str, cell: Cell) -> Result<Compiled> {
         let mut server = match self.server.take() {
             Some(server) if server.refusals < REFUSALS_PER_SERVER => server,
-            _ => Server::start(&self.path)?,
+            _ => Server::start()?,
         };
-        write_message(&mut server.requests, &format!("{},+ptx{}", cell.arch, cell.ptx.0), ir)?;
+        write_message(&mut server.requests, &cell.spelling(), ir)?;
         let Ok((status, ptx)) = read_message(&mut server.replies) else {
             // Refusals leave LLVM in an odd state, so only the crash of a fresh server counts.
             return if server.refusals == 0 { Ok(Compiled::Refused) } else { self.compile(ir, cell) };

@@ -2,16 +2,15 @@
 
 use super::output_of;
 use crate::cell::{Arch, Version};
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
+use nvptx_driver::LLVM_VERSION;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub struct Llvm {
     pub version: String,
-    pub major: u32,
     pub bin: PathBuf,
-    pub library: PathBuf,
     include: PathBuf,
     pub archs: BTreeSet<Arch>,
     pub ptx_versions: BTreeSet<Version>,
@@ -21,14 +20,19 @@ impl Llvm {
     pub fn find(llvm_config: &Path) -> Result<Self> {
         let ask = |args: &[&str]| output_of(Command::new(llvm_config).args(args)).map(|text| text.trim().to_owned());
         let version = ask(&["--version"])?;
+        let major = version.split('.').next().unwrap_or_default();
+        ensure!(
+            major == LLVM_VERSION.to_string(),
+            "this probe runs the back end of LLVM {LLVM_VERSION}, but {} is LLVM {version}: \
+             build it with `--no-default-features --features llvm{major}`",
+            llvm_config.display()
+        );
         let bin = PathBuf::from(ask(&["--bindir"])?);
         let help = output_of(Command::new(bin.join("llc")).args(["-march=nvptx64", "-mcpu=help"]))?;
         let names = || help.lines().filter_map(|line| line.split_whitespace().next());
         Ok(Self {
-            major: version.split('.').next().and_then(|major| major.parse().ok()).context("odd LLVM version")?,
             version,
             bin,
-            library: ask(&["--link-shared", "--libfiles"])?.into(),
             include: ask(&["--includedir"])?.into(),
             archs: names().filter_map(Arch::parse).collect(),
             ptx_versions: names().filter_map(|name| name.strip_prefix("ptx")?.parse().ok().map(Version)).collect(),

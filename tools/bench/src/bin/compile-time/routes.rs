@@ -12,17 +12,17 @@ use wait4::Wait4;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Route {
     Nvvm,
-    Api,
+    Driver,
     Stock,
     Opt,
     Clang,
 }
 
 impl Route {
-    pub const ALL: [Route; 5] = [Route::Nvvm, Route::Api, Route::Stock, Route::Opt, Route::Clang];
+    pub const ALL: [Route; 5] = [Route::Nvvm, Route::Driver, Route::Stock, Route::Opt, Route::Clang];
 
     pub fn title(self) -> &'static str {
-        ["libNVVM", "plugin: C API", "stock llvm-link, opt, llc", "plugin: opt, llc", "plugin: clang"][self as usize]
+        ["libNVVM", "plugin: driver", "stock llvm-link, opt, llc", "plugin: opt, llc", "plugin: clang"][self as usize]
     }
 
     /// A library is set against a library, and programs against programs.
@@ -49,28 +49,16 @@ impl Cost {
     }
 }
 
-/// A folder with the two library drivers built in it.
+/// A folder with the program that calls libNVVM built in it.
 pub struct Workspace(TempDir);
 
 impl Workspace {
     pub fn new() -> Result<Self> {
         let workspace = Workspace(TempDir::new()?);
-        let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("drivers");
-        let build = |name: &str, headers: &[PathBuf], libraries: &[PathBuf]| {
-            let mut clang = tool("clang");
-            clang.arg("-O2").arg(sources.join(name).with_extension("c")).arg("-o").arg(workspace.file(name));
-            clang.args(headers.iter().map(|folder| path_flag("-I", folder))).args(libraries);
-            clang.args(libraries.iter().filter_map(|it| it.parent()).map(|folder| path_flag("-Wl,-rpath,", folder)));
-            tools::run(&mut clang, "")
-        };
-        let llvm = PathBuf::from(tools::run(tool("llvm-config").arg("--prefix"), "")?.stdout.trim());
-        let cuda = tools::cuda_toolkit();
-        build("nvvm", &[cuda.join("include")], &[cuda.join("lib/libnvvm.so.4")])?;
-        build(
-            "api",
-            &[llvm.join("include"), tools::root().join("include")],
-            &[tools::plugin(), llvm.join("lib/libLLVM.so")],
-        )?;
+        let (mut clang, cuda) = (tool("clang"), tools::cuda_toolkit());
+        clang.arg(cuda.join("lib/libnvvm.so.4")).arg(path_flag("-Wl,-rpath,", &cuda.join("lib")));
+        clang.arg(path_flag("-I", &cuda.join("include"))).args(["-O2", "-x", "c", "-", "-o"]);
+        tools::run(clang.arg(workspace.file("time-nvvm")), include_str!("time-nvvm.c"))?;
         Ok(workspace)
     }
 
@@ -92,8 +80,10 @@ impl Workspace {
         let llc = || self.measure(tool("llc").args(["-O3", "-mcpu=sm_90", "-mattr=+ptx80", "opt.bc", "-o", ptx]));
         let stock_opt = |input| self.measure(tool("opt").args(["-O3", "-mcpu=sm_90", input, "-o", "opt.bc"]));
         Ok(match route {
-            Route::Nvvm => self.drive("nvvm", &[ptx, if has_math { &libdevice } else { "" }])?,
-            Route::Api => self.drive("api", &[ptx])?,
+            Route::Nvvm => {
+                self.time_library(&self.file("time-nvvm"), &[ptx, if has_math { &libdevice } else { "" }])?
+            }
+            Route::Driver => self.time_library(&tools::profile_folder().join("time-driver"), &[ptx])?,
             Route::Stock if has_math => {
                 let link =
                     ["--only-needed", "--internalize", "--suppress-warnings", "input.ll", &libdevice, "-o", "link.bc"];
@@ -116,10 +106,10 @@ impl Workspace {
         self.measure(Command::new(tools::cuda_toolkit().join("bin/ptxas")).args(["-arch=sm_90", &Self::ptx(route)]))
     }
 
-    /// A driver prints the seconds that it spent in its library, which leaves out loading it.
-    fn drive(&self, driver: &str, arguments: &[&str]) -> Result<Cost> {
+    /// The program prints the seconds that it spent in its library, which leaves out loading it.
+    fn time_library(&self, program: &Path, arguments: &[&str]) -> Result<Cost> {
         let printed = self.file("seconds");
-        let mut command = Command::new(self.file(driver));
+        let mut command = Command::new(program);
         let cost = self.measure(command.arg("input.ll").args(arguments).stdout(fs::File::create(&printed)?))?;
         Ok(Cost { seconds: fs::read_to_string(printed)?.trim().parse()?, ..cost })
     }

@@ -1,4 +1,4 @@
-// nvvm IR PTX LIBDEVICE: compiles with libNVVM, and prints the CPU seconds. An empty LIBDEVICE links none.
+// time-nvvm IR PTX LIBDEVICE: compiles with libNVVM, and prints the CPU seconds. An empty LIBDEVICE links none.
 #include <assert.h>
 #include <nvvm.h>
 #include <stdio.h>
