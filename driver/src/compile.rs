@@ -7,7 +7,7 @@ use crate::{Context, Diagnostic, Emit, Passes, Settings, Unit, fatal_errors, log
 pub struct Compiled {
     /// The PTX, or the IR if that was asked for.
     pub output: Result<String, Refusal>,
-    /// From the passes and from LLVM, in the order they arose. There is an error among them just when there is no output.
+    /// From the passes and from LLVM, in the order they arose. Without output, at least one is an error.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -48,7 +48,7 @@ fn take_steps(ir: &[u8], settings: &Settings) -> Result<String, Refusal> {
     refuse_after_errors()?;
     let output = match settings.emit {
         Emit::Ir => unit.ir(),
-        Emit::Ptx => unit.generate_ptx().map_err(logged_as(Refusal::Unsupported))?,
+        Emit::Ptx => unit.generate_ptx(settings.comments).map_err(logged_as(Refusal::Unsupported))?,
     };
     // The back end goes on after an error, and writes PTX that lacks what it could not compile.
     refuse_after_errors().map(|()| output)

@@ -20,7 +20,9 @@ pub fn parse<'context>(
     // The parser takes each alignment that the text leaves out from the layout, so it must know that first.
     let is_bitcode = BITCODE_MAGIC.iter().any(|magic| ir.starts_with(magic));
     let added_line = if is_bitcode { String::new() } else { format!("target datalayout = {:?}\n", layout.as_str()) };
-    let buffer = MemoryBuffer::create_from_memory_range_copy(&[added_line.as_bytes(), ir].concat(), NAME);
+    // The lexer expects a NUL just past the end. The buffer only borrows, since inkwell never frees it on LLVM 22.
+    let terminated = [added_line.as_bytes(), ir, b"\0"].concat();
+    let buffer = MemoryBuffer::create_from_memory_range(&terminated[..terminated.len() - 1], NAME);
     let module = context.create_module_from_ir(buffer).map_err(|why| syntax_error(&why.to_string_lossy()))?;
 
     match module.get_triple().as_str().to_string_lossy().as_ref() {

@@ -12,6 +12,8 @@ pub struct Settings {
     /// The parameters of our passes. `target` takes the place of their `sm` and `ptx`.
     pub options: Options,
     pub emit: Emit,
+    /// Whether PTX has the comments that llc writes. They may quote a name that is not ASCII, which ptxas refuses.
+    pub comments: bool,
 }
 
 /// What runs before the back end.
@@ -36,6 +38,6 @@ impl Settings {
     /// The whole job with its default options, and then the back end at llc's default level.
     pub fn new(target: Target) -> Settings {
         let (level, passes) = (OptimizationLevel::Default, Passes::Ours(Pass::All));
-        Settings { target, level, passes, options: Options::default(), emit: Emit::Ptx }
+        Settings { target, level, passes, options: Options::default(), emit: Emit::Ptx, comments: false }
     }
 }

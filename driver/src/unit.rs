@@ -59,7 +59,8 @@ impl<'context> Unit<'context> {
     }
 
     /// The back end rewrites the module as it goes, so this is the last step.
-    pub(crate) fn generate_ptx(self) -> Result<String, Box<Diagnostic>> {
+    pub(crate) fn generate_ptx(self, comments: bool) -> Result<String, Box<Diagnostic>> {
+        self.machine.set_asm_verbosity(comments);
         let ptx = self.machine.write_to_memory_buffer(&self.module, FileType::Assembly);
         let ptx = ptx.map_err(|why| log::from_llvm(&why.to_string_lossy()))?;
         Ok(String::from_utf8_lossy(ptx.as_slice()).into_owned())
@@ -74,8 +75,5 @@ fn machine_for(target: Target, level: OptimizationLevel) -> TargetMachine {
     let (processor, features) = (target.sm.to_string(), format!("+ptx{}", target.ptx.0));
     let machine =
         nvptx.create_target_machine(&triple, &processor, &features, level, RelocMode::Default, CodeModel::Default);
-    let machine = machine.expect("NVPTX has a code generator");
-    // The comments that llc and clang write.
-    machine.set_asm_verbosity(true);
-    machine
+    machine.expect("NVPTX has a code generator")
 }

@@ -131,6 +131,13 @@ fn text_without_a_layout_gets_the_gpus_alignments() {
 }
 
 #[test]
+fn comments_are_written_only_on_request() {
+    for comments in [false, true] {
+        assert_eq!(accepted(TIMES_THREE, &Settings { comments, ..whole_job() }).contains("// @k"), comments);
+    }
+}
+
+#[test]
 fn a_warning_comes_with_the_ptx() {
     let Compiled { output, diagnostics } = compile(TIMES_THREE.replace("@k", "@outer.k").as_bytes(), &whole_job());
     assert!(output.unwrap().contains(".entry outer_$_k"));

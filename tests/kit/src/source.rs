@@ -133,7 +133,8 @@ impl Source {
 
     fn compile_ir(&self, emit: Emit) -> Result<(String, String)> {
         let passes = if self.plugin { Passes::Ours(self.pass) } else { Passes::Stock };
-        let settings = Settings { passes, options: self.options.clone(), emit, ..Settings::new(self.target) };
+        let options = self.options.clone();
+        let settings = Settings { passes, options, emit, comments: true, ..Settings::new(self.target) };
         tools::compile_ir(self.text.as_bytes(), &settings)
     }
 

@@ -1,4 +1,4 @@
-//! Math as each front end spells it. `accuracy/` measures the functions themselves.
+//! Math as each front end spells it. `tests/accuracy` measures the functions themselves.
 
 use std::f64::consts::{FRAC_PI_2, PI};
 use testkit::{Backend, Source, args, value_test};

@@ -1,6 +1,6 @@
 //! The host's interpreter of PTX. These use stock LLVM, and pass on both back ends only if the two agree.
 //!
-//! What only the interpreter promises is tested in `ptx-interpreter/tests`.
+//! What only the interpreter promises is tested in `tests/ptx-interpreter/tests`.
 
 mod control;
 mod instructions;

@@ -26,7 +26,8 @@ value_test! {
                 let bytes: Vec<i8> = (0..=255u8).map(|byte| byte as i8).collect();
                 let (mut total, mut pairs) = ([0i32], [0x4000u16, 0x4200, 0x4400, 0xC000]);
                 program.run("sum", 64, args![&mut total, &bytes, &mut pairs]);
-                let expected: i32 = bytes.iter().zip([1, 2, 3, -4].into_iter().cycle()).map(|(&a, b)| i32::from(a) * b).sum();
+                let expected: i32 =
+                    bytes.iter().zip([1, 2, 3, -4].into_iter().cycle()).map(|(&a, b)| i32::from(a) * b).sum();
                 assert_eq!(total, [expected]);
                 assert_eq!(pairs[..2], [0x4840, 0xC700], "2 * 4 + 0.5 and 3 * -2 - 1");
             }
