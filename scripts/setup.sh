@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing for the given jobs on Debian 12: LLVM from Debian, the rest into .tools/.
-# usage: scripts/setup.sh [build] [test] [lint] [llvm18]...[llvm22]     (the first three by default)
+# usage: scripts/setup.sh [build] [test] [lint] [compare] [llvm18]...[llvm22]     (the first three by default)
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -54,6 +54,11 @@ rust_core() {
     mv "$sysroot.partial" "$sysroot"
 }
 
+cuda_toolkit() {
+    wheels cuda13 nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.88 \
+        nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 nvidia-curand==10.4.0.35
+}
+
 for_test() {
     for_build
     debian_packages clang-tools-22 flang-22 mlir-22-tools
@@ -63,8 +68,13 @@ for_test() {
     # Debian's CMake tries clang on a card that CUDA 13 has dropped.
     wheels cmake 'cmake==4.1.*'
     wheels cuda11 nvidia-cuda-nvcc-cu11==11.8.89
-    wheels cuda13 nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.88 \
-        nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 nvidia-curand==10.4.0.35
+    cuda_toolkit
+}
+
+for_compare() {
+    for_build
+    cuda_toolkit
+    wheels cupti nvidia-cuda-cupti==13.0.85
 }
 
 # Debian 12 has LLVM 19 and 22. The others come from conda-forge.
@@ -97,9 +107,10 @@ for job; do
     build) for_build ;;
     test) for_test ;;
     lint) for_lint ;;
+    compare) for_compare ;;
     llvm1[89] | llvm2[0-2]) for_llvm "${job#llvm}" ;;
     *)
-        echo "usage: scripts/setup.sh [build] [test] [lint] [llvm18]...[llvm22]" >&2
+        echo "usage: scripts/setup.sh [build] [test] [lint] [compare] [llvm18]...[llvm22]" >&2
         exit 2
         ;;
     esac

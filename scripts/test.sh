@@ -10,6 +10,7 @@ export NVPTX_PASSES_PLUGIN="$PWD/target/debug/libnvptxpasses.so"
 lit --succinct --verbose lit-tests
 cargo test --workspace --no-fail-fast
 if target/debug/gpu-run --probe; then
+    scripts/setup.sh compare
     # An ignored test needs a GPU, unless it is the `skipped` form of one that lacks something else.
     cargo test --workspace --no-fail-fast --tests -- --ignored --skip ::skipped
 fi
