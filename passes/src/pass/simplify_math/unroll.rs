@@ -2,45 +2,51 @@
 //! constants and their counting.
 
 use super::{detour, site};
+use crate::analysis::loops::Trips;
 use crate::job::Job;
 use crate::job::registers;
-use crate::llvm::{Analyses, Function, Inst, Opcode, TypeKind};
+use crate::llvm::{Function, Inst, Loop, Opcode, TypeKind, Unrolling};
 
 /// A number of copies, and the greatest weight of a body that gets it.
 const SIZES: [(u32, usize); 3] = [(8, 30), (4, 100), (2, 200)];
+
+/// A loop of unknown length may be short, and then pays for the registers of copies that it never runs.
+const MOST_COPIES_UNCOUNTED: u32 = 4;
 
 /// A loop whose inner loop is gone, or whose body has shrunk, would be unrolled by a second run.
 const DONE: &str = "nvptx-math-unrolled";
 
 pub fn run(job: &mut Job) {
     let has_math = |function: &Function| function.blocks().nth(1).is_some() && function.instructions().any(is_math);
-    let fresh: Vec<_> = super::candidates(job).filter(|&it| it.attribute(DONE).is_none()).filter(has_math).collect();
-    let mut changed = Vec::new();
+    let mut fresh: Vec<_> =
+        super::candidates(job).filter(|&it| it.attribute(DONE).is_none()).filter(has_math).collect();
+    fresh.retain(|&it| !it.has_attribute("optsize") && job.analyses(it).loops().next().is_some());
+    job.run_function_passes(&fresh, "loop-simplify,lcssa");
     for function in fresh {
+        job.changed();
+        function.set_attribute(DONE, "");
         let analyses = job.analyses(function);
-        if analyses.loops().next().is_some() {
-            job.changed();
-            function.set_attribute(DONE, "");
-            changed.extend((!function.has_attribute("optsize") && request(&analyses)).then_some(function));
+        let plans: Vec<_> = analyses.loops().filter_map(plan).collect();
+        if !plans.is_empty() {
+            registers::note_change(job, function);
+            plans.iter().for_each(|it| it.of.set_hint("llvm.loop.unroll.disable", 1));
+            analyses.unroll(&plans);
         }
     }
-    changed.iter().for_each(|&function| registers::note_change(job, function));
-    job.run_function_passes(&changed, "loop-unroll<O3>");
 }
 
-/// Marks the function's loops for unrolling, except those that are unrolled already or carry a pragma.
-fn request(analyses: &Analyses) -> bool {
-    let open = analyses.loops().filter(|it| it.is_innermost() && !it.has_unroll_hint());
-    let wanted: Vec<_> = open.filter_map(|it| Some((it, count(&it.instructions().collect::<Vec<_>>())?))).collect();
-    wanted.iter().for_each(|&(it, count)| it.set_hint("llvm.loop.unroll.count", count));
-    !wanted.is_empty()
-}
-
-/// How many copies to make of a loop's body.
-fn count(body: &[Inst]) -> Option<u32> {
-    let size: usize = body.iter().copied().map(weight).sum();
-    let is_wanted = body.iter().copied().any(is_math) && !body.iter().copied().any(resists_copying);
-    SIZES.iter().find(|&&(_, largest)| is_wanted && size <= largest).map(|&(count, _)| count)
+/// A loop whose count takes a division is left alone: it is often one over the grid, with one trip.
+fn plan(it: Loop) -> Option<Unrolling> {
+    let is_open = it.is_innermost() && !it.has_unroll_hint() && it.can_be_copied();
+    let body: Vec<_> = is_open.then(|| it.instructions().collect())?;
+    if !body.iter().copied().any(is_math) || body.iter().copied().any(Inst::is_convergent) {
+        return None;
+    }
+    let (trips, size) = (Trips::of(it), body.iter().copied().map(weight).sum::<usize>());
+    let most = trips.exact.unwrap_or(trips.most.unwrap_or(u32::MAX).min(MOST_COPIES_UNCOUNTED));
+    let &(copies, _) = SIZES.iter().find(|&&(copies, largest)| size <= largest && copies <= most)?;
+    let with_remainder = trips.exact.is_none_or(|exact| !exact.is_multiple_of(copies));
+    trips.is_cheap_to_count.then_some(Unrolling { of: it, copies, with_remainder })
 }
 
 /// Front ends write `fmuladd` or plain products, so `fma` is a sign of a library's code.
@@ -52,12 +58,6 @@ fn is_math(inst: Inst) -> bool {
         }
         None => inst.opcode() == Opcode::FDiv,
     }
-}
-
-/// LLVM warns the user of a request that it cannot meet.
-fn resists_copying(inst: Inst) -> bool {
-    let has = |name| inst.has_call_attribute(name) || inst.callee().is_some_and(|callee| callee.has_attribute(name));
-    matches!(inst.opcode(), Opcode::IndirectBr | Opcode::CallBr) || has("convergent") || has("noduplicate")
 }
 
 /// Roughly the machine instructions and registers that it takes.
