@@ -2,14 +2,14 @@
 //!
 //! A repair may take more than it must, but a refusal may not. So each kind has a wide test and, within it, a sure one.
 
-use crate::llvm::{Function, Inst, Module, Opcode, Type, TypeKind, Value};
+use crate::llvm::{Function, Inst, Module, Opcode, Signedness, Type, TypeKind, Value};
 use std::collections::HashMap;
 
 /// An intrinsic that hides a division. llc expands a division that it can see, but may have no way to do this one.
 #[derive(Clone, Copy)]
 pub enum HiddenDivision {
     FixedPoint {
-        is_signed: bool,
+        sign: Signedness,
         saturates: bool,
     },
     /// It takes its amount modulo the width.
@@ -25,8 +25,8 @@ impl HiddenDivision {
         let name = function.intrinsic_name()?;
         let saturates = name.ends_with(".sat");
         let kind = match name.trim_end_matches(".sat") {
-            "llvm.sdiv.fix" => Self::FixedPoint { is_signed: true, saturates },
-            "llvm.udiv.fix" if width > 32 => Self::FixedPoint { is_signed: false, saturates },
+            "llvm.sdiv.fix" => Self::FixedPoint { sign: Signedness::Signed, saturates },
+            "llvm.udiv.fix" if width > 32 => Self::FixedPoint { sign: Signedness::Unsigned, saturates },
             "llvm.fshl" | "llvm.fshr" if width > 64 && !width.is_power_of_two() => {
                 Self::FunnelShift { is_left: name == "llvm.fshl" }
             }
@@ -40,7 +40,7 @@ impl HiddenDivision {
         let has_no_known_bits = |it: Value| it.parameter_of().is_some() || it.operator() == Some(Opcode::Load);
         call.is_used()
             && match self {
-                Self::FixedPoint { is_signed: true, .. } => !(first.is_constant() && second.is_constant()),
+                Self::FixedPoint { sign: Signedness::Signed, .. } => !(first.is_constant() && second.is_constant()),
                 // Below 64 bits, known zeros can make room for the scale.
                 Self::FixedPoint { .. } => {
                     i64::from(width) + third.as_int().unwrap_or(0) > 64

@@ -2,11 +2,13 @@
 
 pub mod address;
 pub mod back_end_limits;
+pub mod builtins;
 pub mod calls;
 pub mod convergence;
 pub mod guards;
 pub mod lanes;
 pub mod loops;
+pub mod mangling;
 pub mod math;
 pub mod needs;
 pub mod pointers;

@@ -4,7 +4,7 @@
 
 use crate::analysis::math;
 use crate::llvm::{Block, Function, Inst, Module, Opcode, TypeKind, Value};
-use crate::tables::math::Supplier;
+use crate::tables::math::{Math, Supplier};
 use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
 /// No thread has more, so the count stops here. That keeps the time linear.
@@ -53,7 +53,7 @@ impl<'m> Pressures<'m> {
     }
 
     fn while_running(&self, module: Module, inst: Inst) -> u32 {
-        let is_long = |call: math::Call| call.function.supplier != Supplier::Native || call.function.name == "sqrt";
+        let is_long = |call: math::Call| call.function.supplier != Supplier::Native || call.function.id == Math::Sqrt;
         match inst.callee().and_then(|callee| self.0.get(&callee)) {
             Some(&own) => own,
             None if inst.opcode() == Opcode::FDiv || math::Call::of(*inst).is_some_and(is_long) => {

@@ -1,9 +1,9 @@
 //! What values a floating-point number can take.
 
 use crate::analysis::math::Call;
-use crate::llvm::{Analyses, FastMath, FloatPredicate, Function, Inst, Opcode, Value};
+use crate::llvm::{Analyses, FastMath, FloatPredicate, Function, Inst, Opcode, Signedness, Value};
 use crate::tables::float_formats::{Format, two_to};
-use crate::tables::math::Precision;
+use crate::tables::math::{Math, Precision};
 use std::collections::HashMap;
 
 /// How many values one question may look at, which keeps the work linear and the recursion shallow.
@@ -168,7 +168,8 @@ impl<'a> Ranges<'a> {
                 return Range { least_magnitude: narrow.least_magnitude.max(two_to(-149)), digits: 24, ..narrow };
             }
             Opcode::SIToFP | Opcode::UIToFP => {
-                let (low, high) = self.analyses.integer_range(inst.operand(0), inst.opcode() == Opcode::SIToFP, at);
+                let sign = Signedness::signed_if(inst.opcode() == Opcode::SIToFP);
+                let (low, high) = self.analyses.integer_range(inst.operand(0), sign, at);
                 Range { least_magnitude: 1.0, ..Range::new(low, high, false) }
             }
             Opcode::FPTrunc => operand(0),
@@ -196,19 +197,22 @@ fn of_call(inst: Inst, format: Format, operand: &mut dyn FnMut(u32) -> Range) ->
         return product(inst, operand).rounded(format).plus(operand(2), format);
     }
     let is_approximate = inst.fast_math().contains(FastMath::AFN);
-    match Call::of(*inst).map_or("", |call| call.function.name) {
-        "fabs" => operand(0).abs(),
-        "fma" => product(inst, operand).plus(operand(2), format),
-        "fmax" => greater(operand(0), operand(1)),
-        "fmin" => greater(operand(0).negated(), operand(1).negated()).negated(),
-        "sqrt" => {
+    let Some(call) = Call::of(*inst) else { return Range::ANY };
+    match call.function.id {
+        Math::Fabs => operand(0).abs(),
+        Math::Fma => product(inst, operand).plus(operand(2), format),
+        Math::Fmax => greater(operand(0), operand(1)),
+        Math::Fmin => greater(operand(0).negated(), operand(1).negated()).negated(),
+        Math::Sqrt => {
             let least_magnitude = two_to((1 - format.max_exponent - format.digits) / 2 - 1);
             Range { least_magnitude, ..operand(0).through_positive(f64::sqrt) }
         }
-        "exp" => operand(0).through(f64::exp),
-        "exp2" => operand(0).through(f64::exp2),
-        "log" if !is_approximate => operand(0).through_positive(f64::ln),
-        "sin" | "cos" | "tanh" | "erf" if !is_approximate => Range::new(-1.0, 1.0, !operand(0).is_finite()),
+        Math::Exp => operand(0).through(f64::exp),
+        Math::Exp2 => operand(0).through(f64::exp2),
+        Math::Log if !is_approximate => operand(0).through_positive(f64::ln),
+        Math::Sin | Math::Cos | Math::Tanh | Math::Erf if !is_approximate => {
+            Range::new(-1.0, 1.0, !operand(0).is_finite())
+        }
         _ => Range::ANY,
     }
 }
@@ -226,7 +230,7 @@ fn assumption(condition: Value) -> Option<(Value, Range)> {
     let predicate = comparison.float_predicate()?;
     let (value, limit) = (comparison.operand(0), comparison.operand(1).as_real().filter(|limit| !limit.is_nan())?);
     let may_be_nan = matches!(predicate, UGT | UGE | ULT | ULE);
-    let magnitude_of = Call::of(value).filter(|call| call.function.name == "fabs").map(|call| call.inst.operand(0));
+    let magnitude_of = Call::of(value).filter(|call| call.function.id == Math::Fabs).map(|call| call.inst.operand(0));
     match (predicate, magnitude_of) {
         (OLT | OLE | ULT | ULE, Some(x)) => Some((x, Range::new(-limit, limit, may_be_nan))),
         (OLT | OLE | ULT | ULE, None) => Some((value, Range::new(-INFINITY, limit, may_be_nan))),

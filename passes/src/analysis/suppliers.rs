@@ -1,8 +1,9 @@
 //! Who will define a function that the module only declares.
 
 use super::math;
+use crate::emit::c_library;
 use crate::llvm::Function;
-use crate::tables::{c_library, stdio, symbols};
+use crate::tables::{stdio, symbols};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Supplier {

@@ -23,11 +23,11 @@ impl<'b> Span<'b> {
     /// All that a loop touches if it accesses `bytes` in each of its trips, of which there is at least one.
     pub fn of_walk(start: Expr<'b>, stride: Expr<'b>, trips: Expr<'b>, bytes: i64) -> Self {
         let (start, travel) = (address(start), stride * (trips - 1));
-        Span { low: start + travel.min(0), high: start + travel.max(0) + bytes }
+        Span { low: start + travel.smin(0), high: start + travel.smax(0) + bytes }
     }
 
     pub fn overlaps(self, other: Span<'b>) -> Expr<'b> {
-        self.low.below(other.high) & other.low.below(self.high)
+        self.low.ult(other.high) & other.low.ult(self.high)
     }
 }
 

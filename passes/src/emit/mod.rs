@@ -1,4 +1,9 @@
-//! Device code, written in Rust.
+//! Device code, written in Rust on one toolkit.
 
+pub mod builtins;
+pub mod c_library;
 pub mod checks;
+pub mod fallbacks;
 pub mod math;
+pub mod toolkit;
+pub mod wrapper;

@@ -2,7 +2,7 @@
 
 use super::scope::{self, Scoped};
 use super::sys::prelude::*;
-use super::{Function, Inst, Module, Optimizer, Value};
+use super::{Function, Inst, Module, Optimizer, Signedness, Value};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::ffi::c_void;
@@ -108,10 +108,10 @@ impl<'a> Analyses<'a> {
     }
 
     /// The least and the greatest that a scalar integer can be at an instruction, each rounded to a double.
-    pub fn integer_range(&self, value: Value, signed: bool, at: Inst) -> (f64, f64) {
+    pub fn integer_range(&self, value: Value, sign: Signedness, at: Inst) -> (f64, f64) {
         assert!(value.ty().int_width().is_some());
         let (mut low, mut high) = (0.0, 0.0);
-        unsafe { np_integer_range(self.manager(), value.raw(), signed, self.own(at), &mut low, &mut high) };
+        unsafe { np_integer_range(self.manager(), value.raw(), sign.is_signed(), self.own(at), &mut low, &mut high) };
         (low, high)
     }
 

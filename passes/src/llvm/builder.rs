@@ -127,6 +127,11 @@ impl Builder {
         self.call(self.module().intrinsic(name, overloads).unwrap_or_else(|| panic!("LLVM lacks {name}")), arguments)
     }
 
+    /// Calls `llvm.nvvm.NAME`. An overloaded one takes the type of its first argument.
+    pub fn nvvm(&self, name: &str, arguments: &[Expr]) -> Expr<'_> {
+        self.intrinsic(&format!("llvm.nvvm.{name}"), arguments.first().map(|first| first.ty()).as_slice(), arguments)
+    }
+
     /// Inline assembly. Without `has_effects` LLVM may move, merge and delete it.
     pub fn asm(&self, result: Type, text: &str, constraints: &str, has_effects: bool, arguments: &[Expr]) -> Expr<'_> {
         let ty = result.function(&arguments.iter().map(|argument| argument.ty()).collect::<Vec<_>>());

@@ -43,13 +43,6 @@ pub fn demangle(name: &str) -> String {
     unsafe { take_message(np_demangle(name.as_ptr().cast(), name.len())) }
 }
 
-/// The name in `_Z6__dp4aiii`. Only a function outside any namespace or class is mangled this way.
-pub fn global_name(symbol: &str) -> Option<&str> {
-    let rest = symbol.strip_prefix("_Z")?;
-    let (length, rest) = rest.split_at(rest.find(|character: char| !character.is_ascii_digit())?);
-    rest.get(..length.parse().ok()?)
-}
-
 impl Module<'_> {
     /// Removes the text of source files from its debug information, and says whether there was any.
     pub fn drop_embedded_sources(self) -> bool {

@@ -1,10 +1,11 @@
 //! Arithmetic that reads like arithmetic: `(x * x + 1.0).sqrt()` inserts three instructions.
 //!
-//! Operators take their meaning from the type. On integers `/`, `%`, `>>` and the comparisons are signed; the unsigned
-//! ones are named. Floating-point comparisons are false for NaN, except `ne`.
+//! Operators take their meaning from the type. `/`, `lt` and its kin, `min` and `max` are for floating point alone; on
+//! integers the name says how the top bit is read, as in `sdiv`, `ult` and `smax`. Floating-point comparisons are false
+//! for NaN, except `ne`.
 
 use super::sys::{core::*, prelude::*};
-use super::{Binary, Builder, Cast, FloatPredicate, IntPredicate, Type, TypeKind, UNNAMED, Value};
+use super::{Binary, Builder, Cast, Extreme, FloatPredicate, IntPredicate, Signedness, Type, TypeKind, UNNAMED, Value};
 
 // SAFETY: each wrapper asserts the types that its instruction takes, so LLVM neither folds nor builds an invalid one.
 unsafe extern "C" {
@@ -21,6 +22,13 @@ pub struct Expr<'b> {
 pub trait Operand: Copy {
     fn with_type(self, ty: Type) -> Value;
 }
+
+/// An operand that is no Rust integer, so that `n.lt(0)` does not compile.
+pub trait RealOperand: Operand {}
+
+impl RealOperand for Expr<'_> {}
+
+impl RealOperand for f64 {}
 
 impl Operand for Expr<'_> {
     fn with_type(self, ty: Type) -> Value {
@@ -79,11 +87,6 @@ impl<'b> Expr<'b> {
         self.builder.built(unsafe { LLVMBuildBinOp(self.builder.raw(), opcode.raw(), self.value.0, other.0, UNNAMED) })
     }
 
-    /// The unsigned shift right.
-    pub fn lshr(self, count: impl Operand) -> Expr<'b> {
-        self.binary(Binary::LShr, count)
-    }
-
     pub fn icmp(self, predicate: IntPredicate, other: impl Operand) -> Expr<'b> {
         assert!(self.is_integer() || self.is_pointer());
         let other = other.with_type(self.ty());
@@ -98,9 +101,16 @@ impl<'b> Expr<'b> {
             .built(unsafe { LLVMBuildFCmp(self.builder.raw(), predicate.into(), self.value.0, other.0, UNNAMED) })
     }
 
-    /// The unsigned `<`.
-    pub fn below(self, other: impl Operand) -> Expr<'b> {
-        self.icmp(IntPredicate::ULT, other)
+    pub fn eq(self, other: impl Operand) -> Expr<'b> {
+        if self.is_real() { self.fcmp(FloatPredicate::OEQ, other) } else { self.icmp(IntPredicate::EQ, other) }
+    }
+
+    pub fn ne(self, other: impl Operand) -> Expr<'b> {
+        if self.is_real() { self.fcmp(FloatPredicate::UNE, other) } else { self.icmp(IntPredicate::NE, other) }
+    }
+
+    pub fn shift_right(self, sign: Signedness, count: impl Operand) -> Expr<'b> {
+        if sign.is_signed() { self.ashr(count) } else { self.lshr(count) }
     }
 
     pub fn is_nan(self) -> Expr<'b> {
@@ -130,16 +140,30 @@ impl<'b> Expr<'b> {
         self.cast(Cast::BitCast, to)
     }
 
-    /// C's conversion between numbers or between pointers, with integers taken as signed.
+    /// A conversion in which no sign matters: between floating-point types, to or from a pointer, or to an integer that
+    /// is no wider.
     pub fn convert(self, to: Type) -> Expr<'b> {
-        self.convert_as(to, true)
+        let needs_sign = match (self.ty().scalar().int_width(), to.scalar().int_width()) {
+            (Some(from), Some(to)) => from < to,
+            (Some(_), None) => to.scalar().is_real(),
+            (None, Some(_)) => self.is_real(),
+            (None, None) => false,
+        };
+        assert!(!needs_sign, "the conversion from {} to {to} needs a signedness", self.ty());
+        self.convert_unsigned(to)
+    }
+
+    pub fn convert_signed(self, to: Type) -> Expr<'b> {
+        self.convert_as(Signedness::Signed, to)
     }
 
     pub fn convert_unsigned(self, to: Type) -> Expr<'b> {
-        self.convert_as(to, false)
+        self.convert_as(Signedness::Unsigned, to)
     }
 
-    fn convert_as(self, to: Type, signed: bool) -> Expr<'b> {
+    /// C's conversion between numbers or between pointers. `sign` is that of any integer on either side.
+    pub fn convert_as(self, sign: Signedness, to: Type) -> Expr<'b> {
+        let signed = sign.is_signed();
         assert!(converts(self.ty(), to), "a {} does not convert to a {to}", self.ty());
         let opcode = unsafe { LLVMGetCastOpcode(self.value.0, signed.into(), to.0, signed.into()) };
         self.cast(Cast::of(opcode.into()).expect("it is a cast"), to)
@@ -176,13 +200,24 @@ impl<'b> Expr<'b> {
         self.apply("llvm.fma", &[self.like(factor), self.like(addend)])
     }
 
-    /// The smaller value; a NaN loses to a number.
-    pub fn min(self, other: impl Operand) -> Expr<'b> {
-        self.apply(if self.is_real() { "llvm.minnum" } else { "llvm.smin" }, &[self.like(other)])
+    /// The smaller or the larger number; a NaN loses to a number.
+    pub fn extreme(self, which: Extreme, other: impl RealOperand) -> Expr<'b> {
+        assert!(self.is_real(), "the {which} of {} needs a signedness", self.ty());
+        self.apply(which.choose("llvm.minnum", "llvm.maxnum"), &[self.like(other)])
     }
 
-    pub fn max(self, other: impl Operand) -> Expr<'b> {
-        self.apply(if self.is_real() { "llvm.maxnum" } else { "llvm.smax" }, &[self.like(other)])
+    pub fn min(self, other: impl RealOperand) -> Expr<'b> {
+        self.extreme(Extreme::Min, other)
+    }
+
+    pub fn max(self, other: impl RealOperand) -> Expr<'b> {
+        self.extreme(Extreme::Max, other)
+    }
+
+    /// The smaller or the larger integer.
+    pub fn extreme_as(self, which: Extreme, sign: Signedness, other: impl Operand) -> Expr<'b> {
+        assert!(self.is_integer(), "a {} has no signedness", self.ty());
+        self.apply(&format!("llvm.{}{which}", sign.letter()), &[self.like(other)])
     }
 
     /// A lane of a vector, or a member of a struct or an array.
@@ -217,61 +252,67 @@ fn converts(from: Type, to: Type) -> bool {
         || from.lanes() == to.lanes() && (all_are(|ty| ty.is_real()) || all_are(|ty| ty.address_space().is_some()))
 }
 
-macro_rules! comparisons {
-    ($($name:ident: $real:ident, $int:ident;)*) => {
+/// Methods that fix all but the last argument of another.
+macro_rules! shorthands {
+    ($($name:ident($operand:ident) = $general:ident($($fixed:expr),*);)*) => {
         impl<'b> Expr<'b> {$(
-            pub fn $name(self, other: impl Operand) -> Expr<'b> {
-                if self.is_real() { self.fcmp(FloatPredicate::$real, other) } else { self.icmp(IntPredicate::$int, other) }
+            pub fn $name(self, other: impl $operand) -> Expr<'b> {
+                self.$general($($fixed,)* other)
             }
         )*}
     };
 }
 
-comparisons! {
-    eq: OEQ, EQ;
-    ne: UNE, NE;
-    lt: OLT, SLT;
-    le: OLE, SLE;
-    gt: OGT, SGT;
-    ge: OGE, SGE;
+shorthands! {
+    lt(RealOperand) = fcmp(FloatPredicate::OLT);
+    le(RealOperand) = fcmp(FloatPredicate::OLE);
+    gt(RealOperand) = fcmp(FloatPredicate::OGT);
+    ge(RealOperand) = fcmp(FloatPredicate::OGE);
+    slt(Operand) = icmp(IntPredicate::SLT);
+    sle(Operand) = icmp(IntPredicate::SLE);
+    sgt(Operand) = icmp(IntPredicate::SGT);
+    sge(Operand) = icmp(IntPredicate::SGE);
+    ult(Operand) = icmp(IntPredicate::ULT);
+    smin(Operand) = extreme_as(Extreme::Min, Signedness::Signed);
+    smax(Operand) = extreme_as(Extreme::Max, Signedness::Signed);
+    umin(Operand) = extreme_as(Extreme::Min, Signedness::Unsigned);
+    umax(Operand) = extreme_as(Extreme::Max, Signedness::Unsigned);
+    sdiv(Operand) = binary(Binary::SDiv);
+    udiv(Operand) = binary(Binary::UDiv);
+    srem(Operand) = binary(Binary::SRem);
+    urem(Operand) = binary(Binary::URem);
+    ashr(Operand) = binary(Binary::AShr);
+    lshr(Operand) = binary(Binary::LShr);
 }
 
+/// An operator, what may stand on its right, its two opcodes, and the Rust numbers that may stand on its left.
 macro_rules! operators {
-    ($($operator:ident $method:ident: $real:ident, $int:ident;)*) => {$(
-        impl<'b, Other: Operand> std::ops::$operator<Other> for Expr<'b> {
+    ($($operator:ident $method:ident($operand:ident): $real:ident, $int:ident, $($number:ty)*;)*) => {$(
+        impl<'b, Other: $operand> std::ops::$operator<Other> for Expr<'b> {
             type Output = Expr<'b>;
             fn $method(self, other: Other) -> Expr<'b> {
                 self.binary(if self.is_real() { Binary::$real } else { Binary::$int }, other)
             }
         }
 
-        impl<'b> std::ops::$operator<Expr<'b>> for f64 {
+        $(impl<'b> std::ops::$operator<Expr<'b>> for $number {
             type Output = Expr<'b>;
             fn $method(self, other: Expr<'b>) -> Expr<'b> {
                 std::ops::$operator::$method(other.like(self), other)
             }
-        }
-
-        impl<'b> std::ops::$operator<Expr<'b>> for i64 {
-            type Output = Expr<'b>;
-            fn $method(self, other: Expr<'b>) -> Expr<'b> {
-                std::ops::$operator::$method(other.like(self), other)
-            }
-        }
+        })*
     )*};
 }
 
 operators! {
-    Add add: FAdd, Add;
-    Sub sub: FSub, Sub;
-    Mul mul: FMul, Mul;
-    Div div: FDiv, SDiv;
-    Rem rem: FRem, SRem;
-    BitAnd bitand: And, And;
-    BitOr bitor: Or, Or;
-    BitXor bitxor: Xor, Xor;
-    Shl shl: Shl, Shl;
-    Shr shr: AShr, AShr;
+    Add add(Operand): FAdd, Add, f64 i64;
+    Sub sub(Operand): FSub, Sub, f64 i64;
+    Mul mul(Operand): FMul, Mul, f64 i64;
+    Div div(RealOperand): FDiv, FDiv, f64;
+    BitAnd bitand(Operand): And, And, i64;
+    BitOr bitor(Operand): Or, Or, i64;
+    BitXor bitxor(Operand): Xor, Xor, i64;
+    Shl shl(Operand): Shl, Shl, i64;
 }
 
 impl<'b> std::ops::Neg for Expr<'b> {

@@ -45,6 +45,13 @@ impl<'m> Function<'m> {
         unsafe { LLVMGetIntrinsicID(self.raw()) != 0 }
     }
 
+    /// Whether this is an intrinsic that LLVM gives one type, declared with another. Not every host runs the verifier.
+    pub fn is_mistyped_intrinsic(self) -> bool {
+        let id = unsafe { LLVMGetIntrinsicID(self.raw()) };
+        let own_type = || unsafe { LLVMIntrinsicGetType(self.module().context(), id, std::ptr::null_mut(), 0) };
+        id != 0 && unsafe { LLVMIntrinsicIsOverloaded(id) } == 0 && own_type() != self.value_type().0
+    }
+
     /// An intrinsic's name without its overloaded types: `llvm.sin` for `llvm.sin.f32`.
     pub fn intrinsic_name(self) -> Option<String> {
         let mut length = 0;

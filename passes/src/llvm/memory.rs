@@ -152,7 +152,7 @@ impl Builder {
         steps.filter(|step| step.indexed_type().is_some()).fold(self.i64(0), |sum, step| {
             sum + self
                 .expr(Value::wrap(unsafe { np_build_offset(self.raw(), self.module().0, step.0) }))
-                .convert(sum.ty())
+                .convert_signed(sum.ty())
         })
     }
 }

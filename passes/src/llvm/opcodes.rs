@@ -1,7 +1,8 @@
-//! The opcodes that can be built, by the kind of instruction that takes them.
+//! The opcodes that can be built, by the kind of instruction that takes them, and the choices that pick among them.
 
 use super::sys::LLVMOpcode;
 use super::{Inst, Opcode};
+use std::fmt;
 
 macro_rules! opcodes {
     ($(#[$attribute:meta])* $kind:ident: $($name:ident)*) => {
@@ -42,5 +43,55 @@ impl Binary {
 impl Inst<'_> {
     pub fn binary_operation(self) -> Option<Binary> {
         Binary::of(self.opcode())
+    }
+}
+
+/// How the top bit of an integer is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Signedness {
+    Signed,
+    Unsigned,
+}
+
+impl Signedness {
+    pub fn signed_if(condition: bool) -> Signedness {
+        if condition { Signedness::Signed } else { Signedness::Unsigned }
+    }
+
+    pub fn is_signed(self) -> bool {
+        self == Signedness::Signed
+    }
+
+    /// As LLVM, PTX and CUDA write it in names.
+    pub fn letter(self) -> &'static str {
+        if self.is_signed() { "s" } else { "u" }
+    }
+
+    /// The same, for names in which only the unsigned form is marked.
+    pub fn prefix(self) -> &'static str {
+        if self.is_signed() { "" } else { "u" }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extreme {
+    Min,
+    Max,
+}
+
+impl Extreme {
+    pub const BOTH: [Extreme; 2] = [Extreme::Min, Extreme::Max];
+
+    pub fn choose<T>(self, for_min: T, for_max: T) -> T {
+        match self {
+            Extreme::Min => for_min,
+            Extreme::Max => for_max,
+        }
+    }
+}
+
+impl fmt::Display for Extreme {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.choose("min", "max"))
     }
 }

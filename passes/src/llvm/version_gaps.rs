@@ -1,6 +1,6 @@
 //! What older LLVMs lack, spell differently or get wrong, and what stands in for each such NVVM intrinsic.
 
-use super::{Builder, Expr, Function, Inst, LLVM_VERSION};
+use super::{Builder, Expr, Function, Inst, LLVM_VERSION, Module, Type};
 
 /// Before LLVM 22, `cmpxchg` is printed with no scope, which means the device's.
 pub const EXCHANGES_KEEP_SCOPE: bool = LLVM_VERSION >= 22;
@@ -60,57 +60,57 @@ const STAND_INS: &[StandIn] = &[
     value(21, "fabs.f16", |_, _, a| a[0].abs()),
     value(21, "fabs.bf16", |_, _, a| a[0].abs()),
     effect(21, "barrier.cta.sync.aligned.all", |b, _, a| match a[0].value.as_int() {
-        Some(0) => nvvm(b, "barrier0", &[]),
-        _ => nvvm(b, "barrier.n", a),
+        Some(0) => b.nvvm("barrier0", &[]),
+        _ => b.nvvm("barrier.n", a),
     }),
-    effect(21, "barrier.cta.sync.aligned.count", |b, _, a| nvvm(b, "barrier", a)),
-    effect(21, "barrier.cta.sync.all", |b, _, a| nvvm(b, "barrier.sync", a)),
-    effect(21, "barrier.cta.sync.count", |b, _, a| nvvm(b, "barrier.sync.cnt", a)),
-    value(22, "barrier.cta.red", |b, w, a| {
-        assert!(w[4..] == ["aligned", "all"] && a[0].value.as_int() == Some(0));
-        let result = nvvm(b, &format!("barrier0.{}", w[3]), &[a[1].convert_unsigned(b.module().int(32))]);
-        if w[3] == "popc" { result } else { result.ne(0) }
-    }),
+    effect(21, "barrier.cta.sync.aligned.count", |b, _, a| b.nvvm("barrier", a)),
+    effect(21, "barrier.cta.sync.all", |b, _, a| b.nvvm("barrier.sync", a)),
+    effect(21, "barrier.cta.sync.count", |b, _, a| b.nvvm("barrier.sync.cnt", a)),
+    value(22, "barrier.cta.red.popc.aligned.all", reduce_at_barrier),
+    value(22, "barrier.cta.red.and.aligned.all", |b, w, a| reduce_at_barrier(b, w, a).ne(0)),
+    value(22, "barrier.cta.red.or.aligned.all", |b, w, a| reduce_at_barrier(b, w, a).ne(0)),
     // libdevice calls this one by a name that only LLVM 22's reader knows.
     value(22, "tanh.approx.f32", |b, _, a| b.asm(a[0].ty(), "tanh.approx.f32 $0, $1;", "=f,f", false, a)),
     // InstCombine turns these into casts that round to nearest.
-    value(20, "i2f.rz", convert),
-    value(20, "ui2f.rz", convert),
-    value(20, "ll2f.rz", convert),
-    value(20, "ull2f.rz", convert),
-    value(20, "ll2d.rz", convert),
-    value(20, "ull2d.rz", convert),
+    value(20, "i2f.rz", |b, w, a| convert(b, w, a, S32, F32)),
+    value(20, "ui2f.rz", |b, w, a| convert(b, w, a, U32, F32)),
+    value(20, "ll2f.rz", |b, w, a| convert(b, w, a, S64, F32)),
+    value(20, "ull2f.rz", |b, w, a| convert(b, w, a, U64, F32)),
+    value(20, "ll2d.rz", |b, w, a| convert(b, w, a, S64, F64)),
+    value(20, "ull2d.rz", |b, w, a| convert(b, w, a, U64, F64)),
     // It turns these into casts whose result is poison where the instruction saturates.
-    value(22, "f2i.rz", convert),
-    value(22, "f2ui.rz", convert),
-    value(22, "f2ll.rz", convert),
-    value(22, "f2ull.rz", convert),
-    value(22, "d2i.rz", convert),
-    value(22, "d2ui.rz", convert),
-    value(22, "d2ll.rz", convert),
-    value(22, "d2ull.rz", convert),
+    value(22, "f2i.rz", |b, w, a| convert(b, w, a, F32, S32)),
+    value(22, "f2ui.rz", |b, w, a| convert(b, w, a, F32, U32)),
+    value(22, "f2ll.rz", |b, w, a| convert(b, w, a, F32, S64)),
+    value(22, "f2ull.rz", |b, w, a| convert(b, w, a, F32, U64)),
+    value(22, "d2i.rz", |b, w, a| convert(b, w, a, F64, S32)),
+    value(22, "d2ui.rz", |b, w, a| convert(b, w, a, F64, U32)),
+    value(22, "d2ll.rz", |b, w, a| convert(b, w, a, F64, S64)),
+    value(22, "d2ull.rz", |b, w, a| convert(b, w, a, F64, U64)),
 ];
 
+fn reduce_at_barrier<'b>(builder: &'b Builder, words: &[&str], arguments: &[Expr<'b>]) -> Expr<'b> {
+    assert!(arguments[0].value.as_int() == Some(0));
+    builder.nvvm(&format!("barrier0.{}", words[3]), &[arguments[1].convert_unsigned(builder.module().int(32))])
+}
+
+/// A type in IR, in PTX and in the constraints of inline assembly.
+type Register = (fn(Module) -> Type, &'static str, char);
+
+const F32: Register = (|module| module.float(), "f32", 'f');
+const F64: Register = (|module| module.double(), "f64", 'd');
+const S32: Register = (|module| module.int(32), "s32", 'r');
+const U32: Register = (|module| module.int(32), "u32", 'r');
+const S64: Register = (|module| module.int(64), "s64", 'l');
+const U64: Register = (|module| module.int(64), "u64", 'l');
+
 /// A conversion towards zero, such as `f2ui.rz` or `f2ui.rz.ftz`.
-fn convert<'b>(builder: &'b Builder, words: &[&str], arguments: &[Expr<'b>]) -> Expr<'b> {
-    let module = builder.module();
-    let describe = |word| match word {
-        "f" => (module.float(), "f32", 'f'),
-        "d" => (module.double(), "f64", 'd'),
-        "i" => (module.int(32), "s32", 'r'),
-        "ui" => (module.int(32), "u32", 'r'),
-        "ll" => (module.int(64), "s64", 'l'),
-        _ => (module.int(64), "u64", 'l'),
-    };
-    let (from, to) = words[0].split_once('2').expect("the row names a conversion");
-    let ((_, from, input), (result, to, output)) = (describe(from), describe(to));
+fn convert<'b>(builder: &'b Builder, words: &[&str], arguments: &[Expr<'b>], from: Register, to: Register) -> Expr<'b> {
+    let ((_, from, input), (result, to, output)) = (from, to);
+    let result = result(builder.module());
     let (whole, flush) = (if result.is_real() { "" } else { "i" }, if words.contains(&"ftz") { ".ftz" } else { "" });
     let text = format!("cvt.rz{whole}{flush}.{to}.{from} $0, $1;");
     builder.asm(result, &text, &format!("={output},{input}"), false, arguments)
-}
-
-fn nvvm<'b>(builder: &'b Builder, name: &str, arguments: &[Expr<'b>]) -> Expr<'b> {
-    builder.intrinsic(&format!("llvm.nvvm.{name}"), &[], arguments)
 }
 
 fn on_words<'b>(builder: &'b Builder, mnemonic: &str, operands: &[Expr<'b>]) -> Expr<'b> {
@@ -137,7 +137,8 @@ impl Function<'_> {
         let float = self.module().float();
         let is_libdevices =
             || self.name() == "llvm.nvvm.tanh.approx.f32" && self.value_type() == float.function(&[float]);
-        self.is_declaration() && StandIn::of(&self.name()).is_some() && (self.is_intrinsic() || is_libdevices())
+        let fits = || if self.is_intrinsic() { !self.is_mistyped_intrinsic() } else { is_libdevices() };
+        self.is_declaration() && StandIn::of(&self.name()).is_some() && fits()
     }
 }
 

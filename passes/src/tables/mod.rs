@@ -2,10 +2,11 @@
 
 pub mod address_spaces;
 pub mod builtins;
-pub mod c_library;
 pub mod capabilities;
 pub mod float_formats;
 pub mod math;
 pub mod polynomials;
+pub mod ptx_words;
+pub mod split_constants;
 pub mod stdio;
 pub mod symbols;

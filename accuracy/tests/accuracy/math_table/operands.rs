@@ -2,7 +2,7 @@
 //! function rounded, however freely the back end fuses.
 
 use super::reference;
-use super::table::MathFunction;
+use super::table::FUNCTIONS;
 use accuracy::{Case, Domain, Float, Format, Suite, exact};
 use testkit::{Backend, Source, value_test};
 
@@ -49,7 +49,8 @@ fn case(call: &'static str, (operand, value): Operand, format: Format, suffix: &
     };
     let case =
         (0..3).fold(Case::new(format, text, reference), |case, at| case.domain(at, Domain::between(-90.0, 90.0)));
-    let bound = MathFunction::named(name).unwrap().bound.unwrap()[usize::from(format == Format::Double)];
+    let row = FUNCTIONS.iter().find(|row| row.name == name).unwrap();
+    let bound = row.bound.unwrap()[usize::from(format == Format::Double)];
     (TELLING.iter().fold(case.any_zero(), |case, point| case.at(point)), bound)
 }
 

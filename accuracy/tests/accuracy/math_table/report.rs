@@ -37,7 +37,7 @@ fn line(function: &MathFunction, outcomes: &[Outcome]) -> String {
         Origin::OpenCl => format!("`{}` (OpenCL)", function.name),
         _ => format!("`{}`", function.name),
     };
-    let aliases = ALIASES.iter().filter(|(_, row)| *row == function.name).map(|(alias, _)| alias.to_string());
+    let aliases = ALIASES.iter().filter(|(_, row)| *row == function.id).map(|(alias, _)| alias.to_string());
     let names = function.intrinsic.map(str::to_owned).into_iter().chain(function.libdevice_name(Precision::Double));
     let names: Vec<_> = names.chain(aliases).map(|name| format!("`{name}`")).collect();
     let bound = function.bound.map_or("none".to_owned(), |[float, double]| format!("{float} / {double}"));

@@ -1,9 +1,10 @@
 //! Tells which row of the math table a function stands for.
 
+use crate::analysis::mangling::global_name;
 use crate::job::front_end;
-use crate::llvm::{Function, Module, TypeKind, global_name};
+use crate::llvm::{Function, Module, TypeKind};
 use crate::tables::math::{
-    ALIASES, APPROXIMATE_AS_HALF, FUNCTIONS, MathFunction, Origin, Precision, Slot, with_suffix,
+    ALIASES, APPROXIMATE_AS_HALF, FUNCTIONS, Math, MathFunction, Origin, Precision, Slot, with_suffix,
 };
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -54,7 +55,7 @@ type Meaning = (&'static MathFunction, Spelling, Option<TypeKind>);
 
 /// Rows by their names and aliases, with no suffix.
 static STEMS: LazyLock<HashMap<&str, &MathFunction>> = LazyLock::new(|| {
-    let aliases = ALIASES.iter().map(|&(alias, name)| (alias, MathFunction::named(name).expect("an alias has a row")));
+    let aliases = ALIASES.iter().map(|&(alias, function)| (alias, function.row()));
     let rows = FUNCTIONS.iter().filter(|function| !matches!(function.origin, Origin::Support | Origin::Llvm));
     rows.map(|function| (function.name, function)).chain(aliases).collect()
 });
@@ -99,9 +100,11 @@ fn mangled_meaning(name: &str, module: Module) -> Option<Meaning> {
     let name = global_name(name)?;
     let (stem, spelling) = match (name.strip_prefix("native_"), name.strip_prefix("half_")) {
         (Some(stem), _) => (stem, Spelling::OpenClApproximate),
-        (_, Some(stem)) if APPROXIMATE_AS_HALF.contains(&stem) => (stem, Spelling::OpenClApproximate),
+        (_, Some(stem)) if APPROXIMATE_AS_HALF.iter().any(|it| it.row().name == stem) => {
+            (stem, Spelling::OpenClApproximate)
+        }
         (_, Some(stem)) => (stem, Spelling::OpenCl),
-        _ if ["divide", "recip"].contains(&name) => return None,
+        _ if [Math::Divide, Math::Recip].iter().any(|it| it.row().name == name) => return None,
         _ => (name, Spelling::OpenCl),
     };
     let function = STEMS.get(stem).filter(|function| !function.signature.contains(&Slot::Complex))?;
@@ -111,7 +114,7 @@ fn mangled_meaning(name: &str, module: Module) -> Option<Meaning> {
         return None;
     }
     // A C++ function that takes a pointer, such as a user's `norm(int, float *)`, is not OpenCL's.
-    (stem == "nan" || !function.signature.contains(&Slot::Pointer)).then_some((function, spelling, None))
+    (function.id == Math::Nan || !function.signature.contains(&Slot::Pointer)).then_some((function, spelling, None))
 }
 
 /// Whether this is a copy of one of libdevice's functions, as clang's CUDA mode links them.

@@ -1,7 +1,7 @@
 //! Declares and calls math functions in the form that LLVM understands best.
 
 use crate::llvm::{Expr, Function, Module, Type, TypeKind};
-use crate::tables::math::{MathFunction, Precision, Slot};
+use crate::tables::math::{Math, MathFunction, Precision, Slot};
 
 /// The type that clang gives the C function.
 pub fn function_type<'m>(module: Module<'m>, function: &MathFunction, precision: Precision) -> Type<'m> {
@@ -55,19 +55,35 @@ pub fn canonical_callee<'m>(module: Module<'m>, function: &MathFunction, precisi
     if function.prefers_name { by_name().or_else(intrinsic) } else { intrinsic().or_else(by_name) }
 }
 
-/// Calls the table's function of this name, in the precision of the first floating-point argument.
-pub fn call<'b>(name: &str, arguments: &[Expr<'b>]) -> Expr<'b> {
-    let function = MathFunction::named(name).expect("the table has the function");
-    let precision = arguments.iter().find_map(|argument| Precision::of(argument.ty())).expect("an argument is real");
-    call_in(function, precision, arguments)
+/// Calls a function in the precision of the first floating-point argument.
+pub fn call<'b>(function: Math, arguments: &[Expr<'b>]) -> Expr<'b> {
+    call_in(function.row(), precision_of(arguments), arguments)
 }
 
 pub(super) fn call_in<'b>(function: &MathFunction, precision: Precision, arguments: &[Expr<'b>]) -> Expr<'b> {
     let builder = arguments[0].builder;
-    let module = builder.module();
-    let callee =
-        canonical_callee(module, function, precision).or_else(|| libdevice_callee(module, function, precision));
-    builder.call(callee.expect("one of its names is free"), arguments)
+    match canonical_callee(builder.module(), function, precision) {
+        Some(callee) => builder.call(callee, arguments),
+        None => call_libdevice_in(function, precision, arguments),
+    }
+}
+
+/// Calls libdevice's own version of a function, in the precision of the first floating-point argument.
+pub(super) fn call_libdevice<'b>(function: Math, arguments: &[Expr<'b>]) -> Expr<'b> {
+    call_libdevice_in(function.row(), precision_of(arguments), arguments)
+}
+
+fn call_libdevice_in<'b>(function: &MathFunction, precision: Precision, arguments: &[Expr<'b>]) -> Expr<'b> {
+    let (builder, module) = (arguments[0].builder, arguments[0].builder.module());
+    // Where the module has the name with another type, the call gets the right one, and linking libdevice reports it.
+    let name = function.libdevice_name(precision).expect("libdevice has the function");
+    let ty = function_type(module, function, precision);
+    let callee = libdevice_callee(module, function, precision).or_else(|| module.function(&name));
+    builder.call_as(ty, callee.unwrap_or_else(|| module.add_function(&name, ty)).into(), arguments)
+}
+
+fn precision_of(arguments: &[Expr]) -> Precision {
+    arguments.iter().find_map(|argument| Precision::of(argument.ty())).expect("narrow types are widened first")
 }
 
 impl Precision {

@@ -2,12 +2,10 @@
 //! machine gives the same bits. Floats are evaluated in double.
 
 use crate::llvm::{Function, Type, TypeKind, Value};
-use crate::tables::math::MathFunction;
+use crate::tables::math::{Math, MathFunction};
+use crate::tables::split_constants::ONE_OVER_SQRT_2;
 use crate::target::denormals;
-use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI, SQRT_2};
-
-/// What rounding takes from `FRAC_1_SQRT_2`.
-const FRAC_1_SQRT_2_REST: f64 = -4.833646656726457e-17;
+use std::f64::consts::{FRAC_2_SQRT_PI, SQRT_2};
 
 /// `jn` and `yn` take a step per order.
 const HIGHEST_ORDER: f64 = 1000.0;
@@ -21,7 +19,7 @@ pub fn fold<'m>(
 ) -> Option<Value<'m>> {
     let number = |value: &Value| value.as_real().or_else(|| Some(value.as_int()? as f64));
     let numbers: Vec<_> = arguments.iter().map(number).collect::<Option<_>>()?;
-    let value = evaluate(function.name, &numbers)?;
+    let value = evaluate(function.id, &numbers)?;
     let is_float = arguments.iter().any(|argument| argument.ty().kind() == TypeKind::Float);
     let is_subnormal = |&number: &f64| (number as f32).is_subnormal();
     if is_float && numbers.iter().chain([&value]).any(is_subnormal) && denormals::library_flushes(caller) {
@@ -33,68 +31,68 @@ pub fn fold<'m>(
     }
 }
 
-fn evaluate(name: &str, arguments: &[f64]) -> Option<f64> {
-    Some(match (name, arguments) {
-        ("atan2", &[y, x]) => pxfm::f_atan2(y, x),
-        ("fdim", &[x, y]) => libm::fdim(x, y),
-        ("fmod", &[x, y]) => libm::fmod(x, y),
-        ("hypot" | "norm3d" | "norm4d", _) => length(arguments, false),
-        ("jn", &[order, x]) if order <= HIGHEST_ORDER => libm::jn(order as i32, x),
-        ("pow" | "powi", &[x, y]) => libm::pow(x, y),
-        ("remainder", &[x, y]) => libm::remainder(x, y),
-        ("rhypot" | "rnorm3d" | "rnorm4d", _) => length(arguments, true),
-        ("yn", &[order, x]) if order <= HIGHEST_ORDER => libm::yn(order as i32, x),
-        (_, &[x]) => unary(name)?(x),
+fn evaluate(function: Math, arguments: &[f64]) -> Option<f64> {
+    Some(match (function, arguments) {
+        (Math::Atan2, &[y, x]) => pxfm::f_atan2(y, x),
+        (Math::Fdim, &[x, y]) => libm::fdim(x, y),
+        (Math::Fmod, &[x, y]) => libm::fmod(x, y),
+        (Math::Hypot | Math::Norm3d | Math::Norm4d, _) => length(arguments, false),
+        (Math::Jn, &[order, x]) if order <= HIGHEST_ORDER => libm::jn(order as i32, x),
+        (Math::Pow | Math::Powi, &[x, y]) => libm::pow(x, y),
+        (Math::Remainder, &[x, y]) => libm::remainder(x, y),
+        (Math::Rhypot | Math::Rnorm3d | Math::Rnorm4d, _) => length(arguments, true),
+        (Math::Yn, &[order, x]) if order <= HIGHEST_ORDER => libm::yn(order as i32, x),
+        (_, &[x]) => unary(function)?(x),
         _ => return None,
     })
 }
 
-fn unary(name: &str) -> Option<fn(f64) -> f64> {
-    Some(match name {
-        "acos" => libm::acos,
-        "acosh" => libm::acosh,
-        "asin" => libm::asin,
-        "asinh" => libm::asinh,
-        "atan" => libm::atan,
-        "atanh" => libm::atanh,
-        "cbrt" => libm::cbrt,
-        "cos" => libm::cos,
-        "cosh" => pxfm::f_cosh,
-        "cospi" => pxfm::f_cospi,
-        "cyl_bessel_i0" => pxfm::f_i0,
-        "cyl_bessel_i1" => pxfm::f_i1,
-        "erf" => libm::erf,
-        "erfc" => pxfm::f_erfc,
-        "erfcinv" => pxfm::f_erfcinv,
-        "erfcx" => pxfm::f_erfcx,
-        "erfinv" => pxfm::f_erfinv,
-        "exp" => pxfm::f_exp,
-        "exp10" => pxfm::f_exp10,
-        "exp2" => libm::exp2,
-        "expm1" => libm::expm1,
-        "ilogb" => |x| libm::ilogb(x).into(),
-        "j0" => pxfm::f_j0,
-        "j1" => pxfm::f_j1,
-        "lgamma" => pxfm::f_lgamma,
-        "llrint" | "lrint" => f64::round_ties_even,
-        "llround" | "lround" | "round" => f64::round,
-        "log" => libm::log,
-        "log10" => pxfm::f_log10,
-        "log1p" => libm::log1p,
-        "log2" => libm::log2,
-        "logb" => |x| if x.is_finite() && x != 0.0 { libm::ilogb(x).into() } else { libm::log(x.abs()) },
-        "normcdf" => normal_distribution,
-        "normcdfinv" => |p| 0.0 - SQRT_2 * pxfm::f_erfcinv(2.0 * p),
-        "rcbrt" => pxfm::f_rcbrt,
-        "rsqrt" => pxfm::f_rsqrt,
-        "sin" => libm::sin,
-        "sinh" => pxfm::f_sinh,
-        "sinpi" => pxfm::f_sinpi,
-        "tan" => libm::tan,
-        "tanh" => pxfm::f_tanh,
-        "tgamma" => pxfm::f_tgamma,
-        "y0" => pxfm::f_y0,
-        "y1" => pxfm::f_y1,
+fn unary(function: Math) -> Option<fn(f64) -> f64> {
+    Some(match function {
+        Math::Acos => libm::acos,
+        Math::Acosh => libm::acosh,
+        Math::Asin => libm::asin,
+        Math::Asinh => libm::asinh,
+        Math::Atan => libm::atan,
+        Math::Atanh => libm::atanh,
+        Math::Cbrt => libm::cbrt,
+        Math::Cos => libm::cos,
+        Math::Cosh => pxfm::f_cosh,
+        Math::Cospi => pxfm::f_cospi,
+        Math::CylBesselI0 => pxfm::f_i0,
+        Math::CylBesselI1 => pxfm::f_i1,
+        Math::Erf => libm::erf,
+        Math::Erfc => pxfm::f_erfc,
+        Math::Erfcinv => pxfm::f_erfcinv,
+        Math::Erfcx => pxfm::f_erfcx,
+        Math::Erfinv => pxfm::f_erfinv,
+        Math::Exp => pxfm::f_exp,
+        Math::Exp10 => pxfm::f_exp10,
+        Math::Exp2 => libm::exp2,
+        Math::Expm1 => libm::expm1,
+        Math::Ilogb => |x| libm::ilogb(x).into(),
+        Math::J0 => pxfm::f_j0,
+        Math::J1 => pxfm::f_j1,
+        Math::Lgamma => pxfm::f_lgamma,
+        Math::Llrint | Math::Lrint => f64::round_ties_even,
+        Math::Llround | Math::Lround | Math::Round => f64::round,
+        Math::Log => libm::log,
+        Math::Log10 => pxfm::f_log10,
+        Math::Log1p => libm::log1p,
+        Math::Log2 => libm::log2,
+        Math::Logb => |x| if x.is_finite() && x != 0.0 { libm::ilogb(x).into() } else { libm::log(x.abs()) },
+        Math::Normcdf => normal_distribution,
+        Math::Normcdfinv => |p| 0.0 - SQRT_2 * pxfm::f_erfcinv(2.0 * p),
+        Math::Rcbrt => pxfm::f_rcbrt,
+        Math::Rsqrt => pxfm::f_rsqrt,
+        Math::Sin => libm::sin,
+        Math::Sinh => pxfm::f_sinh,
+        Math::Sinpi => pxfm::f_sinpi,
+        Math::Tan => libm::tan,
+        Math::Tanh => pxfm::f_tanh,
+        Math::Tgamma => pxfm::f_tgamma,
+        Math::Y0 => pxfm::f_y0,
+        Math::Y1 => pxfm::f_y1,
         _ => return None,
     })
 }
@@ -102,8 +100,9 @@ fn unary(name: &str) -> Option<fn(f64) -> f64> {
 /// `erfc(-x / √2) / 2`. The tail magnifies the rounding of the quotient, so the slope makes up for it.
 fn normal_distribution(x: f64) -> f64 {
     let x = -x.clamp(-40.0, 40.0);
-    let high = x * FRAC_1_SQRT_2;
-    let low = libm::fma(x, FRAC_1_SQRT_2, -high) + x * FRAC_1_SQRT_2_REST;
+    let (factor, rest) = ONE_OVER_SQRT_2;
+    let high = x * factor;
+    let low = libm::fma(x, factor, -high) + x * rest;
     (pxfm::f_erfc(high) - low * FRAC_2_SQRT_PI * libm::exp(-high * high)) / 2.0
 }
 

@@ -3,7 +3,9 @@
 //! Under CUDA's default flags the back end fuses any `fmul` into any `fadd`, whatever their own flags, and ptxas does
 //! the same. Under fast math a caller's constant merges with ours. Neither touches `add.rn` and `mul.rn`.
 
+use crate::emit::toolkit::hoistable;
 use crate::llvm::{Builder, Expr, FastMath, Function, Inst, Opcode, TypeKind, Value};
+use crate::tables::ptx_words::{Arithmetic, Word};
 use crate::target::denormals;
 
 /// Fixes the rounding of the arithmetic that `builder` has inserted. Its `Expr`s must not be used afterwards.
@@ -42,12 +44,12 @@ pub fn fix_step(step: Inst) -> bool {
     let builder = Builder::before(step);
     let [x, y] = [0, 1].map(|index| builder.expr(step.operand(index)));
     let fixed = match (step.opcode(), times_unit(x, y).or_else(|| times_unit(y, x))) {
-        (Opcode::FAdd, _) => rounded("add", x, y),
-        (Opcode::FSub, _) => rounded("add", x, -y),
+        (Opcode::FAdd, _) => rounded(Arithmetic::Add, x, y),
+        (Opcode::FSub, _) => rounded(Arithmetic::Add, x, -y),
         (Opcode::FMul, Some(product)) => product(),
-        (Opcode::FMul, None) => rounded("mul", x, y),
+        (Opcode::FMul, None) => rounded(Arithmetic::Mul, x, y),
         // LLVM would make a plain sum of it.
-        (_, Some(product)) => rounded("add", product(), builder.expr(step.operand(2))),
+        (_, Some(product)) => rounded(Arithmetic::Add, product(), builder.expr(step.operand(2))),
         (_, None) => return false,
     };
     step.replace(fixed);
@@ -61,7 +63,7 @@ fn times_unit<'b>(x: Expr<'b>, unit: Expr<'b>) -> Option<impl FnOnce() -> Expr<'
 }
 
 /// `add.rn` or `mul.rn`, in the function's denormal mode.
-fn rounded<'b>(operation: &str, x: Expr<'b>, y: Expr<'b>) -> Expr<'b> {
+fn rounded<'b>(operation: Arithmetic, x: Expr<'b>, y: Expr<'b>) -> Expr<'b> {
     let builder = x.builder;
     let suffix = match x.ty().kind() {
         TypeKind::Double => "d",
@@ -73,17 +75,16 @@ fn rounded<'b>(operation: &str, x: Expr<'b>, y: Expr<'b>) -> Expr<'b> {
             return rounded(operation, x_wide, y_wide).convert(x.ty());
         }
     };
-    let callee = builder.module().intrinsic(&format!("llvm.nvvm.{operation}.rn.{suffix}"), &[]);
-    let callee = callee.expect("every LLVM has it");
-    callee.add_attribute("speculatable");
-    builder.call(callee, &[x, y])
+    hoistable(builder.nvvm(&format!("{operation}.rn.{suffix}"), &[x, y]))
 }
 
 /// What the intrinsic of a fixed step computes. A double has digits enough to be rounded again to a float.
 pub fn operation_of(callee: Function) -> Option<fn(f64, f64) -> f64> {
-    match callee.is_intrinsic().then(|| callee.name())?.strip_prefix("llvm.nvvm.")?.split_once(".rn.")? {
-        ("add", "d" | "f" | "ftz.f") => Some(|x, y| x + y),
-        ("mul", "d" | "f" | "ftz.f") => Some(|x, y| x * y),
+    let name = callee.is_intrinsic().then(|| callee.name())?;
+    let (operation, suffix) = name.strip_prefix("llvm.nvvm.")?.split_once(".rn.")?;
+    match (Arithmetic::parse(operation)?, suffix) {
+        (Arithmetic::Add, "d" | "f" | "ftz.f") => Some(|x, y| x + y),
+        (Arithmetic::Mul, "d" | "f" | "ftz.f") => Some(|x, y| x * y),
         _ => None,
     }
 }

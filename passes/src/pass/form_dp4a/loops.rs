@@ -204,7 +204,7 @@ fn widen(candidate: &Candidate, measures: &Measures) {
                 .chain([builder.expr(state[done_at]) + unroll])
                 .collect()
         };
-        state = builder.repeat_all_while(&state, |state| state[done_at].below(end), step);
+        state = builder.repeat_all_while(&state, |state| state[done_at].ult(end), step);
     }
 
     let last: HashMap<_, _> =

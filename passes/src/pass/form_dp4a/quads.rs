@@ -20,7 +20,7 @@ impl<'m> Quad<'m> {
     }
 
     fn intrinsic(&self) -> String {
-        let [left, right] = self.0[0].1.map(|factor| if factor.signed { 's' } else { 'u' });
+        let [left, right] = self.0[0].1.map(|factor| factor.sign.letter());
         format!("llvm.nvvm.idp4a.{left}.{right}")
     }
 }
@@ -53,7 +53,7 @@ fn group<'m>(sum: &Sum<'m>, words: &Words<'m>) -> Vec<Quad<'m>> {
     for (position, [one, other]) in sum.products().enumerate() {
         for product in [[one, other], [other, one]] {
             let Some((container, index)) = words.place(product[0].byte) else { continue };
-            let row = *row_of.entry((container, product.map(|factor| factor.signed))).or_insert_with(|| {
+            let row = *row_of.entry((container, product.map(|factor| factor.sign))).or_insert_with(|| {
                 rows.push((container, BTreeMap::<_, Vec<_>>::new()));
                 rows.len() - 1
             });
@@ -83,10 +83,7 @@ fn rebuild<'m>(sum: &Sum<'m>, quads: &[Quad<'m>], words: &Words<'m>) -> Value<'m
     let mut in_quad = vec![false; sum.products().count()];
     quads.iter().flat_map(|quad| quad.0).for_each(|(at, _)| in_quad[at] = true);
 
-    let extended = |factor: Factor<'m>| {
-        let byte = words::scalar(builder, factor.byte);
-        if factor.signed { byte.convert(ty) } else { byte.convert_unsigned(ty) }
-    };
+    let extended = |factor: Factor<'m>| words::scalar(builder, factor.byte).convert_as(factor.sign, ty);
     let (mut rest, mut in_quad) = (Vec::new(), &in_quad[..]);
     for term in &sum.terms {
         let own = in_quad.split_off(..term.products.len()).expect("each product has a flag");
@@ -104,8 +101,8 @@ fn rebuild<'m>(sum: &Sum<'m>, quads: &[Quad<'m>], words: &Words<'m>) -> Value<'m
         let dot = |addend: Expr| builder.intrinsic(&quad.intrinsic(), &[], &[left, right, addend]);
         // A wider sum must not wrap at 32 bits.
         match ty.int_width() {
-            Some(..=32) => dot(total.convert(left.ty())).convert(ty),
-            _ => dot(builder.i32(0)).convert(ty) + total,
+            Some(..=32) => dot(total.convert_signed(left.ty())).convert(ty),
+            _ => dot(builder.i32(0)).convert_signed(ty) + total,
         }
     };
     quads.iter().fold(start, add_quad).value

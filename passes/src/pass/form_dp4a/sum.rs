@@ -1,6 +1,6 @@
 //! Finds sums whose terms are products of bytes.
 
-use crate::llvm::{Block, Inst, Opcode, Value};
+use crate::llvm::{Block, Inst, Opcode, Signedness, Value};
 
 /// A shift by more is packing bytes, not weighting them.
 const LARGEST_SHIFT: i64 = 6;
@@ -19,7 +19,7 @@ pub enum Byte<'m> {
 #[derive(Clone, Copy)]
 pub struct Factor<'m> {
     pub byte: Byte<'m>,
-    pub signed: bool,
+    pub sign: Signedness,
 }
 
 pub type Product<'m> = [Factor<'m>; 2];
@@ -121,7 +121,7 @@ fn product(value: Value, lane: Option<u32>) -> Option<Product> {
     };
     let factors = [factor(narrow.operand(0), lane)?, other];
     // Sixteen bits hold any product, if they are then extended as the product's sign asks.
-    let may_be_negative = factors.iter().any(|it| it.signed && !matches!(it.byte, Byte::Constant(..128)));
+    let may_be_negative = factors.iter().any(|it| it.sign.is_signed() && !matches!(it.byte, Byte::Constant(..128)));
     let is_exact = match (extension, width_of(narrow.into())?) {
         (None, _) => true,
         (Some(Opcode::SExt), width) => width > 16 || (width == 16 && may_be_negative),
@@ -131,7 +131,9 @@ fn product(value: Value, lane: Option<u32>) -> Option<Product> {
 }
 
 fn number<'m>(value: i64) -> Option<Factor<'m>> {
-    (-128..256).contains(&value).then_some(Factor { byte: Byte::Constant(value as u8), signed: value < 128 })
+    (-128..256)
+        .contains(&value)
+        .then_some(Factor { byte: Byte::Constant(value as u8), sign: Signedness::signed_if(value < 128) })
 }
 
 /// A value that is one byte, extended.
@@ -142,17 +144,17 @@ fn factor(value: Value, lane: Option<u32>) -> Option<Factor> {
     let (value, lane) = if lane.is_none() { through_extraction(value) } else { (value, lane) };
     let (inst, width) = (value.as_inst()?, width_of(value)?);
     let is_by = |amount: u32| lane.is_none() && width >= 16 && inst.operand(1).as_int() == Some(amount.into());
-    let (source, shift, signed) = match inst.opcode() {
+    let (source, shift, sign) = match inst.opcode() {
         opcode @ (Opcode::SExt | Opcode::ZExt) if width_of(inst.operand(0)) == Some(8) => {
-            (inst.operand(0), 0, opcode == Opcode::SExt)
+            (inst.operand(0), 0, Signedness::signed_if(opcode == Opcode::SExt))
         }
-        Opcode::And if is_by(255) => (inst.operand(0), 0, false),
+        Opcode::And if is_by(255) => (inst.operand(0), 0, Signedness::Unsigned),
         opcode @ (Opcode::AShr | Opcode::LShr) if width % 8 == 0 && is_by(width - 8) => {
-            (inst.operand(0), width / 8 - 1, opcode == Opcode::AShr)
+            (inst.operand(0), width / 8 - 1, Signedness::signed_if(opcode == Opcode::AShr))
         }
         _ => return None,
     };
-    Some(Factor { byte: lane.map_or_else(|| trace(source, shift), |lane| Byte::Part(source, lane)), signed })
+    Some(Factor { byte: lane.map_or_else(|| trace(source, shift), |lane| Byte::Part(source, lane)), sign })
 }
 
 /// Follows a byte of an integer to the value that it was taken from.

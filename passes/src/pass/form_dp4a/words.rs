@@ -146,7 +146,7 @@ impl<'m> Words<'m> {
                 let words = word.vector(self.module.bits_of(value.ty()) / 32);
                 builder.expr(value).bitcast(words).part(start as u32 / LANES as u32)
             }
-            Some((Container::Register(value), start)) => builder.expr(value).lshr(8 * start).convert(word),
+            Some((Container::Register(value), start)) => builder.expr(value).lshr(8 * start).convert_signed(word),
             None => pack(bytes.map(|byte| scalar(builder, byte))),
         }
     }
@@ -162,7 +162,7 @@ pub fn scalar<'b>(builder: &'b Builder, byte: Byte<'b>) -> Expr<'b> {
         Byte::Constant(number) => builder.expr(ty.int(number.into())),
         Byte::Loaded(load) => builder.expr(load),
         Byte::Part(value, index) if value.ty().lanes().is_some() => builder.expr(value).part(index),
-        Byte::Part(value, index) => builder.expr(value).lshr(8 * i64::from(index)).convert(ty),
+        Byte::Part(value, index) => builder.expr(value).lshr(8 * i64::from(index)).convert_signed(ty),
     }
 }
 

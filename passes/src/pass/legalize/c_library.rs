@@ -1,9 +1,9 @@
-//! Gives bodies to the functions of `tables::c_library` that a module declares.
+//! Gives bodies to the functions of `emit::c_library` that a module declares.
 
+use crate::emit::c_library::{FUNCTIONS, HEAP, Row, Slot};
 use crate::job::Job;
 use crate::llvm::{Builder, Function, Linkage, Module, Type, TypeKind};
 use crate::tables::address_spaces::GENERIC;
-use crate::tables::c_library::{FUNCTIONS, HEAP, Row};
 use std::collections::HashMap;
 
 /// Lends the optimiser bodies to inline. The symbols stay undefined, so a link may still define them.
@@ -25,7 +25,7 @@ pub fn offer(job: &mut Job) {
 
 /// Defines those that are still called.
 pub fn supply(job: &mut Job) {
-    FUNCTIONS.iter().for_each(|&row| supply_unprototyped(job, row));
+    FUNCTIONS.iter().for_each(|row| supply_unprototyped(job, row));
     for (function, row) in wanted(job) {
         define(job, function, row);
         // On a CPU, `llvm.memcpy` inside a function named memcpy would call itself.
@@ -34,8 +34,8 @@ pub fn supply(job: &mut Job) {
 }
 
 /// With no prototype, as in `int strlen();`, each call has a type of its own.
-fn supply_unprototyped(job: &mut Job, row: Row) {
-    let (module, (name, shape, _)) = (job.module, row);
+fn supply_unprototyped(job: &mut Job, row: &Row) {
+    let (module, name) = (job.module, row.name);
     let Some(declared) = module.function(name).filter(|it| it.is_declaration() && it.value_type().is_variadic()) else {
         return;
     };
@@ -43,7 +43,7 @@ fn supply_unprototyped(job: &mut Job, row: Row) {
     for call in declared.calls() {
         let arguments = call.arguments();
         let ty = call.ty().function(&arguments.iter().map(|argument| argument.ty()).collect::<Vec<_>>());
-        if fits(module, ty, shape) {
+        if fits(module, ty, row.signature) {
             let function = *supplied.entry(ty).or_insert_with(|| {
                 let function = module.add_function(&format!("{name}.supplied"), ty);
                 define(job, function, row);
@@ -55,41 +55,45 @@ fn supply_unprototyped(job: &mut Job, row: Row) {
     }
 }
 
-fn wanted<'m>(job: &Job<'m>) -> Vec<(Function<'m>, Row)> {
-    let is_wanted = |&(function, (name, shape, _)): &(Function, Row)| {
+fn wanted<'m>(job: &Job<'m>) -> Vec<(Function<'m>, &'static Row)> {
+    let is_wanted = |&(function, row): &(Function, &Row)| {
         let has_heap = || {
             HEAP.iter().all(|&(name, ty)| job.module.function(name).is_none_or(|it| it.value_type() == ty(job.module)))
         };
         let is_undefined = function.is_declaration() || function.linkage() == Linkage::AvailableExternally;
         is_undefined
             && function.is_used()
-            && fits(job.module, function.value_type(), shape)
-            && (!name.starts_with("_Z") || has_heap())
+            && fits(job.module, function.value_type(), row.signature)
+            && (!row.needs_heap || has_heap())
     };
-    FUNCTIONS.iter().filter_map(|&row| Some((job.module.function(row.0)?, row))).filter(is_wanted).collect()
+    FUNCTIONS.iter().filter_map(|row| Some((job.module.function(row.name)?, row))).filter(is_wanted).collect()
 }
 
 /// Some front ends pass a pointer as an integer, or declare a result that they never use as `void`.
-fn fits(module: Module, ty: Type, shape: &str) -> bool {
-    let fits = |(part, letter): (Type, char)| match (part.kind(), letter) {
-        (TypeKind::Void, _) | (TypeKind::Pointer { .. }, 'p') | (TypeKind::Int(8..), 'i') => true,
-        (TypeKind::Int(128), 'w') | (TypeKind::Float, 'f') | (TypeKind::Double, 'd') => true,
-        (TypeKind::Int(width), 'p') => width == module.word_bits(),
+fn fits(module: Module, ty: Type, signature: &[Slot]) -> bool {
+    let fits = |(part, slot): (Type, &Slot)| match (part.kind(), slot) {
+        (TypeKind::Void, _) | (TypeKind::Pointer { .. }, Slot::Pointer) | (TypeKind::Int(8..), Slot::Int) => true,
+        (TypeKind::Int(128), Slot::Int128) | (TypeKind::Float, Slot::Float) | (TypeKind::Double, Slot::Double) => true,
+        (TypeKind::Int(width), Slot::Pointer) => width == module.word_bits(),
         _ => false,
     };
-    !ty.is_variadic() && ty.subtypes().len() == shape.len() && ty.subtypes().into_iter().zip(shape.chars()).all(fits)
+    !ty.is_variadic() && ty.subtypes().len() == signature.len() && ty.subtypes().into_iter().zip(signature).all(fits)
 }
 
-fn define(job: &mut Job, function: Function, (_, shape, body): Row) {
+fn define(job: &mut Job, function: Function, row: &Row) {
     let (result, generic) = (function.value_type().result(), job.module.pointer(GENERIC));
     // This also drops a declaration's debug information, which a definition may not have.
     function.delete_body();
     function.define(|builder, parameters| {
-        let typed = parameters.iter().zip(shape[1..].chars()).map(|(&parameter, letter)| {
-            if letter == 'p' && parameter.ty().int_width().is_some() { parameter.convert(generic) } else { parameter }
+        let typed = parameters.iter().zip(&row.signature[1..]).map(|(&parameter, &slot)| {
+            if slot == Slot::Pointer && parameter.ty().int_width().is_some() {
+                parameter.convert(generic)
+            } else {
+                parameter
+            }
         });
-        let value = body(builder, &typed.collect::<Vec<_>>());
-        if result.kind() == TypeKind::Void { value } else { value.convert(result) }
+        let value = (row.body)(builder, &typed.collect::<Vec<_>>());
+        if result.kind() == TypeKind::Void { value } else { value.convert_signed(result) }
     });
     function.add_attribute("nounwind");
     job.changed();

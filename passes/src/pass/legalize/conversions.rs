@@ -8,7 +8,9 @@
 //! | more than 24 bits to bfloat        | rounds twice below sm_90      |
 
 use crate::analysis::back_end_limits::has_too_many_parts;
+use crate::emit::toolkit::{each_lane, leading_zeros};
 use crate::job::Job;
+use crate::llvm::Signedness::{self, Signed, Unsigned};
 use crate::llvm::{Builder, Expr, Inst, Module, Opcode, Type, TypeKind};
 use crate::tables::float_formats::Format;
 use std::cell::LazyCell;
@@ -41,36 +43,32 @@ pub fn run<'m>(job: &mut Job<'m>) {
     let target = job.target();
     let rounds_once = LazyCell::new(|| target.is_some_and(|target| target.supports_instruction("cvt.rn.bf16.s64")));
     let faulty = |inst| classify(inst).filter(|&(direction, _)| is_faulty(inst, direction, *rounds_once));
-    for (inst, (direction, signed)) in super::find(job.module, |inst| Some((inst, faulty(inst)?))) {
+    for (inst, (direction, sign)) in super::find(job.module, |inst| Some((inst, faulty(inst)?))) {
         job.rewrote(inst, || format!("the conversion from {} to {} is expanded", inst.operand(0).ty(), inst.ty()));
         let builder = Builder::before(inst);
         let (from, to) = (builder.expr(inst.operand(0)), inst.ty());
         let convert = |value| match direction {
-            Direction::ToReal => to_real(value, to.scalar(), signed),
+            Direction::ToReal => to_real(value, to.scalar(), sign),
             Direction::ToInt => to_int(value, to.scalar()),
-            Direction::Saturating => to_int_saturating(value, to.scalar(), signed),
+            Direction::Saturating => to_int_saturating(value, to.scalar(), sign),
         };
-        inst.replace(match to.lanes() {
-            Some(lanes) => builder.aggregate(to, &(0..lanes).map(|lane| convert(from.part(lane))).collect::<Vec<_>>()),
-            None => convert(from),
-        });
+        inst.replace(each_lane([from], |[value]| convert(value)));
     }
 }
 
-/// The direction, and whether the integer is signed.
-fn classify(inst: Inst) -> Option<(Direction, bool)> {
+fn classify(inst: Inst) -> Option<(Direction, Signedness)> {
     match inst.opcode() {
-        Opcode::SIToFP => Some((Direction::ToReal, true)),
-        Opcode::UIToFP => Some((Direction::ToReal, false)),
-        Opcode::FPToSI => Some((Direction::ToInt, true)),
-        Opcode::FPToUI => Some((Direction::ToInt, false)),
+        Opcode::SIToFP => Some((Direction::ToReal, Signed)),
+        Opcode::UIToFP => Some((Direction::ToReal, Unsigned)),
+        Opcode::FPToSI => Some((Direction::ToInt, Signed)),
+        Opcode::FPToUI => Some((Direction::ToInt, Unsigned)),
         _ => match inst.callee()?.intrinsic_name()?.as_str() {
-            "llvm.experimental.constrained.sitofp" => Some((Direction::ToReal, true)),
-            "llvm.experimental.constrained.uitofp" => Some((Direction::ToReal, false)),
-            "llvm.experimental.constrained.fptosi" => Some((Direction::ToInt, true)),
-            "llvm.experimental.constrained.fptoui" => Some((Direction::ToInt, false)),
-            "llvm.fptosi.sat" => Some((Direction::Saturating, true)),
-            "llvm.fptoui.sat" => Some((Direction::Saturating, false)),
+            "llvm.experimental.constrained.sitofp" => Some((Direction::ToReal, Signed)),
+            "llvm.experimental.constrained.uitofp" => Some((Direction::ToReal, Unsigned)),
+            "llvm.experimental.constrained.fptosi" => Some((Direction::ToInt, Signed)),
+            "llvm.experimental.constrained.fptoui" => Some((Direction::ToInt, Unsigned)),
+            "llvm.fptosi.sat" => Some((Direction::Saturating, Signed)),
+            "llvm.fptoui.sat" => Some((Direction::Saturating, Unsigned)),
             _ => None,
         },
     }
@@ -92,29 +90,29 @@ fn width_of(int: Type) -> i64 {
     int.int_width().expect("it is an integer").into()
 }
 
-fn to_real<'b>(value: Expr<'b>, to: Type<'b>, signed: bool) -> Expr<'b> {
+fn to_real<'b>(value: Expr<'b>, to: Type<'b>, sign: Signedness) -> Expr<'b> {
     let (builder, width) = (value.builder, width_of(value.ty()));
     let module = builder.module();
     if width == 1 {
-        return value.select(builder.expr(to.real(if signed { -1.0 } else { 1.0 })), 0.0);
+        return value.select(builder.expr(to.real(if sign.is_signed() { -1.0 } else { 1.0 })), 0.0);
     }
     let format = Layout::holding(module, to);
-    let magnitude = if signed { value.lt(0).select(-value, value) } else { value };
+    let magnitude = if sign.is_signed() { value.slt(0).select(-value, value) } else { value };
 
     // Keep the leading bits, and set the last if any was lost: the one rounding that follows is then right. On the
     // way to a 16-bit type, the bits must fit a float exactly.
     let (kept, kept_type) = if format.real == to { (64, module.int(64)) } else { (24, module.int(32)) };
-    let zeros = magnitude.apply("llvm.ctlz", &[builder.bool(false)]).convert_unsigned(module.int(32));
-    let dropped = (width - kept - zeros).max(0);
+    let zeros = leading_zeros(magnitude).convert_unsigned(module.int(32));
+    let dropped = (width - kept - zeros).smax(0);
     let shift = dropped.convert_unsigned(value.ty());
     let leading = magnitude.lshr(shift);
     let sticky = (leading << shift).ne(magnitude).convert_unsigned(kept_type);
     let rounded = (leading.convert_unsigned(kept_type) | sticky).convert_unsigned(format.real);
 
     // The largest power of two is enough to overflow.
-    let exponent = (dropped.min(format.bias) + format.bias).convert(format.bits);
+    let exponent = (dropped.smin(format.bias) + format.bias).convert_signed(format.bits);
     let scaled = rounded * (exponent << format.fraction_bits).bitcast(format.real);
-    if signed { value.lt(0).select(-scaled, scaled) } else { scaled }.convert(to)
+    if sign.is_signed() { value.slt(0).select(-scaled, scaled) } else { scaled }.convert(to)
 }
 
 /// Signed or unsigned alike, as a value out of range may give anything.
@@ -128,19 +126,19 @@ fn to_int<'b>(value: Expr<'b>, to: Type<'b>) -> Expr<'b> {
     let (bits, one) = (value.bitcast(format.bits), 1 << format.fraction_bits);
     let significand = (bits & (one - 1)) | one;
     let exponent = (bits.lshr(format.fraction_bits) & (2 * format.bias + 1)) - (format.bias + format.fraction_bits);
-    let whole = significand.lshr((-exponent).max(0).min(format.fraction_bits + 1)).convert_unsigned(to);
-    let magnitude = whole << exponent.max(0).min(width_of(to) - 1).convert_unsigned(to);
-    bits.lt(0).select(-magnitude, magnitude)
+    let whole = significand.lshr((-exponent).smax(0).smin(format.fraction_bits + 1)).convert_unsigned(to);
+    let magnitude = whole << exponent.smax(0).smin(width_of(to) - 1).convert_unsigned(to);
+    bits.slt(0).select(-magnitude, magnitude)
 }
 
-fn to_int_saturating<'b>(value: Expr<'b>, to: Type<'b>, signed: bool) -> Expr<'b> {
+fn to_int_saturating<'b>(value: Expr<'b>, to: Type<'b>, sign: Signedness) -> Expr<'b> {
     let builder = value.builder;
     let value = value.convert(Layout::holding(builder.module(), value.ty()).real);
     let (zero, ones) = (builder.expr(to.zero()), builder.expr(to.int(-1)));
     let top_bit = builder.expr(to.int(1)) << (width_of(to) - 1);
-    let (smallest, largest) = if signed { (top_bit, !top_bit) } else { (zero, ones) };
+    let (smallest, largest) = if sign.is_signed() { (top_bit, !top_bit) } else { (zero, ones) };
     // Past the format's range this is infinity, which only infinity reaches.
-    let limit = 2f64.powi((width_of(to) - i64::from(signed)) as i32);
+    let limit = 2f64.powi((width_of(to) - i64::from(sign.is_signed())) as i32);
     let in_range = value.ge(limit).select(largest, to_int(value, to));
-    value.is_nan().select(zero, value.le(if signed { -limit } else { 0.0 }).select(smallest, in_range))
+    value.is_nan().select(zero, value.le(if sign.is_signed() { -limit } else { 0.0 }).select(smallest, in_range))
 }

@@ -107,10 +107,10 @@ fn move_bytes(to: Place, from: Place, count: Expr) {
     let size = alignment_at(widest_piece(to, from), 1 << module.known_low_zeros(count.value).min(8));
     let count = count.convert_unsigned(module.int(module.word_bits()));
     let address = |place: Place| builder.expr(place.pointer).convert(module.pointer(GENERIC));
-    let (runs_forwards, step) = (address(to).below(address(from)), i64::from(size));
+    let (runs_forwards, step) = (address(to).ult(address(from)), i64::from(size));
     builder.repeat_while(
         [count.like(0)],
-        |[done]| done.below(count),
+        |[done]| done.ult(count),
         |[done]| {
             let offset = runs_forwards.select(done, count - step - done);
             to.write(offset, size, from.read(offset, size).value);

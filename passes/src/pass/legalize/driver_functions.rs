@@ -1,5 +1,6 @@
 //! ptxas cannot take the address of a function that the driver supplies, as a deleter does of `free`.
 
+use crate::emit::wrapper;
 use crate::job::Job;
 use crate::tables::symbols::DRIVER_FUNCTIONS;
 
@@ -8,11 +9,7 @@ pub fn wrap(job: &mut Job) {
     for declared in DRIVER_FUNCTIONS.into_iter().filter_map(|name| module.function(name)) {
         if declared.is_declaration() && !declared.value_type().is_variadic() && declared.is_address_taken() {
             job.changed();
-            let calls = declared.calls();
-            let wrapper = module.add_function(&format!("__nvptx_{}", declared.name()), declared.value_type());
-            declared.replace_uses(wrapper);
-            calls.into_iter().for_each(|call| call.redirect(declared));
-            wrapper.define(|builder, parameters| builder.call(declared, parameters));
+            wrapper::wrap(declared, &format!("__nvptx_{}", declared.name()), declared.calls());
         }
     }
 }

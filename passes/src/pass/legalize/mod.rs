@@ -13,6 +13,7 @@
 mod aliases;
 mod alignments;
 mod atomics;
+mod attributes;
 mod bfloat_comparisons;
 mod bit_loads;
 mod bit_pairs;
@@ -21,6 +22,8 @@ mod constructors;
 mod contraction;
 mod conversions;
 mod copies;
+mod debug_info;
+mod disjoint_casts;
 mod driver_functions;
 mod image;
 mod initialisers;
@@ -28,8 +31,8 @@ mod interpreter;
 mod kernels;
 mod large_stores;
 mod names;
-mod needless;
 mod odd_integers;
+mod relocations;
 mod shared_tables;
 mod shared_zeros;
 mod sign_bits;
@@ -42,7 +45,7 @@ use crate::analysis::convergence;
 use crate::job::Job;
 use crate::llvm::{Inst, Module};
 
-pub use needless::drop_flushing_of_results_alone;
+pub use attributes::drop_flushing_of_results_alone;
 
 /// What the optimiser would hide or break, and what it should get to work on.
 pub fn repair_before_optimiser(job: &mut Job) {
@@ -66,7 +69,11 @@ pub fn repair_for_code_generation(job: &mut Job) {
     c_library::supply(job);
     driver_functions::wrap(job);
     kernels::redirect_calls(job);
-    needless::run(job);
+    attributes::drop_stack_defences(job);
+    attributes::drop_cluster_sizes(job);
+    debug_info::run(job);
+    relocations::run(job);
+    disjoint_casts::run(job);
     variadics::match_results(job);
     signatures::run(job);
     conversions::run(job);

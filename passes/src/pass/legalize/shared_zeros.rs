@@ -87,7 +87,7 @@ fn store_zeros<'b>(builder: &'b Builder, variable: Global, thread: Expr<'b>, thr
     let (zero, stride) = (builder.expr(module.int(8 * step as u32).zero()), threads * step);
     builder.repeat_while(
         [thread * step],
-        |[at]| at.below(bytes as i64),
+        |[at]| at.ult(bytes as i64),
         |[at]| {
             builder.expr(variable).offset(at).store(zero);
             [at + stride]

@@ -1,5 +1,6 @@
 //! Arithmetic that only older back ends fail on.
 
+use crate::emit::toolkit::each_lane;
 use crate::job::Job;
 use crate::llvm::{Builder, Inst, NARROWS_PAIRS, Opcode, SUBTRACTS_SHORT_PAIRS};
 use crate::tables::capabilities::{Requirement, construct};
@@ -20,15 +21,15 @@ pub fn run(job: &mut Job) {
 /// PTX's `min` and `max` already order zeros and pass over any NaN.
 fn rename_extremes(job: &mut Job) {
     for function in job.module.functions() {
-        let older = match function.intrinsic_name().as_deref() {
+        let replacement = match function.intrinsic_name().as_deref() {
             Some("llvm.minimumnum") => "llvm.minnum",
             Some("llvm.maximumnum") => "llvm.maxnum",
             _ => continue,
         };
         for call in function.calls().into_iter().filter(|_| construct("llvm.minimumnum.f32") == Requirement::NEVER) {
-            job.rewrote(call, || format!("{} becomes {older}", function.name()));
+            job.rewrote(call, || format!("{} becomes {replacement}", function.name()));
             let builder = Builder::before(call);
-            call.replace(builder.expr(call.operand(0)).apply(older, &[builder.expr(call.operand(1))]));
+            call.replace(builder.expr(call.operand(0)).apply(replacement, &[builder.expr(call.operand(1))]));
         }
     }
 }
@@ -46,30 +47,30 @@ fn expand_wide_divisions<'m>(job: &mut Job<'m>) {
 
 /// The back end makes a subtraction of a remainder too.
 fn subtract_lane_by_lane<'m>(job: &mut Job<'m>) {
-    let on_shorts = |inst: Inst<'m>| {
-        let lanes = inst.ty().lanes().filter(|_| matches!(inst.opcode(), Opcode::Sub | Opcode::SRem | Opcode::URem))?;
-        (inst.ty().scalar().int_width() == Some(16)).then_some((inst, lanes))
+    let is_on_shorts = |inst: &Inst| {
+        matches!(inst.opcode(), Opcode::Sub | Opcode::SRem | Opcode::URem)
+            && inst.ty().lanes().is_some()
+            && inst.ty().scalar().int_width() == Some(16)
     };
-    for (inst, lanes) in super::find(job.module, on_shorts) {
+    for inst in super::find(job.module, |inst| Some(inst).filter(is_on_shorts)) {
         job.rewrote(inst, || format!("{} on {} is done lane by lane", inst.opcode_name(), inst.ty()));
         let builder = Builder::before(inst);
         let [left, right] = [0, 1].map(|at| builder.expr(inst.operand(at)));
         let operation = inst.binary_operation().expect("it is a sum or a difference");
-        let results: Vec<_> = (0..lanes).map(|lane| left.part(lane).binary(operation, right.part(lane))).collect();
-        inst.replace(builder.aggregate(inst.ty(), &results));
+        inst.replace(each_lane([left, right], |[left, right]| left.binary(operation, right)));
     }
 }
 
 fn narrow_lane_by_lane<'m>(job: &mut Job<'m>) {
     let module = job.module;
-    let from_floats = |inst: Inst<'m>| {
-        let lanes = inst.ty().lanes().filter(|_| inst.opcode() == Opcode::FPTrunc)?;
-        (inst.operand(0).ty().scalar() == module.float()).then_some((inst, lanes))
+    let is_from_floats = |inst: &Inst| {
+        inst.opcode() == Opcode::FPTrunc
+            && inst.ty().lanes().is_some()
+            && inst.operand(0).ty().scalar() == module.float()
     };
-    for (inst, lanes) in super::find(module, from_floats) {
+    for inst in super::find(module, |inst| Some(inst).filter(is_from_floats)) {
         job.changed();
-        let builder = Builder::before(inst);
-        let narrow = |lane| builder.expr(inst.operand(0)).part(lane).convert(inst.ty().scalar());
-        inst.replace(builder.aggregate(inst.ty(), &(0..lanes).map(narrow).collect::<Vec<_>>()));
+        let floats = Builder::before(inst).expr(inst.operand(0));
+        inst.replace(each_lane([floats], |[float]| float.convert(inst.ty().scalar())));
     }
 }

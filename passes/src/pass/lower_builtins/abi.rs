@@ -3,8 +3,10 @@
 //! A `__half2`, say, may come as `<2 x half>`, as an `i32`, as a struct or an array of two members, or through a
 //! `byval` pointer, and may go back through an `sret` one.
 
+use crate::analysis::builtins::Overload;
+use crate::emit::toolkit::{Call, Device, vector};
 use crate::llvm::{Builder, Expr, Function, Indirect, Inst, Module, Type, TypeKind};
-use crate::tables::builtins::{CType, Call, Overload, Scalar};
+use crate::tables::builtins::{CType, Scalar};
 use crate::target::Target;
 
 /// No struct in the table has more members or levels than this.
@@ -77,7 +79,7 @@ impl<'m> Site<'m> {
         let Some(chosen) = self.choose(overloads) else { return false };
         let differs = |other: &Overload| {
             let mut pairs = self.arguments.iter().zip(chosen.parameters.iter().zip(&other.parameters));
-            pairs.any(|(slot, (a, b))| a.is_signed() != b.is_signed() && slot.ty.struct_name().is_none())
+            pairs.any(|(slot, (a, b))| a.signedness() != b.signedness() && slot.ty.struct_name().is_none())
         };
         overloads.iter().any(|other| self.fit(other) == self.fit(chosen) && differs(other))
     }
@@ -130,20 +132,17 @@ impl<'m> Site<'m> {
         let values = &passed[passed.len() - self.arguments.len()..];
         let arguments = values.iter().zip(&self.arguments).zip(&overload.parameters);
         let call = Call {
-            builder,
-            target,
-            name: overload.builtin.name.clone(),
+            device: Device { builder, target },
             arguments: arguments.map(|((&value, &slot), &parameter)| read(value, slot, parameter)).collect(),
-            parameters: overload.parameters.clone(),
+            signs: overload.parameters.iter().map(|parameter| parameter.signedness()).collect(),
             result: overload.result.ir(self.module),
         };
-        let value = call.lowered_by(|call| (overload.builtin.lower)(call));
+        let value = call.as_result((overload.builtin.lower)(&call));
         match self.result {
             Slot { in_memory: Some(alignment), .. } => passed[0].store_with_alignment(value, alignment),
             Slot { ty, .. } if ty == self.module.void() || ty == value.ty() => value,
             Slot { ty, .. } if overload.result.is_struct() => to_struct(value, ty),
-            Slot { ty, .. } if overload.result.is_signed() => value.convert(ty),
-            Slot { ty, .. } => value.convert_unsigned(ty),
+            Slot { ty, .. } => value.convert_as(overload.result.signedness(), ty),
         }
     }
 }
@@ -185,7 +184,7 @@ fn read<'b>(value: Expr<'b>, slot: Slot<'b>, wanted: CType) -> Expr<'b> {
         None if wanted.is_pointer || slot.ty == ty => value,
         None if wanted.is_struct() => match &flatten(value)[..] {
             [only] => *only,
-            parts => value.builder.aggregate(parts[0].ty().vector(parts.len() as u32), parts),
+            parts => vector(parts),
         }
         .bitcast(ty),
         None => value.convert_unsigned(ty),

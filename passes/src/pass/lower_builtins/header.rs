@@ -1,7 +1,8 @@
 //! `nvptx-print-builtins`: writes `nvptx_builtins.h` to standard output.
 
+use crate::emit::builtins::{self, BUILTINS, Builtin};
 use crate::job::Job;
-use crate::tables::builtins::{self, BUILTINS, Builtin, Declared};
+use crate::tables::builtins::Declared;
 
 const TEMPLATE: &str = include_str!("header.h.in");
 const WIDTH: usize = 120;

@@ -13,11 +13,14 @@ mod header;
 
 pub use header::print_header;
 
+use crate::analysis::builtins::Candidates;
 use crate::analysis::convergence;
+use crate::emit::fallbacks::Replacement;
+use crate::emit::toolkit::Device;
 use crate::job::Job;
 use crate::job::front_end;
 use crate::llvm::{Builder, Function, Inst, Module, Value};
-use crate::tables::builtins::{Call, Candidates, fallbacks, is_reserved};
+use crate::tables::builtins::{depends_on_sign, is_reserved};
 use abi::Site;
 
 pub fn lower_names(job: &mut Job) {
@@ -58,7 +61,7 @@ fn lower_call<'m>(job: &mut Job, call: Inst<'m>, candidates: &Candidates) {
 
 /// A compiler drops the signs from the user's declaration of a C name. Whoever writes IR knows that it means signed.
 fn refuse_open_sign<'m>(job: &mut Job, at: Value<'m>, site: &Site<'m>, candidates: &Candidates) -> bool {
-    let is_open = candidates.depends_on_sign()
+    let is_open = depends_on_sign(&candidates.name)
         && front_end::is_from_source(job.module)
         && site.leaves_sign_open(&candidates.overloads);
     if is_open {
@@ -85,10 +88,14 @@ fn define<'m>(job: &mut Job, symbol: Function<'m>, candidates: &Candidates) {
     job.changed();
 }
 
+fn well_typed_calls(intrinsic: Function) -> impl DoubleEndedIterator<Item = Inst> {
+    intrinsic.calls().into_iter().filter(move |call| call.call_type() == intrinsic.value_type())
+}
+
 /// Replaces the intrinsics that this LLVM would refuse or get wrong.
 fn add_stand_ins(job: &mut Job) {
     for intrinsic in job.module.functions().filter(|function| function.needs_stand_in()) {
-        for inst in intrinsic.calls().into_iter().filter(|call| call.call_type() == intrinsic.value_type()) {
+        for inst in well_typed_calls(intrinsic) {
             job.rewrote(inst, || format!("{} becomes assembly, for this LLVM", intrinsic.name()));
             let builder = Builder::before(inst);
             inst.replace(builder.intrinsic(&intrinsic.name(), &[], &builder.arguments_of(inst)));
@@ -103,15 +110,16 @@ pub fn add_fallbacks(job: &mut Job) {
     add_stand_ins(job);
     let Some(target) = job.target() else { return };
     let intrinsics = job.module.functions().filter(|function| function.is_intrinsic());
-    let lacking: Vec<_> = intrinsics.filter_map(|it| Some((it, fallbacks::find(&it.name(), target)?))).collect();
-    for &(intrinsic, expand) in &lacking {
-        for inst in intrinsic.calls().into_iter().rev() {
+    let lacking: Vec<_> = intrinsics.filter_map(|it| Some((it, Replacement::of(it, target)?))).collect();
+    for (intrinsic, replacement) in &lacking {
+        for inst in well_typed_calls(*intrinsic).rev() {
             job.rewrote(inst, || format!("{} is expanded, because {target} lacks it", intrinsic.name()));
             let builder = Builder::before(inst);
-            let (name, arguments) = (intrinsic.name(), builder.arguments_of(inst));
-            let call =
-                Call { builder, target: Some(target), name, arguments, parameters: Vec::new(), result: inst.ty() };
-            inst.replace(call.lowered_by(expand));
+            inst.replace(replacement.build(
+                Device { builder, target: Some(target) },
+                builder.arguments_of(inst),
+                inst.ty(),
+            ));
         }
     }
     if !lacking.is_empty() {

@@ -1,18 +1,18 @@
 //! Replaces the calls of one function with what was planned for them.
 
 use super::device::{Device, StackArea, generic};
-use super::helpers::Helpers;
 use super::message::{Argument, Message};
 use super::plan::{Output, Plan, Returned, may_need_repair};
 use super::run_time;
 use super::spell::{Speller, Spelling};
+use super::text_functions::TextFunctions;
 use crate::llvm::{Builder, Expr, Function, Value};
 
 /// The device's routines, each present if a plan needs it.
 pub struct Routines<'m> {
     pub device: Option<Device<'m>>,
     pub assertfail: Option<Function<'m>>,
-    pub helpers: Helpers<'m>,
+    pub functions: TextFunctions<'m>,
 }
 
 /// `plans` are one function's, in order.
@@ -25,13 +25,14 @@ pub fn emit<'m>(plans: &[Plan<'m>], routines: &Routines<'m>) {
         let status = match (&plan.output, &routines.device, routines.assertfail) {
             (Output::Assertion(operands), _, Some(assertfail)) => fail_assertion(builder, assertfail, operands),
             (output, Some(device), _) => {
-                let speller = Speller { builder, device, helpers: &routines.helpers, scratch: &scratch };
+                let speller = Speller { builder, device, functions: &routines.functions, scratch: &scratch };
                 let wants_status = matches!(plan.result, Returned::Status);
                 Printer { speller, buffer: &buffer, wants_status }.output(output)
             }
             _ => builder.i32(0),
         };
-        results.push((plan.call, result(plan.result, status).map(|result| result.convert(plan.call.ty()).value)));
+        results
+            .push((plan.call, result(plan.result, status).map(|result| result.convert_signed(plan.call.ty()).value)));
     }
     // Only now, because one call's result may be another's argument.
     for (call, result) in results {
@@ -57,7 +58,7 @@ fn result<'b>(returned: Returned<'b>, status: Expr<'b>) -> Option<Expr<'b>> {
     Some(match returned {
         Returned::Nothing => return None,
         Returned::Status => status,
-        Returned::Success => status >> 31,
+        Returned::Success => status.ashr(31),
         Returned::Constant(value) => builder.i32(value),
         Returned::Character(value) => builder.expr(value).convert_unsigned(status.ty()) & 0xff,
         Returned::Items { size, count } => builder.expr(size).ne(0).select(builder.expr(count), 0),
@@ -73,7 +74,7 @@ struct Printer<'a, 'b> {
 
 impl<'b> Printer<'_, 'b> {
     fn output(&self, output: &Output) -> Expr<'b> {
-        let Speller { builder, device, helpers, .. } = self.speller;
+        let Speller { builder, device, functions, .. } = self.speller;
         match *output {
             Output::Message(ref message) => self.message(message),
             Output::Choice { format, ref repaired, ref otherwise, may_be_unknown } => {
@@ -84,16 +85,16 @@ impl<'b> Printer<'_, 'b> {
             }
             Output::Bytes { data, size, count } => {
                 let [size, count] = [size, count].map(|it| builder.expr(it).convert_unsigned(builder.module().int(64)));
-                helpers.write(device, generic(builder.expr(data)), size * count, builder.i32(0))
+                functions.write(device, generic(builder.expr(data)), size * count, builder.i32(0))
             }
             Output::Assertion(_) => unreachable!("an assertion is not printed"),
         }
     }
 
     fn list(&self, format: Expr<'b>, list: Expr<'b>, repairs: bool) -> Expr<'b> {
-        let Speller { device, helpers, .. } = self.speller;
+        let Speller { device, functions, .. } = self.speller;
         if repairs {
-            run_time::print(helpers, device, generic(format), generic(list))
+            run_time::print(functions, device, generic(format), generic(list))
         } else {
             device.print_list(format, list)
         }
@@ -142,11 +143,11 @@ impl<'b> Printer<'_, 'b> {
                 Some(any) => builder.rarely(any, || [self.piecemeal(&spellings)], || [self.at_once(&spellings)])[0],
                 None => self.at_once(&spellings),
             };
-            lowest = Some(lowest.map_or(status, |lowest| lowest.min(status)));
+            lowest = Some(lowest.map_or(status, |lowest| lowest.smin(status)));
         }
         // A repaired format reads other arguments than the user's.
         let status = lowest.unwrap_or(builder.i32(0));
-        if self.wants_status { status.lt(0).select(status, message.arguments_read as i64) } else { status }
+        if self.wants_status { status.slt(0).select(status, message.arguments_read as i64) } else { status }
     }
 
     fn at_once(&self, spellings: &[Spelling<'b>]) -> Expr<'b> {
@@ -154,11 +155,11 @@ impl<'b> Printer<'_, 'b> {
     }
 
     fn piecemeal(&self, spellings: &[Spelling<'b>]) -> Expr<'b> {
-        let Speller { builder, device, helpers, .. } = self.speller;
+        let Speller { builder, device, functions, .. } = self.speller;
         let mut status = builder.i32(0);
         for run in spellings.chunk_by(|first, second| first.overflow.is_none() && second.overflow.is_none()) {
             status = match run[0].overflow {
-                Some(string) => helpers.write(device, string.data, string.length, string.width),
+                Some(string) => functions.write(device, string.data, string.length, string.width),
                 None => self.at_once(run),
             };
         }

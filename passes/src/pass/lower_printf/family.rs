@@ -1,6 +1,7 @@
-//! Finds the stdio functions that the module leaves to the C library, and tidies up after them.
+//! Finds the stdio functions that the module leaves to the C library, and removes the streams that they named.
 
 use crate::analysis::printf_stand_in::STAND_IN;
+use crate::emit::wrapper;
 use crate::job::Job;
 use crate::llvm::{Builder, Function, Linkage, Module, Opcode, Value};
 use crate::tables::stdio::{Action, FUNCTIONS, PRINTF, Role, STREAMS, StdioFunction};
@@ -37,12 +38,8 @@ pub fn wrap_if_address_taken<'m>(job: &mut Job, (function, row): Member<'m>) {
         let message = format!("the address of {} is taken, but the device has no such function", row.name);
         return job.error(user, message, "call it by name, or take the address of a function of your own that does");
     }
-    let (wrapper, calls) = (job.module.add_function(&format!("__nvptx_passes_{}", row.name), ty), function.calls());
-    function.replace_uses(wrapper);
-    for call in calls.into_iter().filter(|call| call.call_type() == ty) {
-        call.set_callee(function);
-    }
-    wrapper.define(|builder, parameters| builder.call(function, parameters));
+    let direct_calls = function.calls().into_iter().filter(|call| call.call_type() == ty).collect();
+    wrapper::wrap(function, &format!("__nvptx_passes_{}", row.name), direct_calls);
     job.changed();
 }
 

@@ -1,7 +1,7 @@
 //! What is to be printed, with each conversion tied to its arguments.
 
 use super::format::{Amount, Kind};
-use crate::llvm::Value;
+use crate::llvm::{Signedness, Value};
 
 /// The device reads no more arguments than this in one call. A `*` width is one of them.
 pub const MOST_ARGUMENTS: usize = 32;
@@ -10,14 +10,14 @@ pub const MOST_ARGUMENTS: usize = 32;
 pub struct Argument<'m> {
     pub value: Value<'m>,
     /// What the call says of a narrow integer, if it says anything.
-    pub is_signed: Option<bool>,
+    pub sign: Option<Signedness>,
     /// The lane to print, of a vector.
     pub lane: Option<u32>,
 }
 
 impl<'m> From<Value<'m>> for Argument<'m> {
     fn from(value: Value<'m>) -> Self {
-        Argument { value, is_signed: None, lane: None }
+        Argument { value, sign: None, lane: None }
     }
 }
 

@@ -14,8 +14,7 @@ mod device;
 mod emit;
 mod family;
 mod format;
-mod helpers;
-mod layout;
+mod loop_exits;
 mod merge;
 mod message;
 mod origins;
@@ -23,6 +22,7 @@ mod packed;
 mod plan;
 mod run_time;
 mod spell;
+mod text_functions;
 
 use crate::analysis::calls::reachable;
 use crate::analysis::printf_stand_in::{self, STAND_IN};
@@ -142,7 +142,8 @@ fn rewrite<'m>(job: &mut Job<'m>, mut all_plans: Vec<Vec<Plan<'m>>>, members: &[
     let vprintf = routine(job, "vprintf", device::vprintf_type(module), &prints);
     let assertfail = routine(job, "__assertfail", device::assertfail_type(module), &asserts);
     let (Ok(vprintf), Ok(assertfail)) = (vprintf, assertfail) else { return };
-    let routines = emit::Routines { device: vprintf.map(device::Device::new), assertfail, helpers: Default::default() };
+    let routines =
+        emit::Routines { device: vprintf.map(device::Device::new), assertfail, functions: Default::default() };
 
     let arguments = all_plans.iter().flatten().flat_map(|plan| plan.call.arguments());
     let texts = arguments.filter(|argument| argument.as_c_string().is_some()).map(Value::pointed_object);
@@ -155,7 +156,7 @@ fn rewrite<'m>(job: &mut Job<'m>, mut all_plans: Vec<Vec<Plan<'m>>>, members: &[
         }
         let function = plans[0].call.function();
         if job.may_simplify(function) {
-            layout::put_exits_after_loops(function);
+            loop_exits::put_exits_after_loops(function);
             merge::merge(plans, |plan| {
                 job.rewrote(plan.call, || format!("{} is merged with the next call", plan.name))
             });

@@ -5,7 +5,7 @@ use super::format::{self, Kind};
 use super::message::{Argument, MOST_ARGUMENTS, Message, Piece};
 use super::origins::{Origins, Tracer};
 use super::run_time;
-use crate::llvm::{Inst, Module, Opcode, TypeKind, Value};
+use crate::llvm::{Inst, Module, Opcode, Signedness, TypeKind, Value};
 use crate::tables::address_spaces::CONSTANT;
 use crate::tables::stdio::{Action, Role, STREAMS, StdioFunction, VPRINTF};
 
@@ -129,8 +129,10 @@ fn read_arguments<'m>(
             warnings.push(Complaint::mistake(message, "pass its members one by one"));
             return None;
         }
-        let extension = [("signext", true), ("zeroext", false)].into_iter().find(|it| call.argument_is(index, it.0));
-        Some(Argument { is_signed: extension.map(|(_, is_signed)| is_signed), ..arguments[index].into() })
+        let extension = [("signext", Signedness::Signed), ("zeroext", Signedness::Unsigned)]
+            .into_iter()
+            .find(|it| call.argument_is(index, it.0));
+        Some(Argument { sign: extension.map(|(_, sign)| sign), ..arguments[index].into() })
     };
     Ok((with_role(Role::Operand).collect(), (fixed..arguments.len()).map_while(variadic).collect()))
 }

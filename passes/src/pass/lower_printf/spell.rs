@@ -2,9 +2,9 @@
 
 use super::device::{Device, StackArea, generic};
 use super::format::{Amount, Kind};
-use super::helpers::{BINARY_LENGTH, CHUNK, Helpers, PRECISION_LENGTH};
 use super::message::{Argument, Field, Piece};
-use crate::llvm::{Builder, Expr, TypeKind};
+use super::text_functions::{BINARY_LENGTH, CHUNK, PRECISION_LENGTH, TextFunctions};
+use crate::llvm::{Builder, Expr, Signedness, TypeKind};
 
 /// What glibc prints for a null `%s`, unless the precision would cut it.
 pub const NULL_STRING: &[u8] = b"(null)";
@@ -32,7 +32,7 @@ pub struct Overflow<'b> {
 pub struct Speller<'a, 'b> {
     pub builder: &'b Builder,
     pub device: &'a Device<'b>,
-    pub helpers: &'a Helpers<'b>,
+    pub functions: &'a TextFunctions<'b>,
     /// For text that is made at run time.
     pub scratch: &'a StackArea<'b>,
 }
@@ -67,10 +67,10 @@ impl<'b> Speller<'_, 'b> {
         let format = self.scratch.take(self.builder, size, 1);
         let copy = |to, from: usize, until: usize| {
             let [from, length] = [from, until - from].map(|bytes| self.builder.i64(bytes as i64));
-            self.helpers.copy(to, template.offset(from), length)
+            self.functions.copy(to, template.offset(from), length)
         };
         let (end, done) = precisions.into_iter().fold((format, 0), |(end, done), (at, precision)| {
-            (self.helpers.spell_precision(copy(end, done, at), precision), at)
+            (self.functions.spell_precision(copy(end, done, at), precision), at)
         });
         copy(end, done, text.len());
         format
@@ -80,7 +80,7 @@ impl<'b> Speller<'_, 'b> {
     pub fn promoted(&self, argument: Argument) -> Expr<'b> {
         let value = self.scalar(argument);
         match value.ty().kind() {
-            TypeKind::Int(bits) => self.integer(argument, bits.next_multiple_of(32), true),
+            TypeKind::Int(bits) => self.integer(argument, bits.next_multiple_of(32), Signedness::Signed),
             TypeKind::Pointer { .. } => generic(value),
             _ => value.convert(self.builder.module().double()),
         }
@@ -91,34 +91,32 @@ impl<'b> Speller<'_, 'b> {
         argument.lane.map_or(whole, |lane| whole.part(lane))
     }
 
-    /// The argument as an integer of some width, extended as the call says or else as `is_signed` does.
-    fn integer(&self, argument: Argument, bits: u32, is_signed: bool) -> Expr<'b> {
+    /// The argument as an integer of some width, extended as the call says or else as `sign` does.
+    fn integer(&self, argument: Argument, bits: u32, sign: Signedness) -> Expr<'b> {
         let (value, ty) = (self.scalar(argument), self.builder.module().int(bits));
         match value.ty().kind() {
             TypeKind::Pointer { .. } => generic(value).convert(ty),
-            TypeKind::Int(2..) if argument.is_signed.unwrap_or(is_signed) => value.convert(ty),
+            TypeKind::Int(2..) => value.convert_as(argument.sign.unwrap_or(sign), ty),
             _ => value.convert_unsigned(ty),
         }
     }
 
     fn converted(&self, field: &Field) -> Expr<'b> {
-        let (argument, is_signed, int) = (field.argument, field.kind == Kind::Signed, self.builder.module().int(32));
+        let (argument, sign, int) =
+            (field.argument, Signedness::signed_if(field.kind == Kind::Signed), self.builder.module().int(32));
         match field.kind {
             Kind::Real => self.promoted(argument),
             Kind::String | Kind::Pointer => generic(self.scalar(argument)),
             // The device knows `h`, but not `hh`.
-            _ if field.bits == 8 => {
-                let byte = self.integer(argument, 8, is_signed);
-                if is_signed { byte.convert(int) } else { byte.convert_unsigned(int) }
-            }
-            _ => self.integer(argument, field.bits.max(32), is_signed),
+            _ if field.bits == 8 => self.integer(argument, 8, sign).convert_as(sign, int),
+            _ => self.integer(argument, field.bits.max(32), sign),
         }
     }
 
     /// A width or a precision as an i32.
     fn amount(&self, amount: Option<Amount<Argument>>, absent: i64) -> Expr<'b> {
         match amount {
-            Some(Amount::Given(argument)) => self.integer(argument, 32, true),
+            Some(Amount::Given(argument)) => self.integer(argument, 32, Signedness::Signed),
             Some(Amount::Fixed(number)) => self.builder.i32(number.into()),
             None => self.builder.i32(absent),
         }
@@ -127,7 +125,7 @@ impl<'b> Speller<'_, 'b> {
     /// The width as an i32 that is negative for the left.
     fn signed_width(&self, field: &Field) -> Expr<'b> {
         let width = self.amount(field.width, 0);
-        if field.flags.contains('-') { width.min(-width) } else { width }
+        if field.flags.contains('-') { width.smin(-width) } else { width }
     }
 
     fn conversion(&self, field: &Field, precision: Option<Amount<Argument>>, value: Expr<'b>) -> Spelling<'b> {
@@ -163,16 +161,16 @@ impl<'b> Speller<'_, 'b> {
             return self.conversion(field, None, string(&text[..text.len().min(limit as usize)]));
         }
         // Taken as unsigned, a negative precision is no limit.
-        let limit = self.amount(Some(precision), -1).convert(builder.module().int(64));
+        let limit = self.amount(Some(precision), -1).convert_signed(builder.module().int(64));
         let data = self.converted(field);
-        let for_null = limit.below(NULL_STRING.len() as i64).select(string(b""), string(NULL_STRING));
+        let for_null = limit.ult(NULL_STRING.len() as i64).select(string(b""), string(NULL_STRING));
         let data = data.eq(builder.expr(data.ty().zero())).select(for_null, data);
-        let length = self.helpers.length(data, limit);
+        let length = self.functions.length(data, limit);
         let (is_cut, room) = (length.eq(limit), fixed.map_or(CHUNK, |limit| limit.min(CHUNK)));
         let copy = self.scratch.take(builder, u64::from(room) + 1, 1);
-        self.helpers.copy(copy, data, is_cut.select(length.min(i64::from(room)), 0));
+        self.functions.copy(copy, data, is_cut.select(length.smin(i64::from(room)), 0));
         let overflow = (fixed != Some(room)).then(|| Overflow {
-            happened: is_cut & length.gt(i64::from(room)),
+            happened: is_cut & length.sgt(i64::from(room)),
             data,
             length,
             width: self.signed_width(field),
@@ -183,9 +181,9 @@ impl<'b> Speller<'_, 'b> {
     /// The first digit is printed as a decimal number, whose precision gives any leading zeros.
     fn binary(&self, field: &Field) -> Spelling<'b> {
         let (builder, module) = (self.builder, self.builder.module());
-        let value = self.integer(field.argument, field.bits, false).convert_unsigned(module.int(64));
+        let value = self.integer(field.argument, field.bits, Signedness::Unsigned).convert_unsigned(module.int(64));
         let tail = self.scratch.take(builder, BINARY_LENGTH, 1);
-        let tail_length = self.helpers.spell_binary_tail(tail, value);
+        let tail_length = self.functions.spell_binary_tail(tail, value);
         let (first_digit, empty) = (value.ne(0).convert_unsigned(module.int(32)), self.device.string(builder, b""));
         let (mut prefix, mut prefix_length) = (empty, builder.i32(0));
         if field.flags.contains('#') {
@@ -193,10 +191,10 @@ impl<'b> Speller<'_, 'b> {
             (prefix, prefix_length) = (value.ne(0).select(spelt, empty), first_digit * 2);
         }
         let (signed_width, precision) = (self.signed_width(field), self.amount(field.precision, -1));
-        let (is_left, width) = (signed_width.lt(0), signed_width.max(-signed_width));
-        let zero_filled = if field.flags.contains('0') { signed_width.max(0) - prefix_length } else { builder.i32(1) };
-        let digits = precision.lt(0).select(zero_filled.max(1), precision).max(tail_length + first_digit);
-        let padding = (width - prefix_length - digits).max(0);
+        let (is_left, width) = (signed_width.slt(0), signed_width.smax(-signed_width));
+        let zero_filled = if field.flags.contains('0') { signed_width.smax(0) - prefix_length } else { builder.i32(1) };
+        let digits = precision.slt(0).select(zero_filled.smax(1), precision).smax(tail_length + first_digit);
+        let padding = (width - prefix_length - digits).smax(0);
         let (before, after) = ((!is_left).select(padding + prefix_length, 0), is_left.select(padding + tail_length, 0));
         Spelling {
             text: b"%*s%d%-*s".to_vec(),

@@ -77,10 +77,9 @@ fn define_if_address_is_taken(job: &mut Job, symbol: Symbol) {
     let calls = declared.calls();
     declared.set_name("");
     let direct = job.module.add_function(&name, ty);
-    calls.into_iter().filter(|call| call.call_type() == ty).for_each(|call| call.set_callee(direct));
     let wrapper = if unprototyped.is_some() { job.module.add_function("", ty) } else { declared };
     wrapper.set_name(&format!("__nvptx_{name}"));
-    wrapper.define(|builder, parameters| builder.call(direct, parameters));
+    emit::wrapper::forward(wrapper, direct, calls.into_iter().filter(|call| call.call_type() == ty));
     if wrapper != declared {
         declared.replace_uses(wrapper);
         declared.erase_if_unused();

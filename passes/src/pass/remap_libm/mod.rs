@@ -23,14 +23,14 @@ use crate::analysis::math::{self, Call};
 use crate::job::Job;
 use crate::job::registers;
 use crate::llvm::{Builder, Function, Inst};
-use crate::tables::math::Precision;
+use crate::tables::math::{Math, Precision};
 
 /// Sends a call to another function of the same type. The call is made anew, to shed attributes such as `convergent`.
 fn redirect(job: &mut Job, call: Call, to: Function) {
     let Some(from) = call.inst.callee().filter(|&from| from != to) else { return };
     job.rewrote(call.inst, || format!("{} becomes {}", from.name(), to.name()));
     // Stock clang approximates this root, and does not simplify CUDA's `pow`.
-    if matches!((call.function.name, call.precision), ("sqrt", Precision::Float) | ("pow", _)) {
+    if matches!((call.function.id, call.precision), (Math::Sqrt, Precision::Float) | (Math::Pow, _)) {
         registers::note_change(job, call.inst.function());
     }
     let builder = Builder::before(call.inst);

@@ -9,7 +9,7 @@ use crate::job::Job;
 use crate::job::{libdevice, registers};
 use crate::llvm::{FastMath, Function, Inst};
 use crate::tables::capabilities::{self, Requirement};
-use crate::tables::math::{MathFunction, Precision, Supplier};
+use crate::tables::math::{Math, Precision, Supplier};
 
 pub fn raise(job: &mut Job) {
     honour_definitions(job);
@@ -17,7 +17,9 @@ pub fn raise(job: &mut Job) {
     let mut symbols = math::symbols(job.module);
     keep_prelinked_without_libdevice(job, &mut symbols);
     // The runtime wraps these, and under libdevice's names they keep libdevice's meaning.
-    symbols.retain(|it| it.spelling != Spelling::Libdevice || !["jn", "yn", "remquo"].contains(&it.function.name));
+    symbols.retain(|it| {
+        it.spelling != Spelling::Libdevice || ![Math::Jn, Math::Yn, Math::Remquo].contains(&it.function.id)
+    });
     reshape::reshape(job, &symbols, |inst| !math::is_opaque(inst));
     for callee in symbols.iter().filter_map(|symbol| symbol.as_callee()) {
         let mut calls = callee.calls();
@@ -49,8 +51,7 @@ fn bound_integer_powers(job: &mut Job) {
     let calls: Vec<_> = wrappers.flat_map(Function::instructions).filter(is_repeated).collect();
     for call in calls {
         let types: Vec<_> = call.arguments().iter().map(|argument| argument.ty()).collect();
-        let pown = MathFunction::named("pown").expect("the table has the function");
-        if let Some(shape) = Shape::of(pown, Spelling::C, None, call.ty(), &types) {
+        if let Some(shape) = Shape::of(Math::Pown.row(), Spelling::C, None, call.ty(), &types) {
             registers::note_change(job, call.function());
             reshape::write_out(job, call, &shape, &call.arguments());
         }
@@ -106,7 +107,7 @@ fn stops_back_end(call: Call) -> bool {
     let width = if call.precision == Precision::Float { 32 } else { 64 };
     let key = format!("{}.f{width}", call.function.intrinsic.unwrap_or_default());
     let is_approximate = call.inst.fast_math().contains(FastMath::AFN);
-    let is_multiplied_out = call.function.name == "powi" && call.inst.operand(1).is_constant();
+    let is_multiplied_out = call.function.id == Math::Powi && call.inst.operand(1).is_constant();
     let look_up = if is_approximate { capabilities::approximate_construct } else { capabilities::construct };
     !is_multiplied_out && look_up(&key) == Requirement::NEVER
 }

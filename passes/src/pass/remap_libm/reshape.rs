@@ -5,9 +5,10 @@ use super::shape::Shape;
 use crate::analysis::math::{self, Spelling, Symbol};
 use crate::emit;
 use crate::emit::math::runtime;
+use crate::emit::toolkit::{Device, narrow};
 use crate::job::Job;
-use crate::llvm::{Builder, FastMath, Inst, Opcode, TypeKind, Value};
-use crate::tables::math::{MathFunction, Precision, Supplier};
+use crate::llvm::{Builder, Expr, FastMath, Inst, Opcode, TypeKind, Value};
+use crate::tables::math::{Math, Precision, Supplier};
 
 /// Reshapes the calls to these symbols, and the `frem`s, that `wanted` picks.
 pub fn reshape(job: &mut Job, symbols: &[Symbol], wanted: impl Fn(Inst) -> bool) {
@@ -34,7 +35,7 @@ pub fn remainders<'m>(job: &Job<'m>) -> Vec<Inst<'m>> {
 }
 
 pub fn remainder_shape(inst: Inst) -> Option<Shape> {
-    Shape::of(MathFunction::named("fmod")?, Spelling::Intrinsic, None, inst.ty(), &[inst.ty(); 2])
+    Shape::of(Math::Fmod.row(), Spelling::Intrinsic, None, inst.ty(), &[inst.ty(); 2])
 }
 
 /// The back end does native intrinsics in every type, and nothing here does `long double`.
@@ -50,7 +51,13 @@ fn rounds_twice(job: &Job, shape: &Shape) -> bool {
         TypeKind::BFloat => 80,
         _ => return false,
     };
-    shape.function.name == "fma" && job.target().is_none_or(|target| target.sm.number < first_sm)
+    shape.function.id == Math::Fma && job.target().is_none_or(|target| target.sm.number < first_sm)
+}
+
+/// On constants LLVM's own folds, and rounds once.
+fn narrow_fma<'b>(device: Device<'b>, operands @ [x, y, z]: [Expr<'b>; 3]) -> Expr<'b> {
+    let are_known = operands.iter().all(|operand| operand.value.as_real().is_some());
+    if are_known { x.fma(y, z) } else { narrow::fma_in_float(&device, operands) }
 }
 
 pub fn write_out(job: &mut Job, inst: Inst, shape: &Shape, arguments: &[Value]) {
@@ -66,20 +73,25 @@ pub fn write_out(job: &mut Job, inst: Inst, shape: &Shape, arguments: &[Value]) 
         flags &= FastMath::AFN;
     }
     let builder = Builder::before(inst);
+    let device = Device { builder, target: job.target() };
     builder.set_fast_math(flags);
-    shape.rewrite(builder, inst, arguments, |values| match (function.name, values) {
-        ("fma", &[x, y, z]) if rounds_twice => vec![runtime::narrow_fma([x, y, z])],
-        ("nan", &[code]) if code.ty().int_width().is_some() => vec![builder.expr(shape.real.real(f64::NAN))],
-        ("remquo", &[x, y]) if shape.spelling == Spelling::OpenCl => runtime::opencl_remquo(x, y).into(),
-        ("ilogb", &[x]) if shape.spelling == Spelling::OpenCl => vec![runtime::opencl_ilogb(x)],
-        ("lgamma_r", &[x]) if shape.spelling == Spelling::OpenCl => runtime::opencl_lgamma_r(x).into(),
+    shape.rewrite(builder, inst, arguments, |values| match (function.id, values) {
+        (Math::Fma, &[x, y, z]) if rounds_twice => vec![narrow_fma(device, [x, y, z])],
+        (Math::Nan, &[code]) if code.ty().int_width().is_some() => vec![builder.expr(shape.real.real(f64::NAN))],
+        (Math::Remquo, &[x, y]) if shape.spelling == Spelling::OpenCl => runtime::opencl_remquo(x, y).into(),
+        (Math::Ilogb, &[x]) if shape.spelling == Spelling::OpenCl => vec![runtime::opencl_ilogb(x)],
+        (Math::LgammaR, &[x]) if shape.spelling == Spelling::OpenCl => runtime::opencl_lgamma_r(x).into(),
         (_, values) => {
             let real = values.iter().map(|value| value.ty()).find(|ty| ty.is_real());
-            let narrow = Precision::of(shape.real).is_none();
-            runtime::apply(function, real.unwrap_or(if narrow { builder.module().float() } else { shape.real }), values)
+            let is_narrow = Precision::of(shape.real).is_none();
+            runtime::apply(
+                function,
+                real.unwrap_or(if is_narrow { builder.module().float() } else { shape.real }),
+                values,
+            )
         }
     });
-    if function.supplier == Supplier::Runtime || rounds_twice {
+    if function.supplier == Supplier::Runtime {
         emit::math::steps::fix_built_steps(builder);
     }
 }

@@ -2,9 +2,9 @@
 
 use crate::analysis::back_end_limits::has_too_many_parts;
 use crate::analysis::math::{Spelling, Symbol};
-use crate::emit::math::runtime;
+use crate::emit::toolkit::saturate;
 use crate::llvm::{Builder, Expr, Inst, Type, TypeKind, Value};
-use crate::tables::math::{MathFunction, Slot, Supplier};
+use crate::tables::math::{Math, MathFunction, Slot, Supplier};
 
 #[derive(Clone)]
 pub struct Shape<'m> {
@@ -115,8 +115,8 @@ impl<'m> Shape<'m> {
                 let pair = if in_memory { argument.load(self.real.array(2)) } else { argument };
                 vec![pair.part(0), pair.part(1)]
             }
-            Slot::Int => vec![runtime::saturate(scalar, module.int(32))],
-            Slot::Long => vec![runtime::saturate(scalar, module.int(64))],
+            Slot::Int => vec![saturate(scalar, module.int(32))],
+            Slot::Long => vec![saturate(scalar, module.int(64))],
             Slot::Pointer => vec![scalar.convert(module.pointer(0))],
             _ => vec![scalar],
         }
@@ -131,11 +131,11 @@ impl<'m> Shape<'m> {
     fn convert<'b>(&self, slot: Slot, value: Expr<'b>, to: Type) -> Expr<'b> {
         match slot {
             // OpenCL's true is 1 in a scalar and -1 in a lane.
-            Slot::Flag if self.lanes.is_some() => value.ne(0).convert(to),
+            Slot::Flag if self.lanes.is_some() => value.ne(0).convert_signed(to),
             Slot::Flag if self.spelling == Spelling::OpenCl || value.ty().int_width() == Some(1) => {
                 value.ne(0).convert_unsigned(to)
             }
-            _ => value.convert(to),
+            _ => value.convert_signed(to),
         }
     }
 }
@@ -150,14 +150,14 @@ fn layout(function: &MathFunction, spelling: Spelling, argument_count: usize) ->
         _ => vec![*slot],
     };
     let (mut results, mut parameters) = (in_parts(&function.signature[0]), function.signature[1..].to_vec());
-    match (spelling, function.name) {
+    match (spelling, function.id) {
         (Spelling::Intrinsic, _) => {
             results.extend(parameters.extract_if(.., |slot| is_output(slot)).flat_map(|it| in_parts(&it)))
         }
-        (Spelling::OpenCl, "sincos") if argument_count == 2 => {
+        (Spelling::OpenCl, Math::Sincos) if argument_count == 2 => {
             results.extend(parameters.pop().iter().flat_map(in_parts))
         }
-        (Spelling::OpenCl, "nan") => parameters = vec![Slot::Int],
+        (Spelling::OpenCl, Math::Nan) => parameters = vec![Slot::Int],
         _ if parameters.contains(&Slot::Complex) && argument_count > parameters.len() => {
             parameters = parameters.iter().flat_map(in_parts).collect();
         }

@@ -3,16 +3,12 @@
 //! A rule ends in a detour: a pure call that gives `if ordinary { fast } else { cold(operands) }`. To LLVM that is still
 //! straight-line code, to hoist and to unroll. `branches` makes it a branch once LLVM is done.
 
-use super::real::Real;
-use super::site::Site;
-use crate::emit;
-use crate::llvm::{Builder, Expr, Function, Inst, Module, Type, Value};
-use crate::tables::float_formats::two_to;
-use crate::tables::math::MathFunction;
-use crate::target::denormals;
+use super::operation::Operation;
+use crate::llvm::{Function, Inst, Value};
+use crate::tables::math::Math;
 
-const DETOUR: &str = "__nvptx_detour_";
-const COLD: &str = "__nvptx_cold_";
+pub const DETOUR: &str = "__nvptx_detour_";
+pub const COLD: &str = "__nvptx_cold_";
 
 /// A call to a detour.
 pub struct Detour<'m> {
@@ -32,7 +28,8 @@ impl<'m> Detour<'m> {
 
     /// Whether the cold path gives the same bits as the fast one.
     pub fn is_exact(&self) -> bool {
-        ["fdiv", "fmod", "sqrt"].iter().any(|operation| self.cold.name().starts_with(&format!("{COLD}{operation}_")))
+        let exact = [Operation::Division, Operation::Call(Math::Fmod), Operation::Call(Math::Sqrt)];
+        exact.iter().any(|operation| self.cold.name().starts_with(&format!("{COLD}{operation}_")))
     }
 }
 
@@ -42,77 +39,4 @@ pub fn is_detour(function: Function) -> bool {
 
 pub fn is_cold_path(function: Function) -> bool {
     function.is_local() && function.name().starts_with(COLD)
-}
-
-/// `fast` where all of `tests` hold, and else the original operation. A test that a range has settled is `None`.
-pub fn with_detour<'b>(site: &Site, operands: &[Expr<'b>], fast: Expr<'b>, tests: &[Option<Expr<'b>>]) -> Expr<'b> {
-    let ordinary = tests.iter().flatten().copied().reduce(|all, test| all & test);
-    let Some(ordinary) = ordinary.filter(|test| test.value.as_int() != Some(-1)) else { return fast };
-    let module = fast.builder.module();
-    let types = vec![fast.ty(); operands.len()];
-    let cold = helper(module, COLD, site, fast.ty().function(&types), |_, operands| original(site.operation, operands));
-    // Not speculatable, so that a call stays behind its test.
-    cold.remove_attribute("speculatable");
-    cold.add_attribute("cold");
-
-    let signature = fast.ty().function(&[&[ordinary.ty(), fast.ty()], &types[..]].concat());
-    let detour = helper(module, DETOUR, site, signature, |builder, parameters| {
-        builder.return_if(parameters[0], || parameters[1]);
-        builder.call(cold, &parameters[2..])
-    });
-    if MathFunction::named(site.operation).is_some_and(|function| function.is_slow) {
-        detour.remove_attribute("speculatable");
-    }
-    fast.builder.call(detour, &[&[ordinary, fast], operands].concat())
-}
-
-/// Tests that an operand is in `low..high`, both positive powers of two, unless its range says so.
-pub fn between<'b>(site: &Site, operands: &[Expr<'b>], index: usize, low: f64, high: f64) -> Option<Expr<'b>> {
-    let range = site.operands[index].range;
-    (range.may_be_nan || range.low < low || range.high >= high).then(|| operands[index].is_between(low, high))
-}
-
-/// The module's one function of this kind for the site's operation, type and denormal mode.
-fn helper<'b>(
-    module: Module<'b>,
-    prefix: &str,
-    site: &Site,
-    signature: Type<'b>,
-    body: impl FnOnce(&'b Builder, &[Expr<'b>]) -> Expr<'b>,
-) -> Function<'b> {
-    let suffix = if site.flushes_to_zero { "_ftz" } else { "" };
-    let name = format!("{prefix}{}_{}{suffix}", site.operation, signature.result());
-    module.function(&name).filter(|it| it.is_local() && it.value_type() == signature).unwrap_or_else(|| {
-        let function = module.add_function(&name, signature);
-        define_helper(function, site.flushes_to_zero, body);
-        function
-    })
-}
-
-/// Defines a pure function that stays out of line.
-pub fn define_helper<'b>(
-    function: Function<'b>,
-    flushes_to_zero: bool,
-    body: impl FnOnce(&'b Builder, &[Expr<'b>]) -> Expr<'b>,
-) {
-    function.define(body);
-    function.mark_pure();
-    function.add_attribute("noinline");
-    denormals::set_mode(function, flushes_to_zero);
-}
-
-/// Zeros are common in real data and slow in the library, so they leave early.
-fn original<'b>(operation: &str, operands: &[Expr<'b>]) -> Expr<'b> {
-    let (x, y) = (operands[0], operands[operands.len() - 1]);
-    match operation {
-        "fdiv" => x.builder.return_if(x.eq(0.0) & y.abs().gt(0.0), || x * x.like(1.0).copysign(y)),
-        "pow" => x.builder.return_if(x.eq(0.0) & x.word().eq(0) & y.gt(0.0), || x),
-        _ => {}
-    }
-    match operation {
-        "fdiv" => x / y,
-        // libdevice finds a huge exponent's parity by a shift that LLVM leaves undefined. Such an exponent is even.
-        "pow" => emit::math::call("pow", &[y.abs().ge(two_to(x.format().digits)).select(x.abs(), x), y]),
-        _ => emit::math::call(operation, operands),
-    }
 }

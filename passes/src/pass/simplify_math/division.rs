@@ -1,8 +1,8 @@
 //! Division and `fmod` from a reciprocal that is known or reused, with the same bits.
 
-use super::detour::with_detour;
-use super::real::Real;
+use super::fast_path::with_detour;
 use super::site::Site;
+use crate::emit::toolkit::Real;
 use crate::llvm::{Expr, FastMath};
 use crate::tables::float_formats::{Format, two_to};
 
@@ -115,7 +115,7 @@ pub fn fmod<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
     let reciprocal = 1.0 / divisor;
     let nearest = dividend.nearest_whole(reciprocal).real;
     let rest = (-nearest).fma(divisor, dividend);
-    let fast = rest.word().lt(0).select(rest + divisor, rest).copysign(x);
+    let fast = rest.word().slt(0).select(rest + divisor, rest).copysign(x);
 
     let limit = two_to(format.digits - 3);
     let (least, greatest) = (two_to(site.least_safe_exponent()), two_to(format.max_exponent - 2));

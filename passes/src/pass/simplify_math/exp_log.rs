@@ -1,8 +1,8 @@
 //! `exp` and `log`, where they beat libdevice's.
 
-use super::detour::{self, with_detour};
-use super::real::{Real, reciprocal};
+use super::fast_path::{self, with_detour};
 use super::site::Site;
+use crate::emit::toolkit::{Real, reciprocal};
 use crate::llvm::Expr;
 use crate::tables::float_formats::two_to;
 use crate::tables::polynomials::{EXP, LN_2, LOG, LOG_DIRECT};
@@ -20,7 +20,7 @@ pub fn exp<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
     let (headroom, limit) = if may_underflow { (two_to(64), 660.0) } else { (1.0, 707.0) };
     let ordinary = (range.may_be_nan || range.high >= limit).then(|| x.lt(limit));
     if may_underflow {
-        x = x.with_word(x.word().apply("llvm.umin", &[x.builder.i32(format.word(-746.0))]));
+        x = x.with_word(x.word().umin(format.word(-746.0)));
     }
     let whole = x.nearest_whole(LOG2_E);
     let r = format.pick(&LN_2).iter().fold(x, |rest, &piece| whole.real.fma(-piece, rest));
@@ -43,7 +43,7 @@ pub fn log<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
         site,
         operands,
         fast,
-        &[detour::between(site, operands, 0, format.least_normal(), two_to(format.max_exponent + 1))],
+        &[fast_path::between(site, operands, 0, format.least_normal(), two_to(format.max_exponent + 1))],
     )
 }
 

@@ -2,12 +2,13 @@
 //!
 //! The logarithm depends on `x` alone, so powers of one base share it, a loop hoists it, and a constant folds it.
 
-use super::detour::{self, with_detour};
-use super::real::{Real, Whole, reciprocal};
+use super::fast_path::{self, with_detour};
 use super::site::Site;
+use crate::emit::toolkit::{Real, Whole, reciprocal};
 use crate::llvm::Expr;
 use crate::tables::float_formats::two_to;
 use crate::tables::polynomials::{EXP2, LN_2, LOG2, TWO_OVER_LN_2};
+use crate::tables::ptx_words::Approximation;
 use std::f64::consts::FRAC_1_SQRT_2;
 
 /// The most that the low part of a logarithm can be.
@@ -80,7 +81,7 @@ pub fn constant_exponent<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
     let (x, y, size) = (operands[0], operands[1], site.operands[1].constant.expect("the rule applies").abs());
     let logarithm = if site.is_float() && size <= ROUGH_LOGARITHM_LIMIT {
         let (m, exponent) = x.split(FRAC_1_SQRT_2);
-        Logarithm { high: exponent, low: m.approximate("lg2") }
+        Logarithm { high: exponent, low: m.approximate(Approximation::Lg2) }
     } else if site.is_float() {
         Logarithm::of(x)
     } else if size <= UNNORMALISED_LIMIT {
@@ -89,10 +90,11 @@ pub fn constant_exponent<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
         Logarithm::of(magnitude(site, x)).normalised()
     };
     let (whole, fraction) = logarithm.times(y);
-    let fast = if site.is_float() { fraction.approximate("ex2") } else { exp2(fraction) }.scaled(whole.int);
+    let fast =
+        if site.is_float() { fraction.approximate(Approximation::Ex2) } else { exp2(fraction) }.scaled(whole.int);
 
     let limit = two_to((f64::from(site.format.max_exponent - 3) / size.max(1.0)) as i32);
-    with_detour(site, operands, fast, &[detour::between(site, operands, 0, 1.0 / limit, limit)])
+    with_detour(site, operands, fast, &[fast_path::between(site, operands, 0, 1.0 / limit, limit)])
 }
 
 /// The exponent of a constant base such as 2, 4 or 0.5, where multiplying by it is exact.
@@ -110,7 +112,7 @@ pub fn binary_base<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
     if site.is_float() {
         // The instruction flushes subnormal results, and the one that keeps them misses exact ones.
         let is_tiny = exponent.lt(-126.0);
-        let power = is_tiny.select(exponent + 24.0, exponent).approximate("ex2");
+        let power = is_tiny.select(exponent + 24.0, exponent).approximate(Approximation::Ex2);
         return is_tiny.select(power * two_to(-24), power);
     }
     let whole = exponent.nearest_whole(1.0);
@@ -154,7 +156,7 @@ pub fn build<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
     if site.operands[0].range.low < 0.0 {
         let nearest = y.nearest_whole(1.0);
         let is_whole = nearest.real.eq(y) & y.is_smaller_than(two_to(format.digits - 3));
-        tests.push(Some(x.word().ge(0) | is_whole));
+        tests.push(Some(x.word().sge(0) | is_whole));
         fast = fast.with_word(fast.word() | (x.word() & (nearest.int << 31)));
     }
     with_detour(site, operands, fast, &tests)

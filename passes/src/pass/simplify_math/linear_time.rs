@@ -11,10 +11,11 @@ const MOST_CALLS: usize = 256;
 const LONGEST_BLOCK: usize = 4096;
 
 pub fn run(job: &mut Job) {
-    let is_helper =
+    let is_support_code =
         |it: &Function| it.is_local() && ["__nvptx_", "__internal_"].iter().any(|start| it.name().starts_with(start));
-    let helpers = job.module.definitions().filter(is_helper);
-    let mut busy: HashMap<_, _> = helpers.filter(|it| it.calls().len() > MOST_CALLS).map(|it| (it, (it, 0))).collect();
+    let support_code = job.module.definitions().filter(is_support_code);
+    let mut busy: HashMap<_, _> =
+        support_code.filter(|it| it.calls().len() > MOST_CALLS).map(|it| (it, (it, 0))).collect();
     for function in job.module.definitions().filter(|&it| job.may_simplify(it)).collect::<Vec<_>>() {
         for call in function.instructions().filter(|inst| inst.is_call()) {
             let Some((copy, calls)) = call.callee().and_then(|callee| busy.get_mut(&callee)) else { continue };

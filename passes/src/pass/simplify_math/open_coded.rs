@@ -3,12 +3,13 @@
 //! These are the Newton iterations with a final exact correction that the GPU's `div.rn` and `sqrt.rn` expand to, so
 //! the results are the same. Written out, they also share the work on a common divisor.
 
-use super::detour::{self, with_detour};
 use super::division::must_be_exact;
-use super::real::{Real, nvvm, positive_square_root, refine_reciprocal};
+use super::fast_path::{self, with_detour};
 use super::site::Site;
+use crate::emit::toolkit::{Real, for_type, positive_square_root, refine_reciprocal};
 use crate::llvm::Expr;
 use crate::tables::float_formats::two_to;
+use crate::tables::ptx_words::Approximation;
 
 const FLOAT_FRACTION: i64 = (1 << 23) - 1;
 
@@ -18,10 +19,10 @@ pub fn division_applies(site: &Site) -> bool {
 
 pub fn division<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
     let (x, divisor, format) = (operands[0], operands[1], site.format);
-    let mut close = divisor.approximate("rcp");
+    let mut close = divisor.approximate(Approximation::Rcp);
     if !site.is_float() {
         // The odd low word makes the iteration end above a tie, as it must when the divisor is all ones.
-        close = refine_reciprocal(divisor, nvvm("lohi.i2d", &[x.builder.i32(1), close.word()]));
+        close = refine_reciprocal(divisor, for_type("lohi.i2d", &[x.builder.i32(1), close.word()]));
     }
     let reciprocal = close.fma((-divisor).fma(close, 1.0), close);
     let rough = x * reciprocal;
@@ -47,6 +48,6 @@ pub fn square_root_applies(site: &Site) -> bool {
 pub fn square_root<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
     let format = site.format;
     let ordinary =
-        detour::between(site, operands, 0, two_to(site.least_safe_exponent()), two_to(format.max_exponent + 1));
+        fast_path::between(site, operands, 0, two_to(site.least_safe_exponent()), two_to(format.max_exponent + 1));
     with_detour(site, operands, positive_square_root(operands[0]), &[ordinary])
 }

@@ -4,12 +4,12 @@
 //! `x^a w^n (1 - ε)^(-n/q)`, and the last factor is a short series. The products keep their rounding errors, so
 //! an exact result stays exact.
 
-use super::detour::{self, with_detour};
-use super::pair::{self, Pair};
-use super::real::{Real, positive_square_root};
+use super::fast_path::{self, with_detour};
 use super::site::Site;
+use crate::emit::toolkit::{Pair, Real, positive_square_root, power};
 use crate::llvm::Expr;
 use crate::tables::float_formats::two_to;
+use crate::tables::ptx_words::Approximation;
 use std::f64::consts::LN_2;
 
 const GREATEST_EXPONENT: f64 = 16.0;
@@ -44,9 +44,9 @@ pub fn with_square_root_applies(site: &Site) -> bool {
 pub fn with_square_root<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
     let (x, whole) = (operands[0], site.operands[1].constant.expect("the rule applies") as u32);
     let root = positive_square_root(x);
-    let fast = if whole == 0 { root } else { pair::power(x, whole, |a, b| a * b) * root };
+    let fast = if whole == 0 { root } else { power(x, whole) * root };
     let limit = two_to(-site.least_safe_exponent() / whole.max(1) as i32);
-    with_detour(site, operands, fast, &[detour::between(site, operands, 0, 1.0 / limit, limit)])
+    with_detour(site, operands, fast, &[fast_path::between(site, operands, 0, 1.0 / limit, limit)])
 }
 
 pub fn applies(site: &Site) -> bool {
@@ -57,7 +57,7 @@ pub fn build<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
     let (x, format) = (operands[0], site.format);
     let Fraction { a, n, q, excess } = fraction(site).expect("the rule applies");
     let (w, log2_x, error_exponent) = seed(site, x, q);
-    let base = Pair::new(x, site.operands[0].range.digits.min(format.digits));
+    let base = Pair::short(x, site.operands[0].range.digits.min(format.digits));
 
     let inverse = w.power(q);
     let epsilon = (-x).fma(inverse.high, 1.0);
@@ -78,7 +78,7 @@ pub fn build<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
     let steepest = f64::from(a).max(f64::from(n) / f64::from(q)).max(1.0);
     let reach = (f64::from(-site.least_safe_exponent() - 4) / steepest) as i32;
     let limit = two_to(if q == 3 { reach.min(CUBE_ROOT_RANGE) } else { reach });
-    let ordinary = detour::between(site, operands, 0, 1.0 / limit, limit);
+    let ordinary = fast_path::between(site, operands, 0, 1.0 / limit, limit);
     // A whole power takes negative numbers too.
     let ordinary =
         ordinary.map(|test| if q == 1 { x.is_smaller_than(limit) & x.stays_clear_of(1.0 / limit) } else { test });
@@ -89,14 +89,18 @@ pub fn build<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
 fn seed<'b>(site: &Site, x: Expr<'b>, q: u32) -> (Pair<'b>, Option<Expr<'b>>, i32) {
     let digits = if site.is_float() { 24 } else { 21 };
     match q {
-        1 => (Pair::new(x.approximate("rcp"), digits), None, -19),
-        2 => (Pair::new(x.approximate("rsqrt"), digits), None, -18),
+        1 => (Pair::short(x.approximate(Approximation::Rcp), digits), None, -19),
+        2 => (Pair::short(x.approximate(Approximation::Rsqrt), digits), None, -18),
         3 => {
-            let log2_x = x.convert(x.builder.module().float()).approximate("lg2");
-            let w = (log2_x * (-1.0 / 3.0)).approximate("ex2").convert(x.ty());
-            (Pair::new(w, 24), Some(log2_x.convert(x.ty())), -15)
+            let log2_x = x.convert(x.builder.module().float()).approximate(Approximation::Lg2);
+            let w = (log2_x * (-1.0 / 3.0)).approximate(Approximation::Ex2).convert(x.ty());
+            (Pair::short(w, 24), Some(log2_x.convert(x.ty())), -15)
         }
-        _ => (Pair::new((x * x.approximate("rsqrt")).approximate("rsqrt"), digits), None, -17),
+        _ => (
+            Pair::short((x * x.approximate(Approximation::Rsqrt)).approximate(Approximation::Rsqrt), digits),
+            None,
+            -17,
+        ),
     }
 }
 

@@ -1,15 +1,16 @@
 //! The rules. The first that fits an operation is used.
 
+use super::operation::Operation::{self, Call, Division, ProductOfCalls};
 use super::site::Site;
 use super::{division, exp_log, general_power, open_coded, relaxed, root_power, trig, whole_power};
 use crate::llvm::{Expr, FastMath};
+use crate::tables::math::Math;
 use Bound::{Exact, Needs, Ulp};
 use std::fmt;
 
 pub struct Rule {
     pub name: &'static str,
-    /// Names in the math table, `fdiv` or `fmul`.
-    pub operations: &'static [&'static str],
+    pub operations: &'static [Operation],
     pub applies: fn(&Site) -> bool,
     pub build: for<'b> fn(&Site, &[Expr<'b>]) -> Expr<'b>,
     pub bound: Bound,
@@ -49,14 +50,14 @@ const REARRANGED: FastMath = FastMath::AFN.union(FastMath::REASSOC);
 pub const CALLS: &[Rule] = &[
     Rule {
         name: "pow as products",
-        operations: &["pow", "powi"],
+        operations: &[Call(Math::Pow), Call(Math::Powi)],
         applies: whole_power::plain_applies,
         build: whole_power::plain,
         bound: POW,
     },
     Rule {
         name: "pow from the GPU's approximate log2 and exp2",
-        operations: &["pow"],
+        operations: &[Call(Math::Pow)],
         applies: relaxed::approximate_pow_applies,
         build: relaxed::approximate_pow,
         bound: Needs {
@@ -68,49 +69,49 @@ pub const CALLS: &[Rule] = &[
     },
     Rule {
         name: "pow as compensated products",
-        operations: &["pow"],
+        operations: &[Call(Math::Pow)],
         applies: whole_power::compensated_applies,
         build: whole_power::compensated,
         bound: Ulp(2, 2),
     },
     Rule {
         name: "pow as a product with a square root",
-        operations: &["pow"],
+        operations: &[Call(Math::Pow)],
         applies: root_power::with_square_root_applies,
         build: root_power::with_square_root,
         bound: POW,
     },
     Rule {
         name: "pow from a refined root or reciprocal",
-        operations: &["pow"],
+        operations: &[Call(Math::Pow)],
         applies: root_power::applies,
         build: root_power::build,
         bound: POW,
     },
     Rule {
         name: "pow specialised to its exponent",
-        operations: &["pow"],
+        operations: &[Call(Math::Pow)],
         applies: general_power::constant_exponent_applies,
         build: general_power::constant_exponent,
         bound: POW,
     },
     Rule {
         name: "pow of two as exp2",
-        operations: &["pow"],
+        operations: &[Call(Math::Pow)],
         applies: general_power::binary_base_applies,
         build: general_power::binary_base,
         bound: POW,
     },
     Rule {
         name: "pow with a logarithm that can be shared and hoisted",
-        operations: &["pow"],
+        operations: &[Call(Math::Pow)],
         applies: general_power::applies,
         build: general_power::build,
         bound: POW,
     },
     Rule {
         name: "a multiple of pi as sinpi or cospi",
-        operations: &["sin", "cos"],
+        operations: &[Call(Math::Sin), Call(Math::Cos)],
         applies: relaxed::turns_applies,
         build: relaxed::turns,
         bound: Needs {
@@ -122,42 +123,42 @@ pub const CALLS: &[Rule] = &[
     },
     Rule {
         name: "sin and cos from one range reduction",
-        operations: &["sin", "cos"],
+        operations: &[Call(Math::Sin), Call(Math::Cos)],
         applies: |site| site.is_precise(),
         build: trig::build,
         bound: Ulp(2, 2),
     },
     Rule {
         name: "exp with no branch for underflow",
-        operations: &["exp"],
+        operations: &[Call(Math::Exp)],
         applies: exp_log::exp_applies,
         build: exp_log::exp,
         bound: Ulp(2, 1),
     },
     Rule {
         name: "log with its special cases out of the way",
-        operations: &["log"],
+        operations: &[Call(Math::Log)],
         applies: exp_log::log_applies,
         build: exp_log::log,
         bound: Ulp(1, 1),
     },
     Rule {
         name: "fmod by a power of two from trunc",
-        operations: &["fmod"],
+        operations: &[Call(Math::Fmod)],
         applies: division::binary_fmod_applies,
         build: division::binary_fmod,
         bound: Exact,
     },
     Rule {
         name: "fmod from one quotient",
-        operations: &["fmod"],
+        operations: &[Call(Math::Fmod)],
         applies: |_| true,
         build: division::fmod,
         bound: Exact,
     },
     Rule {
         name: "division by a square root as rsqrt",
-        operations: &["fdiv"],
+        operations: &[Division],
         applies: relaxed::rsqrt_applies,
         build: relaxed::rsqrt,
         bound: Needs {
@@ -169,7 +170,7 @@ pub const CALLS: &[Rule] = &[
     },
     Rule {
         name: "a product of exponentials as one",
-        operations: &["fmul"],
+        operations: &[ProductOfCalls],
         applies: relaxed::exp_product_applies,
         build: relaxed::exp_product,
         bound: Needs { flags: FastMath::REASSOC, absorbed: &[0, 1], option: "-ffast-math", gain: "which saves a call" },
@@ -179,28 +180,28 @@ pub const CALLS: &[Rule] = &[
 pub const DIVISIONS: &[Rule] = &[
     Rule {
         name: "division by a constant as two products",
-        operations: &["fdiv"],
+        operations: &[Division],
         applies: division::by_constant_applies,
         build: division::by_constant,
         bound: Exact,
     },
     Rule {
         name: "division through a shared reciprocal",
-        operations: &["fdiv"],
+        operations: &[Division],
         applies: division::by_reciprocal_applies,
         build: division::by_reciprocal,
         bound: Exact,
     },
     Rule {
         name: "division written out to share a branch",
-        operations: &["fdiv"],
+        operations: &[Division],
         applies: open_coded::division_applies,
         build: open_coded::division,
         bound: Exact,
     },
     Rule {
         name: "sqrt written out to share a branch",
-        operations: &["sqrt"],
+        operations: &[Call(Math::Sqrt)],
         applies: open_coded::square_root_applies,
         build: open_coded::square_root,
         bound: Exact,

@@ -7,7 +7,7 @@ use crate::analysis::math::{self, Call};
 use crate::emit;
 use crate::job::Job;
 use crate::llvm::{Analyses, Builder, FastMath, Function, Type};
-use crate::tables::math::Precision;
+use crate::tables::math::{Math, Precision};
 use crate::target::denormals;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -16,30 +16,6 @@ const FEWEST_KERNELS: usize = 8;
 const FEWEST_CALLS: usize = 64;
 
 const FEWEST_CALLS_OF_ONE_FUNCTION: usize = 3;
-
-const LONG_AS_DOUBLE: &[&str] = &[
-    "acos", "acosh", "asin", "asinh", "atan", "atanh", "cbrt", "cos", "cosh", "cospi", "erf", "exp", "exp10", "exp2",
-    "expm1", "hypot", "log", "log10", "log1p", "log2", "sin", "sinh", "sinpi", "tanh",
-];
-
-const ALWAYS_LONG: &[&str] = &[
-    "atan2",
-    "cos",
-    "erfc",
-    "erfcinv",
-    "erfcx",
-    "j0",
-    "j1",
-    "lgamma",
-    "normcdf",
-    "pow",
-    "remainder",
-    "sin",
-    "tan",
-    "tgamma",
-    "y0",
-    "y1",
-];
 
 pub fn run(job: &mut Job) {
     let calls = candidates(job);
@@ -57,7 +33,9 @@ pub fn run(job: &mut Job) {
             continue;
         }
         let shared = job.module.add_function(&format!("__nvptx_shared_{name}_{ty}"), signature(calls[0]));
-        super::detour::define_helper(shared, flushes, |_, arguments| emit::math::call(name, arguments));
+        super::fast_path::define_out_of_line(shared, flushes, |_, arguments| {
+            emit::math::call(calls[0].function.id, arguments)
+        });
         shared.remove_attribute("speculatable");
         for call in calls {
             job.rewrote(call.inst, || format!("{name} stays a call, to a copy that the module's kernels share"));
@@ -79,8 +57,9 @@ fn candidates<'m>(job: &Job<'m>) -> Vec<Call<'m>> {
     if calls.len() < FEWEST_CALLS {
         return Vec::new();
     }
-    let family =
-        |call: &Call<'m>| (call.inst.operand(0), if call.function.name == "cos" { "sin" } else { call.function.name });
+    let family = |call: &Call<'m>| {
+        (call.inst.operand(0), if call.function.id == Math::Cos { Math::Sin } else { call.function.id })
+    };
     let mut relatives = HashMap::<_, usize>::new();
     calls.iter().for_each(|call| *relatives.entry(family(call)).or_default() += 1);
 
@@ -99,9 +78,6 @@ fn candidates<'m>(job: &Job<'m>) -> Vec<Call<'m>> {
 }
 
 fn is_long(call: Call) -> bool {
-    let name = &call.function.name;
-    match call.precision {
-        Precision::Double => ALWAYS_LONG.contains(name) || LONG_AS_DOUBLE.contains(name),
-        Precision::Float => ALWAYS_LONG.contains(name) && !call.inst.fast_math().contains(FastMath::AFN),
-    }
+    let is_approximate = call.precision == Precision::Float && call.inst.fast_math().contains(FastMath::AFN);
+    call.function.long_in.contains(&call.precision) && !is_approximate
 }

@@ -1,10 +1,10 @@
 //! An operation that a rule might rewrite, with all that is known of it before anything changes.
 
 use super::detour;
-use crate::analysis::math::Call;
+use super::operation::Operation;
 use crate::analysis::ranges::{Range, Ranges};
-use crate::job::{Job, opt_out};
-use crate::llvm::{FastMath, Function, Inst, Opcode, Value};
+use crate::job::Job;
+use crate::llvm::{FastMath, Function, Inst, Value};
 use crate::tables::float_formats::Format;
 use crate::tables::math::Precision;
 use crate::target::denormals;
@@ -12,7 +12,7 @@ use std::collections::HashMap;
 
 pub struct Site<'m> {
     pub inst: Inst<'m>,
-    pub operation: &'static str,
+    pub operation: Operation,
     pub format: Format,
     pub flags: FastMath,
     pub flushes_to_zero: bool,
@@ -56,23 +56,11 @@ pub fn operands(inst: Inst) -> Vec<Value> {
     if inst.is_call() { inst.arguments() } else { inst.operands().collect() }
 }
 
-pub fn operation(inst: Inst) -> Option<&'static str> {
-    let name = match inst.opcode() {
-        Opcode::FDiv => Some("fdiv"),
-        // Products are many, and only those of two calls are of interest.
-        Opcode::FMul if [0, 1].iter().all(|&at| inst.operand(at).as_inst().is_some_and(Inst::is_call)) => Some("fmul"),
-        Opcode::FRem => Some("fmod"),
-        Opcode::Call => Call::of(*inst).filter(|call| !call.is_opaque()).map(|call| call.function.name),
-        _ => None,
-    };
-    name.filter(|_| !opt_out::covers(inst))
-}
-
 /// The scalar float and double operations that `wanted` names, in order. Those on constants alone are left to folding.
-pub fn find<'m>(job: &Job, function: Function<'m>, wanted: impl Fn(&str) -> bool) -> Vec<Site<'m>> {
+pub fn find<'m>(job: &Job, function: Function<'m>, wanted: impl Fn(Operation) -> bool) -> Vec<Site<'m>> {
     let found: Vec<_> = function
         .instructions()
-        .filter_map(|inst| Some((inst, operation(inst).filter(|&operation| wanted(operation))?)))
+        .filter_map(|inst| Some((inst, Operation::of(inst).filter(|&operation| wanted(operation))?)))
         .filter_map(|(inst, operation)| Some((inst, Precision::of(inst.ty())?, operation)))
         .filter(|&(inst, ..)| !operands(inst).iter().all(|operand| operand.is_constant()))
         .collect();

@@ -3,16 +3,17 @@
 //! Each computes both polynomials and picks one, which costs less than picking coefficients. So the sine and the
 //! cosine of one value are the same code up to their last steps, and LLVM merges it.
 
-use super::detour::with_detour;
-use super::real::Real;
+use super::fast_path::with_detour;
 use super::site::Site;
+use crate::emit::toolkit::Real;
 use crate::llvm::Expr;
 use crate::tables::float_formats::two_to;
+use crate::tables::math::Math;
 use crate::tables::polynomials::{COS, HALF_PI, SIN};
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_4};
 
 pub fn build<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
-    let (x, range, is_sine) = (operands[0], site.operands[0].range, site.operation == "sin");
+    let (x, range, is_sine) = (operands[0], site.operands[0].range, site.operation.is(Math::Sin));
     if range.magnitude() <= FRAC_PI_4 {
         return if is_sine { sine(x) } else { cosine(x) };
     }

@@ -1,10 +1,12 @@
 //! Unrolls small loops of math, which LLVM and ptxas find too large. Iterations then share their detours' branch, their
 //! constants and their counting.
 
-use super::{detour, site};
+use super::detour;
+use super::operation::Operation;
 use crate::job::Job;
 use crate::job::registers;
 use crate::llvm::{Analyses, Function, Inst, Opcode, TypeKind};
+use crate::tables::math::Math;
 
 /// A number of copies, and the greatest weight of a body that gets it.
 const SIZES: [(u32, usize); 3] = [(8, 30), (4, 100), (2, 200)];
@@ -62,7 +64,7 @@ fn resists_copying(inst: Inst) -> bool {
 
 /// Roughly the machine instructions and registers that it takes.
 fn weight(inst: Inst) -> usize {
-    let is_division = inst.opcode() == Opcode::FDiv || site::operation(inst) == Some("sqrt");
+    let is_division = inst.opcode() == Opcode::FDiv || Operation::of(inst).is_some_and(|it| it.is(Math::Sqrt));
     let words = match inst.ty().kind() {
         // Debug information must not change the code.
         TypeKind::Void if inst.is_call() => 0,

@@ -1,8 +1,9 @@
 //! `pow(x, n)` for a positive whole constant, with no branch.
 
-use super::pair::{self, Pair};
 use super::site::Site;
+use crate::emit::toolkit::{Pair, power};
 use crate::llvm::{Expr, FastMath};
+use crate::tables::math::Math;
 
 /// Beyond this, products near the underflow threshold lose their error terms.
 const GREATEST_EXPONENT: f64 = 64.0;
@@ -15,7 +16,7 @@ pub fn plain_applies(site: &Site) -> bool {
     // The roundings of x⁴ add up to 1.92 ULP, and those of x⁶ to 3.92. A float's square is exact as a double.
     let within_bound = if site.is_float() { 6 } else { 4 };
     // powi promises no more than repeated multiplication.
-    let any_error = site.operation == "powi" || site.flags.contains(FastMath::AFN);
+    let any_error = site.operation.is(Math::Powi) || site.flags.contains(FastMath::AFN);
     exponent(site).is_some_and(|n| any_error || (-1..=within_bound).contains(&n))
 }
 
@@ -23,7 +24,7 @@ pub fn plain<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
     let (x, n) = (operands[0], exponent(site).expect("the rule applies"));
     // A finite result may be the reciprocal of an infinite product.
     x.builder.set_fast_math(site.flags - FastMath::REASSOC - if n < 0 { FastMath::NINF } else { FastMath::empty() });
-    let product = || pair::power(x, n.unsigned_abs(), |a, b| a * b);
+    let product = || power(x, n.unsigned_abs());
     match n {
         0 => x.like(1.0),
         1.. => product(),
@@ -48,9 +49,9 @@ pub fn compensated<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
 /// `x^n` to half a unit in the last place. A zero or an infinity may have either sign.
 fn rounded_power<'b>(site: &Site, x: Expr<'b>, n: u32) -> Expr<'b> {
     let range = site.operands[0].range;
-    let base = Pair::new(x, range.digits.min(site.format.digits));
+    let base = Pair::short(x, range.digits.min(site.format.digits));
     let factor = base.power(if n % 2 == 1 { n - 1 } else { n / 2 });
-    let product = factor.times_rounded(if n % 2 == 1 { base } else { factor });
+    let product = if n % 2 == 1 { factor.times_rounded(base) } else { factor.squared_rounded() };
     if range.magnitude().log2() * f64::from(n) < f64::from(site.format.max_exponent) {
         return product;
     }

@@ -4,11 +4,13 @@
 //! `sinf` also defines an empty witness, and one that uses `sinf` calls that witness. After the link, a witness with a
 //! body means that `sinf` is the user's, and it goes under another name while the passes run.
 
+use crate::analysis::builtins::Candidates;
 use crate::analysis::math::{Spelling, Symbol};
 use crate::analysis::printf_stand_in::{self, STAND_IN};
+use crate::emit::c_library;
 use crate::job::Job;
 use crate::llvm::{Builder, Function, Linkage};
-use crate::tables::{builtins, c_library, stdio, symbols};
+use crate::tables::{stdio, symbols};
 use std::collections::HashSet;
 
 const WITNESS: &str = "__nvptx_passes_defines_";
@@ -47,7 +49,7 @@ fn library_name(function: Function) -> Option<String> {
     let is_library = Symbol::by_name(function).is_some_and(|symbol| symbol.spelling != Spelling::Intrinsic)
         || stdio::FUNCTIONS.iter().any(|row| row.name == name)
         || c_library::supplies(&name)
-        || builtins::Candidates::of(function).is_some()
+        || Candidates::of(function).is_some()
         || symbols::host_only(&name).is_some();
     if name == STAND_IN { Some("printf".to_owned()) } else { (is_library && !function.is_local()).then_some(name) }
 }

@@ -1,6 +1,6 @@
 //! C types, as the table and LLVM's demangler spell them.
 
-use crate::llvm::{Module, Type};
+use crate::llvm::{Module, Signedness, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scalar {
@@ -63,8 +63,8 @@ impl CType {
         Some(CType { scalar, lanes, is_pointer })
     }
 
-    pub fn is_signed(self) -> bool {
-        matches!(self.scalar, Scalar::Signed(_))
+    pub fn signedness(self) -> Signedness {
+        Signedness::signed_if(matches!(self.scalar, Scalar::Signed(_)))
     }
 
     /// Whether CUDA makes it a struct, which front ends spell in many ways.

@@ -2,7 +2,7 @@
 
 mod rows;
 
-pub use rows::{ALIASES, APPROXIMATE_AS_HALF, FUNCTIONS};
+pub use rows::{ALIASES, APPROXIMATE_AS_HALF, FUNCTIONS, Math};
 
 /// The type of a result or a parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,12 +53,13 @@ pub enum Supplier {
     /// The back end turns the intrinsic into exact instructions.
     Native,
     Libdevice,
-    /// `math::runtime`.
+    /// `emit::math::runtime`.
     Runtime,
 }
 
 #[derive(Debug, PartialEq)]
 pub struct MathFunction {
+    pub id: Math,
     /// The C name of the double version; the float version adds `f`.
     pub name: &'static str,
     pub signature: Signature,
@@ -79,13 +80,17 @@ pub struct MathFunction {
     pub per_format: bool,
     /// Whether it loops or is very long, so that it must not run where the program would have skipped it.
     pub is_slow: bool,
+    /// The precisions in which its code is so long that a call costs little beside it.
+    pub long_in: &'static [Precision],
+}
+
+impl Math {
+    pub fn row(self) -> &'static MathFunction {
+        &FUNCTIONS[self as usize]
+    }
 }
 
 impl MathFunction {
-    pub fn named(name: &str) -> Option<&'static MathFunction> {
-        FUNCTIONS.iter().find(|function| function.name == name)
-    }
-
     pub fn c_name(&self, precision: Precision) -> String {
         with_suffix(self.name, precision.suffix())
     }

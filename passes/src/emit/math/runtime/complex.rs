@@ -1,7 +1,10 @@
 //! Complex arithmetic and exponentials, with the special cases of C's Annex G.
 
-use super::tools::*;
+use super::call;
+use crate::emit::toolkit::{Real, branch, choose, is_finite, is_infinite, nan_if};
 use crate::llvm::Expr;
+use crate::tables::float_formats::two_to;
+use crate::tables::math::Math;
 use std::f64::consts::LN_2;
 
 /// The real part, then the imaginary part.
@@ -46,14 +49,14 @@ fn quotient<'b>(z: Complex<'b>, w: Complex<'b>) -> Complex<'b> {
 }
 
 pub fn divide<'b>(z: Complex<'b>, w: Complex<'b>) -> Complex<'b> {
-    let reach = format(z[0]).max_exponent / 3;
+    let reach = z[0].format().max_exponent / 3;
     let is_moderate = |z| larger_part(z).lt(two_to(reach)) & larger_part(z).gt(two_to(-reach));
     branch(is_moderate(z) & is_moderate(w), || quotient(z, w), || divide_extremes(z, w))
 }
 
 fn divide_extremes<'b>(z: Complex<'b>, w: Complex<'b>) -> Complex<'b> {
     let [z_exponent, w_exponent] = [z, w].map(|z| super::parts::frexp(larger_part(z))[1]);
-    let scale = |z: Complex<'b>, exponent| z.map(|part| call("ldexp", &[part, exponent]));
+    let scale = |z: Complex<'b>, exponent| z.map(|part| call(Math::Ldexp, &[part, exponent]));
     let scaled = scale(quotient(scale(z, -z_exponent), scale(w, -w_exponent)), z_exponent - w_exponent);
 
     let all_finite = |[x, y]: Complex<'b>| is_finite(x) & is_finite(y);
@@ -72,25 +75,25 @@ pub fn project([x, y]: Complex) -> Complex {
 
 /// A whole number whose exponential is still finite.
 fn exp_limit(x: Expr) -> f64 {
-    (f64::from(format(x).max_exponent) * LN_2).floor()
+    (f64::from(x.format().max_exponent) * LN_2).floor()
 }
 
 /// `factor * e^x * z` where `e^x` alone may overflow.
 fn times_huge_exp<'b>(z: Complex<'b>, x: Expr<'b>, factor: f64) -> Complex<'b> {
     let limit = exp_limit(x);
     let second = (x - limit).min(limit);
-    let [first, second, third] = [x.like(limit), second, x - limit - second].map(|step| call("exp", &[step]));
+    let [first, second, third] = [x.like(limit), second, x - limit - second].map(|step| call(Math::Exp, &[step]));
     z.map(|part| part * (first * factor) * second * third)
 }
 
 fn on_circle(angle: Expr) -> Complex {
-    [call("cos", &[angle]), call("sin", &[angle])]
+    [call(Math::Cos, &[angle]), call(Math::Sin, &[angle])]
 }
 
 pub fn exp([x, y]: Complex) -> Complex {
     let circle = on_circle(y);
     let plain = || {
-        let radius = call("exp", &[x]);
+        let radius = call(Math::Exp, &[x]);
         circle.map(|part| part * radius)
     };
     let [re, im] = branch(x.gt(exp_limit(x)), || times_huge_exp(circle, x, 1.0), plain);
@@ -101,7 +104,7 @@ pub fn exp([x, y]: Complex) -> Complex {
 /// `[cosh(x) * z[0], sinh(x) * z[1]]`.
 fn times_cosh_and_sinh<'b>(z: Complex<'b>, x: Expr<'b>) -> Complex<'b> {
     let huge = || times_huge_exp([z[0], z[1] * x.like(1.0).copysign(x)], x.abs(), 0.5);
-    branch(x.abs().gt(exp_limit(x)), huge, || [call("cosh", &[x]) * z[0], call("sinh", &[x]) * z[1]])
+    branch(x.abs().gt(exp_limit(x)), huge, || [call(Math::Cosh, &[x]) * z[0], call(Math::Sinh, &[x]) * z[1]])
 }
 
 pub fn cosh([x, y]: Complex) -> Complex {
@@ -118,10 +121,10 @@ pub fn sinh([x, y]: Complex) -> Complex {
 
 /// Kahan's formula, which has no cancellation.
 pub fn tanh([x, y]: Complex) -> Complex {
-    let tan = call("tan", &[y]);
+    let tan = call(Math::Tan, &[y]);
     let secant_squared = tan.fma(tan, 1.0);
     let saturated = || {
-        let decay = call("exp", &[-x.abs()]);
+        let decay = call(Math::Exp, &[-x.abs()]);
         let im = tan / secant_squared * 4.0 * decay * decay;
         [
             nan_if(tan.is_nan() & is_finite(x), x.like(1.0).copysign(x)),
@@ -129,10 +132,10 @@ pub fn tanh([x, y]: Complex) -> Complex {
         ]
     };
     let plain = || {
-        let sinh = call("sinh", &[x]);
+        let sinh = call(Math::Sinh, &[x]);
         let denominator = (secant_squared * sinh).fma(sinh, 1.0);
         [secant_squared * sinh.fma(sinh, 1.0).sqrt() * sinh / denominator, tan / denominator]
     };
-    let [re, im] = branch(x.abs().gt(f64::from(format(x).digits) * 0.4), saturated, plain);
+    let [re, im] = branch(x.abs().gt(f64::from(x.format().digits) * 0.4), saturated, plain);
     [x.eq(0.0).select(x, re), y.eq(0.0).select(y, im)]
 }

@@ -3,17 +3,19 @@
 //! An absolute error in that exponent is a relative one in the result, so the exponent needs more than full precision.
 //! A float's is worked out in doubles. A double's is worked out in pairs of them, to about 75 bits.
 
+use super::call;
 use super::complex::{self, Complex, larger_part, multiply};
-use super::tools::*;
 use super::{complex_inverse, parts};
+use crate::emit::toolkit::{Pair, branch, choose, is_finite, two_sum};
 use crate::llvm::{Expr, TypeKind};
-
-const HALF_PI: Constant = (std::f64::consts::FRAC_PI_2, 6.123233995736766e-17);
+use crate::tables::float_formats::two_to;
+use crate::tables::math::Math;
+use crate::tables::split_constants::{HALF_PI, LN_2};
 
 /// The terms of the logarithm's series that count, each at most 0.22 times the one before.
 const TERMS: i32 = 35;
 /// The rounding errors of the later ones do not count.
-const WIDE_TERMS: i32 = 11;
+const PAIRED_TERMS: i32 = 11;
 
 pub fn pow<'b>(z: Complex<'b>, w: Complex<'b>) -> Complex<'b> {
     let (real, double) = (z[0].ty(), z[0].builder.module().double());
@@ -24,8 +26,8 @@ pub fn pow<'b>(z: Complex<'b>, w: Complex<'b>) -> Complex<'b> {
         let is_finite = is_finite(rough[0]) & is_finite(rough[1]);
         let needs_more = is_finite & larger_part(rough).gt(0.125);
         let precise = || {
-            let [re, im] = product(w.map(Wide::from), log(z));
-            [re.high, im.high, re.low, im.low]
+            let [re, im] = product(w.map(Pair::of), log(z));
+            [re.high, im.high, re.low_or_zero(), im.low_or_zero()]
         };
         let zero = rough[0].like(0.0);
         let [re, im, re_low, im_low] = branch(needs_more, precise, || [rough[0], rough[1], zero, zero]);
@@ -44,7 +46,7 @@ pub fn pow<'b>(z: Complex<'b>, w: Complex<'b>) -> Complex<'b> {
 }
 
 /// The logarithm of a finite number that is not zero.
-fn log<'b>(z: Complex<'b>) -> [Wide<'b>; 2] {
+fn log<'b>(z: Complex<'b>) -> [Pair<'b>; 2] {
     // Quarter turns and a power of two, both exact, bring it near 1.
     let is_steep = z[1].abs().gt(z[0].abs());
     let side = z[0].like(1.0).copysign(z[1]);
@@ -52,73 +54,26 @@ fn log<'b>(z: Complex<'b>) -> [Wide<'b>; 2] {
     let turned = choose(is_steep, [z[1].abs(), -z[0] * side], choose(z[0].lt(0.0), z.map(|part| -part), z));
     let [fraction, exponent] = parts::frexp(turned[0]);
     let exponent = exponent - fraction.lt(0.625).convert_unsigned(exponent.ty());
-    let [x, y] = turned.map(|part| call("ldexp", &[part, -exponent]));
+    let [x, y] = turned.map(|part| call(Math::Ldexp, &[part, -exponent]));
 
     // log(m) = 2 (s + s³/3 + s⁵/5 + ...) with s = (m - 1) / (m + 1).
-    let (less, more) = ([(x - 1.0).into(), y.into()], [Wide::sum(x, x.like(1.0)), (-y).into()]);
+    let (less, more) = ([Pair::of(x - 1.0), Pair::of(y)], [Pair::new(two_sum(x, x.like(1.0))), Pair::of(-y)]);
     let norm = more[0].times(more[0]).plus(more[1].times(more[1]));
     let s = product(less, more).map(|part| part.over(norm));
     let square = product(s, s);
-    let tail = (WIDE_TERMS..TERMS).rev().fold([x.like(0.0); 2], |sum, term| {
+    let tail = (PAIRED_TERMS..TERMS).rev().fold([x.like(0.0); 2], |sum, term| {
         let [re, im] = complex::product(sum, square.map(|part| part.high));
         [re + 2.0 / f64::from(2 * term + 1), im]
     });
-    let series = (0..WIDE_TERMS).rev().fold(tail.map(Wide::from), |sum, term| {
+    let series = (0..PAIRED_TERMS).rev().fold(tail.map(Pair::of), |sum, term| {
         let (odd, [re, im]) = (f64::from(2 * term + 1), product(sum, square));
-        [re.plus(Wide::constant(x, (2.0 / odd, (-2.0 / odd).mul_add(odd, 2.0) / odd))), im]
+        [re.plus(Pair::constant(x, (2.0 / odd, (-2.0 / odd).mul_add(odd, 2.0) / odd))), im]
     });
     let [re, im] = product(series, s);
-    let multiple = |count: Expr<'b>, constant| Wide::from(count).times(Wide::constant(x, constant));
-    [re.plus(multiple(exponent.convert(x.ty()), LN_2)), im.plus(multiple(turns, HALF_PI))]
+    let multiple = |count: Expr<'b>, constant| Pair::constant(x, constant).times(Pair::of(count));
+    [re.plus(multiple(exponent.convert_signed(x.ty()), LN_2)), im.plus(multiple(turns, HALF_PI))]
 }
 
-fn product<'b>([a, b]: [Wide<'b>; 2], [c, d]: [Wide<'b>; 2]) -> [Wide<'b>; 2] {
-    [a.times(c).plus(b.times(d).negated()), a.times(d).plus(b.times(c))]
-}
-
-/// A number as a double and what rounding to that took.
-#[derive(Clone, Copy)]
-struct Wide<'b> {
-    high: Expr<'b>,
-    low: Expr<'b>,
-}
-
-impl<'b> From<Expr<'b>> for Wide<'b> {
-    fn from(high: Expr<'b>) -> Self {
-        Wide { high, low: high.like(0.0) }
-    }
-}
-
-impl<'b> Wide<'b> {
-    fn constant(like: Expr<'b>, (high, low): Constant) -> Self {
-        Wide { high: like.like(high), low: like.like(low) }
-    }
-
-    fn sum(a: Expr<'b>, b: Expr<'b>) -> Self {
-        let [high, low] = two_sum(a, b);
-        Wide { high, low }
-    }
-
-    fn negated(self) -> Self {
-        Wide { high: -self.high, low: -self.low }
-    }
-
-    fn plus(self, other: Self) -> Self {
-        let first = Wide::sum(self.high, other.high);
-        let rest = first.low + (self.low + other.low);
-        // A zero keeps its sign, which tells the side of a branch cut.
-        let whole = Wide::sum(first.high, rest);
-        Wide { high: rest.eq(0.0).select(first.high, whole.high), ..whole }
-    }
-
-    fn times(self, other: Self) -> Self {
-        let high = self.high * other.high;
-        Wide { high, low: self.high.fma(other.low, self.low.fma(other.high, self.high.fma(other.high, -high))) }
-    }
-
-    fn over(self, divisor: Self) -> Self {
-        let high = self.high / divisor.high;
-        let rest = self.plus(Wide::from(high).times(divisor).negated());
-        Wide { high, low: rest.high / divisor.high }
-    }
+fn product<'b>([a, b]: [Pair<'b>; 2], [c, d]: [Pair<'b>; 2]) -> [Pair<'b>; 2] {
+    [c.times(a).plus(d.times(b).negated()), d.times(a).plus(c.times(b))]
 }

@@ -1,9 +1,10 @@
 //! CUDA's `atomicAdd` and its kin are relaxed and have the device's scope, but clang gives them `seq_cst` for the whole
 //! system. They can be told from real `seq_cst` operations only while its header's wrappers still exist.
 
+use crate::analysis::mangling::static_name;
 use crate::job::Job;
 use crate::job::front_end;
-use crate::llvm::{Builder, Function, Inst, Ordering, Update};
+use crate::llvm::{Builder, Function, Inst, Ordering, Signedness, Update};
 use crate::target::denormals;
 
 /// A wrapper is named `__`, one of these, `Atomic` and the operation.
@@ -11,13 +12,13 @@ const TYPE_CODES: &[&str] = &["d", "f", "i", "ill", "ll", "u", "ull", "us"];
 
 pub fn relax_cuda_wrappers(job: &mut Job) {
     for function in job.module.definitions() {
-        let Some(is_unsigned) = wrapper_is_unsigned(function) else { continue };
+        let Some(sign) = signedness_of_wrapper(function) else { continue };
         for inst in function.instructions() {
             if inst.synchronisation().is_some_and(|how| how.ordering == Ordering::Sequential)
                 && inst.accessed_pointer().is_some()
             {
                 relax(job, inst);
-            } else if is_unsigned {
+            } else if sign == Signedness::Unsigned {
                 compare_unsigned(job, inst);
             }
         }
@@ -46,11 +47,11 @@ fn relax(job: &mut Job, atomic: Inst) {
 }
 
 /// `None` for a function that is no wrapper.
-fn wrapper_is_unsigned(function: Function) -> Option<bool> {
+fn signedness_of_wrapper(function: Function) -> Option<Signedness> {
     let name = (function.is_local() && function.has_attribute("alwaysinline")).then(|| function.name())?;
-    let plain = name.strip_prefix("_ZL").unwrap_or(&name).trim_start_matches(|digit: char| digit.is_ascii_digit());
+    let plain = static_name(&name).unwrap_or(&name);
     let (code, _) = plain.strip_prefix("__")?.split_once("Atomic")?;
-    TYPE_CODES.contains(&code).then(|| code.starts_with('u'))
+    TYPE_CODES.contains(&code).then(|| Signedness::signed_if(!code.starts_with('u')))
 }
 
 /// For an unsigned `atomicMax_block`, `atomicMin_system` and so on, clang calls an intrinsic that compares signed.

@@ -1,6 +1,6 @@
 //! A relaxed atomic as a loop of compare-and-swap on whole words.
 
-use super::scoped::{as_integer, from_integer};
+use crate::emit::toolkit::{as_integer, from_integer};
 use crate::llvm::{Builder, Expr, Inst, Opcode};
 use crate::tables::address_spaces::LOCAL;
 

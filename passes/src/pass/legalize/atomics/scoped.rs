@@ -4,8 +4,9 @@
 
 use super::exchange_loop;
 use super::origin::Origin;
+use crate::emit::toolkit::{as_integer, from_integer};
 use crate::job::Job;
-use crate::llvm::{Builder, Cast, EXCHANGES_KEEP_SCOPE, Expr, Inst, Type, TypeKind, Update, Value};
+use crate::llvm::{Builder, EXCHANGES_KEEP_SCOPE, Expr, Inst, TypeKind, Update, Value};
 use crate::pass::legalize::register_letter;
 use crate::tables::address_spaces::{GENERIC, GLOBAL};
 use crate::target::{Ptx, Sm, Suffix, Target};
@@ -78,16 +79,6 @@ fn keep_scope_in_loop<'m>(job: &mut Job, inst: Inst<'m>, scope: &str, origin: Or
     }
 }
 
-pub fn as_integer(value: Expr) -> Expr {
-    let module = value.builder.module();
-    let cast = if value.ty().address_space().is_some() { Cast::PtrToInt } else { Cast::BitCast };
-    value.cast(cast, module.int(module.bits_of(value.ty())))
-}
-
-pub fn from_integer<'b>(value: Expr<'b>, ty: Type<'b>) -> Expr<'b> {
-    value.cast(if ty.address_space().is_some() { Cast::IntToPtr } else { Cast::BitCast }, ty)
-}
-
 /// An `atom` instruction that will replace an atomic.
 struct Atom<'m> {
     mnemonic: String,
@@ -121,7 +112,7 @@ impl<'m> Atom<'m> {
         if job.target().is_some() {
             return inst.replace(scoped(builder));
         }
-        let has_scopes = ask_architecture(builder).ge(i64::from(FIRST_WITH_SCOPES.sm.number) * 10);
+        let has_scopes = ask_architecture(builder).sge(i64::from(FIRST_WITH_SCOPES.sm.number) * 10);
         let unscoped = || {
             let copy = builder.copy_of(inst);
             copy.set_scope("device");

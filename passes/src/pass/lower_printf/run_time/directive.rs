@@ -2,7 +2,7 @@
 
 use crate::llvm::{Builder, Expr};
 use crate::pass::lower_printf::format::{CONVERSIONS, Kind, LENGTHS, Length};
-use crate::pass::lower_printf::helpers::Helpers;
+use crate::pass::lower_printf::text_functions::TextFunctions;
 
 /// A flag's bit is its place here. The last two ask for the locale's digits, and are dropped.
 pub const FLAGS: &[u8] = b"-+ #0'I";
@@ -67,8 +67,8 @@ impl<'b> Directive<'b> {
     }
 
     /// Reads on from just after a `%`, and returns where the directive ends.
-    pub fn read(self, helpers: &Helpers<'b>, at: Expr<'b>) -> Expr<'b> {
-        helpers.call("read_directive", at.ty(), &[at, self.0], |_, parameters| {
+    pub fn read(self, functions: &TextFunctions<'b>, at: Expr<'b>) -> Expr<'b> {
+        functions.call("read_directive", at.ty(), &[at, self.0], |_, parameters| {
             read(parameters[0], Directive(parameters[1]))
         })
     }
@@ -92,13 +92,13 @@ fn skip_if<'b>(at: Expr<'b>, condition: Expr<'b>) -> Expr<'b> {
 fn number(at: Expr) -> [Expr; 2] {
     let digit = |at| peek(at) - i64::from(b'0');
     let step = |[at, value]: [_; 2]| [skip_if(at, at.builder.bool(true)), value * 10 + digit(at)];
-    at.builder.repeat_while([at, at.builder.i32(0)], |[at, _]| digit(at).below(10), step)
+    at.builder.repeat_while([at, at.builder.i32(0)], |[at, _]| digit(at).ult(10), step)
 }
 
 /// Where a `2$` ends, and its number; `at` and 0 if there is none.
 fn position(at: Expr) -> [Expr; 2] {
     let [end, value] = number(at);
-    let is_there = is_at(end, b'$') & value.gt(0);
+    let is_there = is_at(end, b'$') & value.sgt(0);
     [is_there.select(skip_if(end, is_there), at), is_there.select(value, 0)]
 }
 
@@ -137,13 +137,13 @@ fn read<'b>(at: Expr<'b>, directive: Directive<'b>) -> Expr<'b> {
         .fold(builder.i32(-1), |rest, (it, kind)| conversion.eq(i64::from(it)).select(builder.i32(kind as i64), rest));
     directive.set(Field::Conversion, conversion);
     directive.set(Field::Kind, kind);
-    directive.set(Field::Argument, take(kind.ge(0), named));
+    directive.set(Field::Argument, take(kind.sge(0), named));
     let is_text = directive.is(Kind::Character) | directive.is(Kind::String);
     let is_wide_text = is_at(at.offset(-letters), b'l').convert_unsigned(bits.ty());
     directive.set(Field::Bits, is_text.select(is_wide_text, bits));
 
     let is_integer = directive.is(Kind::Signed) | directive.is(Kind::Unsigned);
-    let is_plain = letters.eq(0) & (kind.ge(0) | conversion.eq(i64::from(b'%'))) & !directive.is(Kind::Binary);
+    let is_plain = letters.eq(0) & (kind.sge(0) | conversion.eq(i64::from(b'%'))) & !directive.is(Kind::Binary);
     let is_long_real = directive.is(Kind::Real) & letters.eq(1) & is_wide_text.ne(0);
     let is_native = ((is_integer & knows_length) | is_plain | is_long_real)
         & (named | flags.lshr(KEPT_FLAGS as i64) | directive.get(Field::PrecisionArgument)).eq(0)

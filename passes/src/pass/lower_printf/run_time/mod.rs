@@ -8,9 +8,10 @@ mod output;
 
 use super::device::Device;
 use super::format::Kind;
-use super::helpers::Helpers;
 use super::message;
 use super::spell::NULL_STRING;
+use super::text_functions::TextFunctions;
+use crate::emit::toolkit::leading_zeros;
 use crate::llvm::Expr;
 use directive::{Directive, FLAGS, Field, KEPT_FLAGS, peek};
 use output::Output;
@@ -19,22 +20,23 @@ use output::Output;
 pub const MOST_ARGUMENTS: usize = 127;
 
 /// Gives the device's status: the number of arguments read, or a negative number.
-pub fn print<'b>(helpers: &Helpers<'b>, device: &Device<'b>, format: Expr<'b>, list: Expr<'b>) -> Expr<'b> {
-    helpers.call("print_any_format", format.builder.module().int(32), &[format, list], |builder, parameters| {
+pub fn print<'b>(functions: &TextFunctions<'b>, device: &Device<'b>, format: Expr<'b>, list: Expr<'b>) -> Expr<'b> {
+    functions.call("print_any_format", format.builder.module().int(32), &[format, list], |builder, parameters| {
         let (format, list, directive) = (parameters[0], parameters[1], Directive::new(builder));
         builder.return_if(format.eq(builder.expr(format.ty().zero())), || device.print_list(format, list));
-        let [is_native, count, wide] = survey(helpers, format, directive);
-        builder.return_if(is_native & count.le(message::MOST_ARGUMENTS as i64), || device.print_list(format, list));
-        when(count.gt(MOST_ARGUMENTS as i64), || _ = builder.intrinsic("llvm.trap", &[], &[]));
+        let [is_native, count, wide] = survey(functions, format, directive);
+        builder.return_if(is_native & count.sle(message::MOST_ARGUMENTS as i64), || device.print_list(format, list));
+        when(count.sgt(MOST_ARGUMENTS as i64), || _ = builder.intrinsic("llvm.trap", &[], &[]));
 
-        let printer = Printer { helpers, device, output: Output::new(helpers, device, builder), directive, list, wide };
+        let printer =
+            Printer { functions, device, output: Output::new(functions, device, builder), directive, list, wide };
         directive.set(Field::Taken, builder.i32(0));
         let step = |[at]: [_; 1]| {
             builder.branch(is_percent(at), || [printer.directive(at)], || [printer.text(at, builder.i32(1))])
         };
         builder.repeat_while([format], |[at]| peek(at).ne(0), step);
         let status = printer.output.finish();
-        status.lt(0).select(status, count)
+        status.slt(0).select(status, count)
     })
 }
 
@@ -51,7 +53,7 @@ fn count_to<'b>(count: Expr<'b>, body: impl FnOnce(Expr<'b>)) {
         body(index);
         [index + 1]
     };
-    count.builder.repeat_while([count.like(0)], |[index]| index.lt(count), step);
+    count.builder.repeat_while([count.like(0)], |[index]| index.slt(count), step);
 }
 
 fn is_percent(at: Expr) -> Expr {
@@ -59,19 +61,19 @@ fn is_percent(at: Expr) -> Expr {
 }
 
 /// Whether the device knows every directive, how many arguments they take, and a bit for each that takes eight bytes.
-fn survey<'b>(helpers: &Helpers<'b>, format: Expr<'b>, directive: Directive<'b>) -> [Expr<'b>; 3] {
+fn survey<'b>(functions: &TextFunctions<'b>, format: Expr<'b>, directive: Directive<'b>) -> [Expr<'b>; 3] {
     let (builder, mask) = (format.builder, format.builder.module().int(128));
     directive.set(Field::Taken, builder.i32(0));
     let step = |[at, is_native, count, wide]: [Expr<'b>; 4]| {
         let next = at.offset(builder.i32(1));
         let read = || {
-            let end = directive.read(helpers, next);
+            let end = directive.read(functions, next);
             let taken = [Field::Argument, Field::WidthArgument, Field::PrecisionArgument].map(|it| directive.get(it));
             let bit = directive.takes_eight_bytes().convert_unsigned(mask) << (taken[0] & 127).convert_unsigned(mask);
             [
                 end,
                 is_native & directive.get(Field::IsNative).ne(0),
-                taken.into_iter().fold(count, Expr::max),
+                taken.into_iter().fold(count, Expr::smax),
                 wide | bit,
             ]
         };
@@ -83,7 +85,7 @@ fn survey<'b>(helpers: &Helpers<'b>, format: Expr<'b>, directive: Directive<'b>)
 }
 
 struct Printer<'a, 'b> {
-    helpers: &'a Helpers<'b>,
+    functions: &'a TextFunctions<'b>,
     device: &'a Device<'b>,
     output: Output<'a, 'b>,
     directive: Directive<'b>,
@@ -112,8 +114,8 @@ impl<'b> Printer<'_, 'b> {
     /// Prints the directive that starts here, and returns its end.
     fn directive(&self, start: Expr<'b>) -> Expr<'b> {
         let (builder, directive) = (start.builder, self.directive);
-        let end = directive.read(self.helpers, start.offset(builder.i32(1)));
-        let (conversion, is_known) = (directive.get(Field::Conversion), directive.get(Field::Kind).ge(0));
+        let end = directive.read(self.functions, start.offset(builder.i32(1)));
+        let (conversion, is_known) = (directive.get(Field::Conversion), directive.get(Field::Kind).sge(0));
         // Nothing on the device knows how many characters there were.
         when(conversion.eq(i64::from(b'n')), || _ = builder.intrinsic("llvm.trap", &[], &[]));
         when(!is_known, || {
@@ -128,10 +130,10 @@ impl<'b> Printer<'_, 'b> {
             let width = amount(Field::Width, Field::WidthArgument);
             let filled = Filled {
                 value: self.argument(directive.get(Field::Argument)),
-                width: directive.has_flag(b'-').select(width.min(-width), width),
+                width: directive.has_flag(b'-').select(width.smin(-width), width),
                 precision: amount(Field::Precision, Field::PrecisionArgument),
             };
-            let is_copied = directive.is(Kind::String) & (filled.precision.ge(0) | directive.get(Field::Bits).ne(0));
+            let is_copied = directive.is(Kind::String) & (filled.precision.sge(0) | directive.get(Field::Bits).ne(0));
             when(is_copied, || self.string(filled));
             when(directive.is(Kind::Binary), || self.binary(filled));
             when(!is_copied & !directive.is(Kind::Binary), || self.for_device(filled));
@@ -142,14 +144,14 @@ impl<'b> Printer<'_, 'b> {
     /// An argument's bytes as an `i64`.
     fn argument(&self, index: Expr<'b>) -> Expr<'b> {
         let module = index.builder.module();
-        self.helpers.call("list_argument", module.int(64), &[self.list, self.wide, index], |builder, parameters| {
+        self.functions.call("list_argument", module.int(64), &[self.list, self.wide, index], |builder, parameters| {
             let step = |[_, end, wide, left]: [Expr<'_>; 4]| {
                 let size = (builder.expr(wide) & 2).ne(0).select(builder.i32(8), 4);
                 let start = (builder.expr(end) + size - 1) & -size;
                 [start, start + size, builder.expr(wide).lshr(1), builder.expr(left) - 1]
             };
             let first = [builder.i32(0), builder.i32(0), parameters[1], parameters[2]];
-            let [start, end, ..] = builder.repeat_while(first, |[.., left]| left.gt(0), step);
+            let [start, end, ..] = builder.repeat_while(first, |[.., left]| left.sgt(0), step);
             let (place, long) = (parameters[0].offset(start), module.int(64));
             builder.return_if((end - start).eq(8), || place.load_with_alignment(long, 4));
             place.load(module.int(32)).convert_unsigned(long)
@@ -158,8 +160,8 @@ impl<'b> Printer<'_, 'b> {
 
     /// The integer that the directive's length modifier leaves of the value.
     fn integer(&self, value: Expr<'b>) -> Expr<'b> {
-        let unused = (64 - self.directive.get(Field::Bits)).convert(value.ty());
-        self.directive.is(Kind::Signed).select(value << unused >> unused, (value << unused).lshr(unused))
+        let unused = (64 - self.directive.get(Field::Bits)).convert_signed(value.ty());
+        self.directive.is(Kind::Signed).select((value << unused).ashr(unused), (value << unused).lshr(unused))
     }
 
     fn for_device(&self, Filled { value, width, precision }: Filled<'b>) {
@@ -170,7 +172,7 @@ impl<'b> Printer<'_, 'b> {
         spell(b'%', builder.bool(true));
         FLAGS[..KEPT_FLAGS].iter().for_each(|&flag| spell(flag, directive.has_flag(flag)));
         spell(b'*', has_width);
-        when(has_width, || output.pass(width.convert(value.ty()), builder.bool(false)));
+        when(has_width, || output.pass(width.convert_signed(value.ty()), builder.bool(false)));
         output.spell_precision(precision);
         b"ll".iter().for_each(|&letter| spell(letter, is_integer));
         output.spell(directive.get(Field::Conversion), builder.bool(true));
@@ -189,29 +191,29 @@ impl<'b> Printer<'_, 'b> {
     fn string(&self, Filled { value, width, precision }: Filled<'b>) {
         let builder = value.builder;
         let stand_in = |text| self.device.string(builder, text);
-        let for_null = precision.below(NULL_STRING.len() as i64).select(stand_in(b""), stand_in(NULL_STRING));
+        let for_null = precision.ult(NULL_STRING.len() as i64).select(stand_in(b""), stand_in(NULL_STRING));
         let text = value.eq(0).select(for_null, value.convert(for_null.ty()));
         let stride = (self.directive.get(Field::Bits).ne(0) & value.ne(0)).select(builder.i32(4), 1);
         let character = |index: Expr<'b>| peek(text.offset(index * stride));
         let goes_on = |[length]: [Expr<'b>; 1]| {
-            builder.branch(length.below(precision), || [character(length).ne(0)], || [builder.bool(false)])[0]
+            builder.branch(length.ult(precision), || [character(length).ne(0)], || [builder.bool(false)])[0]
         };
         let [length] = builder.repeat_while([builder.i32(0)], goes_on, |[length]| [length + 1]);
         self.padded(width, length, || count_to(length, |index| self.output.repeat(character(index), index.like(1))));
     }
 
     fn binary(&self, Filled { value, width, precision }: Filled<'b>) {
-        let (builder, value, zero) = (value.builder, self.integer(value), width.like(i64::from(b'0')));
-        let digits = 64 - value.apply("llvm.ctlz", &[builder.bool(false)]).convert(width.ty());
+        let (value, zero) = (self.integer(value), width.like(i64::from(b'0')));
+        let digits = 64 - leading_zeros(value).convert(width.ty());
         let has_prefix = (self.directive.has_flag(b'#') & value.ne(0)).convert_unsigned(width.ty());
-        let filling = self.directive.has_flag(b'0').select(width - has_prefix * 2, 1).max(1);
-        let shown = precision.lt(0).select(filling, precision).max(digits);
+        let filling = self.directive.has_flag(b'0').select(width - has_prefix * 2, 1).smax(1);
+        let shown = precision.slt(0).select(filling, precision).smax(digits);
         self.padded(width, shown + has_prefix * 2, || {
             self.output.repeat(zero, has_prefix);
             self.output.repeat(self.directive.get(Field::Conversion), has_prefix);
             self.output.repeat(zero, shown - digits);
             count_to(digits, |index| {
-                let bit = value.lshr((digits - 1 - index).convert(value.ty())).convert(zero.ty()) & 1;
+                let bit = value.lshr((digits - 1 - index).convert_signed(value.ty())).convert(zero.ty()) & 1;
                 self.output.repeat(zero + bit, index.like(1));
             });
         });

@@ -2,8 +2,8 @@
 
 use crate::llvm::{Builder, Expr};
 use crate::pass::lower_printf::device::Device;
-use crate::pass::lower_printf::helpers::{Helpers, byte};
 use crate::pass::lower_printf::message::MOST_ARGUMENTS;
+use crate::pass::lower_printf::text_functions::{TextFunctions, byte};
 
 const TEXT_BYTES: i64 = 512;
 /// More than the longest directive that is written.
@@ -19,15 +19,15 @@ const TEXT: i64 = LIST + 8 * MOST_ARGUMENTS as i64;
 
 #[derive(Clone, Copy)]
 pub struct Output<'a, 'b> {
-    helpers: &'a Helpers<'b>,
+    functions: &'a TextFunctions<'b>,
     device: &'a Device<'b>,
     state: Expr<'b>,
 }
 
 impl<'a, 'b> Output<'a, 'b> {
-    pub fn new(helpers: &'a Helpers<'b>, device: &'a Device<'b>, builder: &'b Builder) -> Self {
+    pub fn new(functions: &'a TextFunctions<'b>, device: &'a Device<'b>, builder: &'b Builder) -> Self {
         let state = builder.stack_slot(builder.module().int(8).array((TEXT + TEXT_BYTES) as u64), 8);
-        let output = Output { helpers, device, state };
+        let output = Output { functions, device, state };
         [TEXT_LENGTH, LIST_LENGTH, ARGUMENTS, STATUS].into_iter().for_each(|field| output.set(field, builder.i32(0)));
         output
     }
@@ -46,9 +46,9 @@ impl<'a, 'b> Output<'a, 'b> {
 
     /// Calls a function of the state and these arguments, which `body` defines.
     fn call(self, name: &'static str, arguments: &[Expr<'b>], body: impl for<'c> FnOnce(Output<'a, 'c>, &[Expr<'c>])) {
-        let (result, Output { helpers, device, .. }) = (self.state.builder.module().void(), self);
-        helpers.call(name, result, &[&[self.state], arguments].concat(), |_, parameters| {
-            body(Output { helpers, device, state: parameters[0] }, &parameters[1..]);
+        let (result, Output { functions, device, .. }) = (self.state.builder.module().void(), self);
+        functions.call(name, result, &[&[self.state], arguments].concat(), |_, parameters| {
+            body(Output { functions, device, state: parameters[0] }, &parameters[1..]);
             parameters[0]
         });
     }
@@ -63,15 +63,15 @@ impl<'a, 'b> Output<'a, 'b> {
         self.call("print_gathered", &[], |output, _| {
             let builder = output.state.builder;
             output.at(TEXT).offset(output.get(TEXT_LENGTH)).store(byte(builder, 0));
-            output.set(STATUS, output.get(STATUS).min(output.device.print_list(output.at(TEXT), output.at(LIST))));
+            output.set(STATUS, output.get(STATUS).smin(output.device.print_list(output.at(TEXT), output.at(LIST))));
             [TEXT_LENGTH, LIST_LENGTH, ARGUMENTS].into_iter().for_each(|field| output.set(field, builder.i32(0)));
         });
     }
 
     /// Makes sure that a directive and this many arguments fit.
     pub fn make_room(self, arguments: Expr<'b>) {
-        let is_full = self.get(TEXT_LENGTH).gt(TEXT_BYTES - DIRECTIVE_BYTES)
-            | (self.get(ARGUMENTS) + arguments).gt(MOST_ARGUMENTS as i64);
+        let is_full = self.get(TEXT_LENGTH).sgt(TEXT_BYTES - DIRECTIVE_BYTES)
+            | (self.get(ARGUMENTS) + arguments).sgt(MOST_ARGUMENTS as i64);
         super::when(is_full, || self.print());
     }
 
@@ -84,7 +84,7 @@ impl<'a, 'b> Output<'a, 'b> {
 
     /// Adds a precision, unless it is negative.
     pub fn spell_precision(self, precision: Expr<'b>) {
-        let end = self.helpers.spell_precision(self.at(TEXT).offset(self.get(TEXT_LENGTH)), precision);
+        let end = self.functions.spell_precision(self.at(TEXT).offset(self.get(TEXT_LENGTH)), precision);
         self.set(TEXT_LENGTH, end.convert(precision.ty()) - self.at(TEXT).convert(precision.ty()));
     }
 

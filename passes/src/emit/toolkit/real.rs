@@ -1,37 +1,9 @@
 //! Building blocks that read the same for float and double.
 
-use crate::llvm::{Expr, Operand, TypeKind};
+use super::hoistable;
+use crate::llvm::{Expr, Operand, StandIn, TypeKind};
 use crate::tables::float_formats::{Format, two_to};
-use crate::tables::polynomials::Constants;
-
-/// What only float and double need.
-impl Format {
-    pub(super) fn is_float(self) -> bool {
-        self.width == 32
-    }
-
-    pub(super) fn round(self, value: f64) -> f64 {
-        if self.is_float() { f64::from(value as f32) } else { value }
-    }
-
-    /// The top 32 bits of a number.
-    pub(super) fn word(self, value: f64) -> i64 {
-        if self.is_float() { (value as f32).to_bits().into() } else { value.to_bits() as i64 >> 32 }
-    }
-
-    /// Where the exponent starts in the top word.
-    fn exponent_shift(self) -> i64 {
-        i64::from(self.digits - 1) - i64::from(self.width - 32)
-    }
-
-    fn coarse(self, value: f64) -> f64 {
-        f32::from_bits(self.word(value) as u32).into()
-    }
-
-    pub(super) fn pick(self, constants: &Constants) -> &'static [f64] {
-        if self.is_float() { constants.float } else { constants.double }
-    }
-}
+use crate::tables::ptx_words::Approximation;
 
 /// A whole number near a product, as a real number and as an `i32`.
 #[derive(Clone, Copy)]
@@ -63,22 +35,16 @@ pub trait Real<'b>: Copy {
     fn stays_clear_of(self, limit: f64) -> Expr<'b>;
     /// One of the GPU's approximate instructions, which flush subnormals. For doubles only `rcp` and `rsqrt` exist,
     /// and they fill the top word alone.
-    fn approximate(self, instruction: &str) -> Expr<'b>;
+    fn approximate(self, instruction: Approximation) -> Expr<'b>;
 }
 
-/// Calls an NVVM intrinsic, overloaded or named for its type, that LLVM may then hoist out of a conditional.
-pub fn nvvm<'b>(name: &str, arguments: &[Expr<'b>]) -> Expr<'b> {
+/// Calls a pure NVVM intrinsic that is overloaded, or else named, for the type of its first argument.
+pub fn for_type<'b>(name: &str, arguments: &[Expr<'b>]) -> Expr<'b> {
     let (builder, ty) = (arguments[0].builder, arguments[0].ty());
-    let suffixes = ["", if ty.kind() == TypeKind::Float { ".f" } else { ".d" }];
-    let typed = format!("llvm.nvvm.{name}{}", suffixes[1]);
-    if crate::llvm::StandIn::of(&typed).is_some() {
-        return builder.intrinsic(&typed, &[], arguments);
-    }
-    let callee =
-        suffixes.iter().find_map(|suffix| builder.module().intrinsic(&format!("llvm.nvvm.{name}{suffix}"), &[ty]));
-    let callee = callee.expect("LLVM has the intrinsic");
-    callee.add_attribute("speculatable");
-    builder.call(callee, arguments)
+    let typed = format!("{name}.{}", if ty.kind() == TypeKind::Float { 'f' } else { 'd' });
+    let has_plain_name = StandIn::of(&format!("llvm.nvvm.{typed}")).is_none()
+        && builder.module().intrinsic(&format!("llvm.nvvm.{name}"), &[ty]).is_some();
+    hoistable(builder.nvvm(if has_plain_name { name } else { &typed }, arguments))
 }
 
 fn is_float(x: Expr) -> bool {
@@ -89,7 +55,7 @@ fn low_word(x: Expr) -> Expr {
     match x.value.as_real() {
         _ if is_float(x) => x.word(),
         Some(constant) => x.builder.i32(constant.to_bits() as i64),
-        None => nvvm("d2i.lo", &[x]),
+        None => for_type("d2i.lo", &[x]),
     }
 }
 
@@ -102,7 +68,7 @@ impl<'b> Real<'b> for Expr<'b> {
         match self.value.as_real() {
             _ if is_float(self) => self.bitcast(self.builder.module().int(32)),
             Some(constant) => self.builder.i32(self.format().word(constant)),
-            None => nvvm("d2i.hi", &[self]),
+            None => for_type("d2i.hi", &[self]),
         }
     }
 
@@ -110,7 +76,7 @@ impl<'b> Real<'b> for Expr<'b> {
         match (self.value.as_real(), word.value.as_int()) {
             _ if is_float(self) => word.bitcast(self.ty()),
             (Some(old), Some(word)) => self.like(f64::from_bits((word as u64) << 32 | old.to_bits() & 0xffff_ffff)),
-            _ => nvvm("lohi.i2d", &[low_word(self), word]),
+            _ => for_type("lohi.i2d", &[low_word(self), word]),
         }
     }
 
@@ -132,18 +98,22 @@ impl<'b> Real<'b> for Expr<'b> {
 
     fn split(self, start: f64) -> (Expr<'b>, Expr<'b>) {
         let (format, word) = (self.format(), self.word());
-        let exponent = (word - format.word(start)) >> format.exponent_shift();
-        (self.with_word(word - (exponent << format.exponent_shift())), exponent.convert(self.ty()))
+        let exponent = (word - format.word(start)).ashr(format.exponent_shift());
+        (self.with_word(word - (exponent << format.exponent_shift())), exponent.convert_signed(self.ty()))
     }
 
     fn is_between(self, low: f64, high: f64) -> Expr<'b> {
         let (low, high) = (self.format().word(low), self.format().word(high));
-        (self.word() - low).below(high - low)
+        (self.word() - low).ult(high - low)
     }
 
     fn coarse_magnitude(self) -> Expr<'b> {
         // On LLVM's own `fabs` of an integer's bits the back end spends an instruction; this one is free.
-        if is_float(self) { self.abs() } else { nvvm("fabs", &[self.word().bitcast(self.builder.module().float())]) }
+        if is_float(self) {
+            self.abs()
+        } else {
+            for_type("fabs", &[self.word().bitcast(self.builder.module().float())])
+        }
     }
 
     fn is_smaller_than(self, limit: f64) -> Expr<'b> {
@@ -159,8 +129,8 @@ impl<'b> Real<'b> for Expr<'b> {
         !self.coarse_magnitude().lt(self.format().coarse(limit).max(f32::MIN_POSITIVE.into()))
     }
 
-    fn approximate(self, instruction: &str) -> Expr<'b> {
-        let result = nvvm(&format!("{instruction}.approx.ftz"), &[self]);
+    fn approximate(self, instruction: Approximation) -> Expr<'b> {
+        let result = for_type(&format!("{instruction}.approx.ftz"), &[self]);
         if is_float(self) { result } else { self.like(0.0).with_word(result.word()) }
     }
 }
@@ -170,7 +140,7 @@ pub fn reciprocal(d: Expr) -> Expr {
     if d.value.is_constant() {
         return 1.0 / d;
     }
-    let seed = d.approximate("rcp");
+    let seed = d.approximate(Approximation::Rcp);
     if is_float(d) { seed } else { refine_reciprocal(d, seed) }
 }
 
@@ -182,7 +152,7 @@ pub fn refine_reciprocal<'b>(d: Expr<'b>, seed: Expr<'b>) -> Expr<'b> {
 
 /// The correctly rounded root of a finite number well above the underflow threshold.
 pub fn positive_square_root(x: Expr) -> Expr {
-    let mut inverse = x.approximate("rsqrt");
+    let mut inverse = x.approximate(Approximation::Rsqrt);
     if !is_float(x) {
         let error = (-x).fma(inverse * inverse, 1.0);
         inverse = error.fma(0.375, 0.5).fma(inverse * error, inverse);

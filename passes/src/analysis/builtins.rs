@@ -1,8 +1,10 @@
-//! Tells which rows of the table a symbol may stand for.
+//! Tells which builtins a symbol may stand for.
 
-use super::{Builtin, CType, Declared};
+use super::mangling::global_name;
+use crate::emit::builtins::{self, Builtin};
 use crate::job::front_end;
-use crate::llvm::{Function, Module, global_name};
+use crate::llvm::{Function, Module};
+use crate::tables::builtins::{CType, Declared, is_reserved};
 
 /// A row, with its types as they are in one module.
 pub struct Overload {
@@ -18,22 +20,12 @@ pub struct Candidates {
     pub overloads: Vec<Overload>,
 }
 
-/// Whether a name can be nothing but a builtin's, so that a call of another type is a mistake.
-pub fn is_reserved(name: &str) -> bool {
-    name.starts_with("__")
-}
-
-/// How the names start whose overloads differ in more than their types.
-const SIGN_MATTERS: &[&str] = &["__dp2a", "__dp4a", "__reduce_max", "__reduce_min", "atomicMax", "atomicMin"];
-
-impl Declared {
-    /// Whether a module that declares such a name means the builtin, and not a function in another unit.
-    fn is_built_in(self, module: Module) -> bool {
-        match self {
-            Declared::OnlyByOpenCl => front_end::has_opencl_names(module),
-            Declared::InCuda => front_end::has_opencl_names(module) || front_end::is_offload(module),
-            _ => true,
-        }
+/// Whether a module that declares such a name means the builtin, and not a function in another unit.
+fn is_built_in(declared: Declared, module: Module) -> bool {
+    match declared {
+        Declared::OnlyByOpenCl => front_end::has_opencl_names(module),
+        Declared::InCuda => front_end::has_opencl_names(module) || front_end::is_offload(module),
+        Declared::Always | Declared::AsInMathH | Declared::Never => true,
     }
 }
 
@@ -56,8 +48,8 @@ impl Candidates {
         let mangled = global_name(&full_name);
         let name = mangled.unwrap_or(&full_name);
         let mut overloads: Vec<_> =
-            super::overloads(name).iter().map(|row| Overload::of(row, module, mangled.is_some())).collect();
-        overloads.retain(|overload| overload.builtin.section.declared.is_built_in(module));
+            builtins::overloads(name).iter().map(|row| Overload::of(row, module, mangled.is_some())).collect();
+        overloads.retain(|overload| is_built_in(overload.builtin.section.declared, module));
         if mangled.is_none() {
             overloads.retain(|overload| overload.builtin.section.has_c_names);
         } else if !overloads.is_empty() {
@@ -68,11 +60,6 @@ impl Candidates {
             overloads.retain(|overload| overload.parameters == stated);
         }
         (!overloads.is_empty()).then(|| Candidates { name: name.to_owned(), overloads })
-    }
-
-    /// Whether its signed and unsigned overloads give different results from the same bits.
-    pub fn depends_on_sign(&self) -> bool {
-        SIGN_MATTERS.iter().any(|start| self.name.starts_with(start))
     }
 
     pub fn help(&self) -> String {

@@ -1,6 +1,7 @@
 //! Small device functions for the repairs that need work at run time. Each is added when it is first called.
 
 use super::device::{Device, StackArea};
+use crate::emit::toolkit::leading_zeros;
 use crate::llvm::{Builder, Expr, Function, Type};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -15,7 +16,7 @@ pub const PRECISION_LENGTH: u64 = 11;
 pub const BINARY_LENGTH: u64 = 65;
 
 #[derive(Default)]
-pub struct Helpers<'m> {
+pub struct TextFunctions<'m> {
     defined: RefCell<HashMap<&'static str, Function<'m>>>,
 }
 
@@ -27,7 +28,7 @@ fn store_digit<'b>(text: Expr<'b>, index: Expr<'b>, digit: Expr<'b>) {
     text.offset(index).store(digit.convert(text.builder.module().int(8)) + i64::from(b'0'));
 }
 
-impl<'b> Helpers<'b> {
+impl<'b> TextFunctions<'b> {
     pub(super) fn call(
         &self,
         name: &'static str,
@@ -69,7 +70,7 @@ impl<'b> Helpers<'b> {
                 to.offset(at).store(from.byte_at(at));
                 [at + 1]
             };
-            builder.repeat_while([builder.i64(0)], |[at]| at.below(length), step);
+            builder.repeat_while([builder.i64(0)], |[at]| at.ult(length), step);
             let end = to.offset(length);
             end.store(byte(builder, 0));
             end
@@ -80,13 +81,13 @@ impl<'b> Helpers<'b> {
     pub fn spell_precision(&self, to: Expr<'b>, precision: Expr<'b>) -> Expr<'b> {
         self.call("spell_precision", to.ty(), &[to, precision], |builder, parameters| {
             let (to, precision, length) = (parameters[0], parameters[1], builder.i64(PRECISION_LENGTH as i64));
-            builder.return_if(precision.lt(0), || to);
+            builder.return_if(precision.slt(0), || to);
             to.store(byte(builder, b'.'));
             let step = |[at, rest]: [_; 2]| {
-                store_digit(to, at, rest % 10);
-                [at - 1, rest / 10]
+                store_digit(to, at, rest.srem(10));
+                [at - 1, rest.sdiv(10)]
             };
-            builder.repeat_while([length - 1, precision], |[at, _]| at.gt(0), step);
+            builder.repeat_while([length - 1, precision], |[at, _]| at.sgt(0), step);
             to.offset(length)
         })
     }
@@ -96,13 +97,12 @@ impl<'b> Helpers<'b> {
         let int = to.builder.module().int(32);
         self.call("spell_binary_tail", int, &[to, value], |builder, parameters| {
             let (to, value) = (parameters[0], parameters[1]);
-            let zero_is_poison = builder.bool(false);
-            let count = 63 - (value | 1).apply("llvm.ctlz", &[zero_is_poison]);
+            let count = 63 - leading_zeros(value | 1);
             let step = |[at]: [_; 1]| {
                 store_digit(to, at, value.lshr(count - 1 - at) & 1);
                 [at + 1]
             };
-            builder.repeat_while([builder.i64(0)], |[at]| at.lt(count), step);
+            builder.repeat_while([builder.i64(0)], |[at]| at.slt(count), step);
             to.offset(count).store(byte(builder, 0));
             count.convert(int)
         })
@@ -111,23 +111,24 @@ impl<'b> Helpers<'b> {
     /// Prints an i64 number of bytes, NULs too, padded to an i32 width that is negative for the left.
     pub fn write(&self, device: &Device<'b>, data: Expr<'b>, length: Expr<'b>, width: Expr<'b>) -> Expr<'b> {
         self.call("write_bytes", width.ty(), &[data, length, width], |builder, parameters| {
-            let (data, length, width) = (parameters[0], parameters[1], parameters[2].convert(parameters[1].ty()));
+            let (data, length, width) =
+                (parameters[0], parameters[1], parameters[2].convert_signed(parameters[1].ty()));
             let (buffer, int, zero) = (StackArea::default(), builder.module().int(32), builder.i64(0));
             let chunk = builder.stack_slot(builder.module().int(8).array(u64::from(CHUNK) + 1), 1);
             let print = |format, arguments: &[_]| [device.print(&buffer, device.string(builder, format), arguments)];
             let pad = |spaces: Expr| {
                 let arguments = [builder.expr(spaces).convert(int), device.string(builder, b"")];
-                builder.branch(spaces.gt(0), || print(b"%*s", &arguments), || [builder.i32(0)])[0]
+                builder.branch(spaces.sgt(0), || print(b"%*s", &arguments), || [builder.i32(0)])[0]
             };
             let step = |[done]: [_; 1]| {
                 let rest = data.offset(done);
-                let run = self.length(rest, (length - done).min(i64::from(CHUNK)));
+                let run = self.length(rest, (length - done).smin(i64::from(CHUNK)));
                 self.copy(chunk, rest, run);
                 builder.branch(run.eq(0), || print(b"%c", &[builder.i32(0)]), || print(b"%s", &[chunk]));
-                [done + run.max(1)]
+                [done + run.smax(1)]
             };
             pad(width - length);
-            builder.repeat_while([zero], |[done]| done.below(length), step);
+            builder.repeat_while([zero], |[done]| done.ult(length), step);
             let status = pad(-width - length);
             buffer.finish("arguments");
             status

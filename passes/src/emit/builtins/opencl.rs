@@ -1,9 +1,12 @@
 //! OpenCL's work-item functions, barriers and atomics, for a kernel launched as CUDA launches one: with no offset.
 
+use super::Table;
 use super::memory::update;
 use super::warp::sync_threads;
-use super::{Call, Table};
+use crate::emit::fallbacks::Portable;
+use crate::emit::toolkit::Call;
 use crate::llvm::Expr;
+use crate::tables::ptx_words::Atomic::{Add, And, CompareExchange, Exchange, Max, Min, Or, Sub, Xor};
 
 const AXES: [&str; 3] = ["x", "y", "z"];
 const LOCAL_MEMORY_ONLY: i64 = 1;
@@ -12,7 +15,7 @@ const WORK_GROUP_SCOPE: i64 = 1;
 type Quantity = for<'b> fn(&Call<'b>, &str) -> Expr<'b>;
 
 fn register<'b>(c: &Call<'b>, name: &str, axis: &str) -> Expr<'b> {
-    c.register(format!("{name}.{axis}")).convert_unsigned(c.result)
+    c.instruction(format!("read.ptx.sreg.{name}.{axis}"), &[]).convert_unsigned(c.result)
 }
 
 const LOCAL_ID: Quantity = |c, axis| register(c, "tid", axis);
@@ -60,26 +63,28 @@ pub fn barriers(t: &mut Table) {
     t.add("void barrier(unsigned); void work_group_barrier(unsigned)", sync_threads);
     t.add("void work_group_barrier(unsigned, memory_scope)", |c| {
         if c[1].value.as_int() != Some(WORK_GROUP_SCOPE) {
-            c.nvvm("membar.sys", &[]);
+            c.instruction("membar.sys", &[]);
         }
         sync_threads(c)
     });
     t.add("void mem_fence(unsigned); void read_mem_fence(unsigned); void write_mem_fence(unsigned)", |c| {
-        c.nvvm(if c[0].value.as_int() == Some(LOCAL_MEMORY_ONLY) { "membar.cta" } else { "membar.gl" }, &[])
+        c.instruction(if c[0].value.as_int() == Some(LOCAL_MEMORY_ONLY) { "membar.cta" } else { "membar.gl" }, &[])
     });
 }
 
 pub fn atomics(t: &mut Table) {
     let integers = &["int", "unsigned", "long", "unsigned long"];
     let both = |rest: &str| format!("T atomic_{rest}; T atom_{rest}");
-    for operation in ["Add", "Sub", "Min", "Max", "And", "Or", "Xor"] {
-        let forms = both(&format!("{}(T*, T)", operation.to_lowercase()));
+    for operation in [Add, Sub, Min, Max, And, Or, Xor] {
+        let forms = both(&format!("{}(T*, T)", operation.to_string().to_lowercase()));
         t.add_for(integers, forms, move |c| update(c, operation, c[1], "device"));
     }
-    t.add_for(&[integers.as_slice(), &["float"]].concat(), both("xchg(T*, T)"), |c| update(c, "Exch", c[1], "device"));
-    t.add_for(integers, both("cmpxchg(T*, T, T)"), |c| update(c, "CAS", c[1], "device"));
+    t.add_for(&[integers.as_slice(), &["float"]].concat(), both("xchg(T*, T)"), |c| {
+        update(c, Exchange, c[1], "device")
+    });
+    t.add_for(integers, both("cmpxchg(T*, T, T)"), |c| update(c, CompareExchange, c[1], "device"));
     for (name, step) in [("inc", 1), ("dec", -1)] {
         let forms = both(&format!("{name}(T*)"));
-        t.add_for(integers, forms, move |c| update(c, "Add", c.builder.expr(c.result.int(step)), "device"));
+        t.add_for(integers, forms, move |c| update(c, Add, c.builder.expr(c.result.int(step)), "device"));
     }
 }
