@@ -4,6 +4,8 @@ pub mod builtins;
 pub mod c_library;
 pub mod checks;
 pub mod fallbacks;
+pub mod loops;
 pub mod math;
+pub mod opaque;
 pub mod toolkit;
 pub mod wrapper;
