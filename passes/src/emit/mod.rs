@@ -1,6 +1,11 @@
-//! Device code, written in Rust.
+//! Device code, written in Rust on one toolkit.
 
+pub mod builtins;
+pub mod c_library;
 pub mod checks;
+pub mod fallbacks;
 pub mod loops;
 pub mod math;
 pub mod opaque;
+pub mod toolkit;
+pub mod wrapper;

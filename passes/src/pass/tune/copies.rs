@@ -76,7 +76,7 @@ impl<'b> Transfer<'b> {
             self.pieces(at, pieces * i64::from(width), width);
             [at + pieces * i64::from(width)]
         };
-        self.builder.repeat_while([start], |[at]| at.below(end), step);
+        self.builder.repeat_while([start], |[at]| at.ult(end), step);
         end
     }
 

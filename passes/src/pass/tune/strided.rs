@@ -63,10 +63,10 @@ impl<'m> Plan<'m> {
         let [step, bound] = [self.step, self.bound].map(|value| builder.expr(value).frozen());
         let bits = builder.module().bits_of(step.ty());
         let limit = bound - step.convert_unsigned(bound.ty()) * i64::from(copies - 1);
-        let mut may_run = step.below(1 << (bits - SPARE_BITS)) & is_less(limit, bound);
+        let mut may_run = step.ult(1 << (bits - SPARE_BITS)) & is_less(limit, bound);
         if self.extension.is_some() {
             // Short of the bound, the narrow counter cannot wrap.
-            may_run = may_run & bound.below(1 << (bits - 1));
+            may_run = may_run & bound.ult(1 << (bits - 1));
         }
         // No counter is less than the least number.
         let limit =
