@@ -77,5 +77,6 @@ fn compile_shim(llvm_headers: &str) {
         .compile("nvptxpasses_shim");
 
     println!("cargo::rerun-if-changed=shim");
+    println!("cargo::rustc-link-search=native={llvm_headers}/../lib");
     println!("cargo::metadata=llvm_headers={llvm_headers}");
 }

@@ -30,7 +30,7 @@ extern "C" __global__ void held(double *p, int n) { share_out<10>(p, n); }
 
 // PTX-LABEL: .entry crowded(
 // PTX-NOT: fma.rn
-// REMARK-DAG: registers.cu:[[#@LINE+1]]:{{.*}} left as it is, since faster math might take more than 64 registers
+// REMARK-DAG: registers.cu:[[#@LINE+1]]:{{.*}} left as they are, since faster ones might take more than 64 registers
 extern "C" __global__ void crowded(double *p, int n) { share_out<16>(p, n); }
 
 // PTX-LABEL: .entry bounded(

@@ -71,6 +71,10 @@ LLVMBasicBlockRef np_successor_for(LLVMValueRef Terminator, LLVMValueRef Conditi
   return wrap(unwrap<Instruction>(Terminator)->getSuccessor(Number->isZero()));
 }
 
+LLVMValueRef np_case_value(LLVMValueRef Switch, unsigned Successor) {
+  return wrap(SwitchInst::CaseIt::fromSuccessorIndex(unwrap<SwitchInst>(Switch), Successor)->getCaseValue());
+}
+
 LLVMValueRef np_prefix_data(LLVMValueRef Value) {
   Function &F = *unwrap<Function>(Value);
   return F.hasPrefixData() ? wrap(F.getPrefixData()) : nullptr;

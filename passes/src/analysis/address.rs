@@ -1,22 +1,15 @@
 //! Splits an address into a part that varies and a constant offset, so that neighbouring loads are recognised.
 
-use crate::llvm::{Inst, Module, Opcode, TypeKind, Value};
+use crate::llvm::{Inst, Module, Opcode, Signedness, TypeKind, Value};
 
 /// How many operations are looked through.
 const STEP_LIMIT: usize = 32;
 
-/// How an index reaches the width of a pointer.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Extension {
-    Signed,
-    Unsigned,
-}
-
-/// An object plus scaled indices.
+/// An object plus scaled indices, each with how it is extended to the width of a pointer.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Base<'m> {
     pub object: Value<'m>,
-    indices: Vec<(Value<'m>, Extension, i64)>,
+    indices: Vec<(Value<'m>, Signedness, i64)>,
 }
 
 pub fn split<'m>(module: Module<'m>, pointer: Value<'m>) -> (Base<'m>, i64) {
@@ -35,7 +28,7 @@ pub fn split<'m>(module: Module<'m>, pointer: Value<'m>) -> (Base<'m>, i64) {
     let (pointer_bits, mut steps) = (module.bits_of(pointer.ty()), 0);
     while let Some((index, extension, scale)) = pending.pop() {
         steps += 1;
-        let (width, signed) = (index.ty().int_width().unwrap_or(0), extension == Extension::Signed);
+        let (width, signed) = (index.ty().int_width().unwrap_or(0), extension.is_signed());
         if let Some(number) = index.as_int().filter(|&number| signed || number >= 0) {
             offset = offset.wrapping_add(number.wrapping_mul(scale));
             continue;
@@ -44,17 +37,17 @@ pub fn split<'m>(module: Module<'m>, pointer: Value<'m>) -> (Base<'m>, i64) {
             Some((inst, Opcode::SExt)) if signed => pending.push((inst.operand(0), extension, scale)),
             // Flagged as never negative, it is also a sign extension, which suits an addition flagged only as signed.
             Some((inst, Opcode::ZExt)) => {
-                let extension = if inst.is_never_negative() { Extension::Signed } else { Extension::Unsigned };
+                let extension = Signedness::signed_if(inst.is_never_negative());
                 pending.push((inst.operand(0), extension, scale));
             }
             Some((inst, opcode @ (Opcode::Add | Opcode::Or)))
-                if inst.never_wraps(signed) || (opcode == Opcode::Add && width >= pointer_bits) =>
+                if inst.never_wraps(extension) || (opcode == Opcode::Add && width >= pointer_bits) =>
             {
                 pending.extend(inst.operands().map(|operand| (operand, extension, scale)));
             }
             Some((inst, _))
                 if let Some(factor) = constant_factor(inst)
-                    && (inst.never_wraps(signed) || width >= pointer_bits) =>
+                    && (inst.never_wraps(extension) || width >= pointer_bits) =>
             {
                 pending.push((inst.operand(0), extension, scale.wrapping_mul(factor)));
             }
@@ -66,7 +59,7 @@ pub fn split<'m>(module: Module<'m>, pointer: Value<'m>) -> (Base<'m>, i64) {
     (base, offset)
 }
 
-type Index<'m> = (Value<'m>, Extension, i64);
+type Index<'m> = (Value<'m>, Signedness, i64);
 
 /// What a product or a shift multiplies its first operand by, if that is a positive constant.
 fn constant_factor(inst: Inst) -> Option<i64> {
@@ -88,7 +81,7 @@ fn steps_of<'m>(module: Module<'m>, pointer: Value<'m>) -> Option<(i64, Vec<Inde
             ty = ty.subtypes()[field as usize];
         } else {
             ty = if position > 0 { ty.subtypes()[0] } else { ty };
-            indices.push((index, Extension::Signed, module.size_of(ty)? as i64));
+            indices.push((index, Signedness::Signed, module.size_of(ty)? as i64));
         }
     }
     Some((fields, indices))

@@ -1,5 +1,6 @@
 //! How often a loop runs, and how its addresses move from trip to trip.
 
+use crate::llvm::Signedness::{Signed, Unsigned};
 use crate::llvm::{Assumer, Form, Formula, Loop, Value};
 
 /// What is known of a loop's trips before it starts.
@@ -58,7 +59,7 @@ pub fn walk<'a>(it: Loop<'a>, assumer: &Assumer<'a>, pointer: Value) -> Option<W
     }
     match assumer.recurrence(pointer)?.form() {
         Form::Affine { of, start, step } if of.header == it.header => {
-            Some(Walk { start, stride: step.extended(long, true)? })
+            Some(Walk { start, stride: step.extended(long, Signed)? })
         }
         _ => None,
     }
@@ -77,7 +78,7 @@ pub struct Measures<'m> {
 pub fn measure<'m>(it: Loop<'m>, pointers: &[Value]) -> Option<Measures<'m>> {
     let before = it.preheader().filter(|_| it.is_simplified())?.terminator();
     let assumer = it.assumer();
-    let trips = assumer.repeats()?.extended(it.analyses.function.module().int(64), false)?.plus(1);
+    let trips = assumer.repeats()?.extended(it.analyses.function.module().int(64), Unsigned)?.plus(1);
     let walks: Vec<_> = pointers.iter().map(|&pointer| walk(it, &assumer, pointer)).collect::<Option<_>>()?;
     let mut wanted = walks.iter().flat_map(|walk| [walk.start, walk.stride]).chain([trips]);
     wanted.all(|formula| assumer.can_compute(formula, before)).then(|| {

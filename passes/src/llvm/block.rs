@@ -9,6 +9,7 @@ use std::marker::PhantomData;
 unsafe extern "C" {
     fn np_copy_blocks(blocks: *mut LLVMBasicBlockRef, count: usize);
     fn np_speculate(inst: LLVMValueRef, before: LLVMValueRef);
+    fn np_case_value(switch: LLVMValueRef, successor: u32) -> LLVMValueRef;
     fn np_invert_branch(branch: LLVMValueRef);
     fn np_successor_for(terminator: LLVMValueRef, condition: LLVMValueRef) -> LLVMBasicBlockRef;
 }
@@ -110,6 +111,12 @@ impl<'m> Inst<'m> {
     pub fn as_fork(self) -> Option<(Value<'m>, [Block<'m>; 2])> {
         let condition = self.choice_condition().filter(|_| self.opcode() == Opcode::Br)?;
         Some((condition, [0, 1].map(|at| Block::wrap(unsafe { LLVMGetSuccessor(self.raw(), at) }))))
+    }
+
+    /// The values of a `switch`, each with where it leads.
+    pub fn cases(self) -> impl Iterator<Item = (Value<'m>, Block<'m>)> {
+        let successors = self.block().successors().zip(0..).skip(1).filter(move |_| self.opcode() == Opcode::Switch);
+        successors.map(move |(to, index)| (Value::wrap(unsafe { np_case_value(self.raw(), index) }), to))
     }
 
     /// Negates a conditional branch's condition, and swaps its successors.

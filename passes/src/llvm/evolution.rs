@@ -1,7 +1,7 @@
 //! LLVM's scalar evolution: values as formulas in the trips of loops, and code that computes such formulas.
 
 use super::sys::prelude::*;
-use super::{Analyses, Inst, Loop, Type, Value, scope};
+use super::{Analyses, Inst, Loop, Signedness, Type, Value, scope};
 use std::ffi::c_void;
 
 type Raw = *mut c_void;
@@ -155,9 +155,9 @@ impl<'a> Formula<'a> {
     }
 
     /// `None` unless both are integers, and `to` is at least as wide.
-    pub fn extended(self, to: Type, signed: bool) -> Option<Formula<'a>> {
+    pub fn extended(self, to: Type, sign: Signedness) -> Option<Formula<'a>> {
         (self.ty().int_width()? <= to.int_width()?).then(|| Formula {
-            raw: unsafe { np_formula_extend(self.analyses.evolution(), self.raw(), to.0, signed) },
+            raw: unsafe { np_formula_extend(self.analyses.evolution(), self.raw(), to.0, sign.is_signed()) },
             ..self
         })
     }

@@ -1,7 +1,7 @@
 //! Instructions, calls above all.
 
 use super::sys::{core::*, prelude::*};
-use super::{Block, FloatPredicate, Function, IntPredicate, Opcode, Type, Value, literal, scope};
+use super::{Block, FloatPredicate, Function, IntPredicate, Opcode, Signedness, Type, Value, literal, scope};
 use std::ffi::c_char;
 
 // SAFETY: each wrapper tests or asserts the opcode that LLVM casts to, and an operand's index and type.
@@ -145,9 +145,9 @@ impl<'m> Inst<'m> {
     }
 
     /// Whether an addition, a product or a shift is flagged as not wrapping, or an `or` as having no bits in common.
-    pub fn never_wraps(self, signed: bool) -> bool {
+    pub fn never_wraps(self, sign: Signedness) -> bool {
         0 != match self.opcode() {
-            Opcode::Add | Opcode::Mul | Opcode::Shl if signed => unsafe { LLVMGetNSW(self.raw()) },
+            Opcode::Add | Opcode::Mul | Opcode::Shl if sign.is_signed() => unsafe { LLVMGetNSW(self.raw()) },
             Opcode::Add | Opcode::Mul | Opcode::Shl => unsafe { LLVMGetNUW(self.raw()) },
             Opcode::Or => unsafe { LLVMGetIsDisjoint(self.raw()) },
             _ => 0,

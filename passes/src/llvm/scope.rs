@@ -90,3 +90,88 @@ impl Value<'_> {
         ERASED.with_borrow_mut(|all| all.push(self.0));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::llvm::{AnalysisCache, Function, Inst, Optimizer};
+    use inkwell::context::Context;
+    use inkwell::memory_buffer::MemoryBuffer;
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+
+    #[link(name = "LLVM")]
+    unsafe extern "C" {}
+
+    const SOURCE: &str = "define i32 @f(i32 %x) {
+                            %unused = add i32 %x, 1
+                            %twice = add i32 %x, %x
+                            ret i32 %twice
+                          }\0";
+
+    /// Runs a test on that function and its instructions, and gives the module's text afterwards.
+    fn with_function(test: impl for<'m> FnOnce(Function<'m>, [Inst<'m>; 3])) -> String {
+        let context = Context::create();
+        let module =
+            context.create_module_from_ir(MemoryBuffer::create_from_memory_range_copy(SOURCE.as_bytes(), "")).unwrap();
+        let scope = Scope::open(&module);
+        let function = scope.module().function("f").unwrap();
+        test(function, function.instructions().collect::<Vec<_>>().try_into().unwrap());
+        drop(scope);
+        module.verify().unwrap();
+        module.to_string()
+    }
+
+    fn is_refused<T>(action: impl FnOnce() -> T) -> bool {
+        catch_unwind(AssertUnwindSafe(action)).is_err()
+    }
+
+    #[test]
+    fn erasing_ends_every_copy_of_a_handle() {
+        let text = with_function(|function, [unused, twice, last]| {
+            let (copy, builder) = (unused, Builder::before(unused));
+            unused.erase();
+            assert!(is_refused(|| copy.block()) && is_refused(|| copy.operand(0)) && is_refused(|| copy.erase()));
+            assert!(is_refused(|| last.set_operand(0, copy)) && is_refused(|| twice.replace_uses(copy)));
+            assert!(is_refused(|| Builder::before(last).expr(copy)) && is_refused(|| builder.expr(twice) + 1));
+            assert!(is_refused(|| twice.erase()), "it is still used");
+            assert_eq!(function.instructions().collect::<Vec<_>>(), [twice, last]);
+        });
+        assert!(text.contains("ret i32 %twice") && !text.contains("unused"), "{text}");
+    }
+
+    #[test]
+    fn an_erased_function_gives_up_its_name_at_once() {
+        let text = with_function(|function, _| {
+            let (module, ty) = (function.module(), function.value_type());
+            assert!(function.erase_if_unused() && is_refused(|| function.module()));
+            assert_eq!(module.add_function("f", ty).name(), "f");
+        });
+        assert!(text.contains("declare i32 @f(i32)"), "{text}");
+    }
+
+    #[test]
+    fn an_instruction_of_the_wrong_types_is_never_built() {
+        with_function(|function, [_, twice, last]| {
+            let (integer, float) = (Builder::before(last).expr(twice), function.module().float());
+            assert!(is_refused(|| integer.binary(crate::llvm::Binary::FAdd, integer)));
+            assert!(is_refused(|| integer.cast(crate::llvm::Cast::FPExt, float)));
+            assert!(is_refused(|| integer.load(float)) && is_refused(|| integer.part(0)));
+            assert!(is_refused(|| integer.select(integer, 0)));
+            assert_eq!(function.instructions().count(), 3);
+        });
+    }
+
+    #[test]
+    fn analyses_follow_an_edit_and_formulas_end_with_it() {
+        with_function(|function, [_, twice, last]| {
+            let cache = AnalysisCache::new(function.module(), None);
+            let analyses = cache.of(function, || Optimizer::new(function.module(), ""));
+            let formula = analyses.formula_of(*twice).unwrap();
+            assert_eq!(analyses.loops().count(), 0);
+            let builder = Builder::before(last);
+            builder.repeat_while([builder.i32(0)], |[trip]| trip.slt(5), |[trip]| [trip + 1]);
+            assert_eq!(analyses.loops().map(|it| it.exact_trips()).collect::<Vec<_>>(), [Some(6)]);
+            assert!(is_refused(|| formula.form()));
+        });
+    }
+}

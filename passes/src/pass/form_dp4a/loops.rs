@@ -14,9 +14,10 @@ use super::words::{WIDEST, is_byte_load};
 use crate::analysis::address;
 use crate::analysis::loops::{self, Measures};
 use crate::emit::checks::{Span, is_aligned};
+use crate::emit::loops::{SimpleLoop, Trip};
 use crate::job::Job;
-use crate::llvm::{Block, Builder, Expr, Function, Inst, Opcode, Value, alignment_at};
-use std::collections::{HashMap, HashSet};
+use crate::llvm::{Block, Expr, Function, Inst, Opcode, Value, alignment_at};
+use std::collections::HashSet;
 
 /// The hint on a loop that a vectoriser, or this, has taken.
 const WIDENED: &str = "llvm.loop.isvectorized";
@@ -82,10 +83,6 @@ pub fn widen_all(job: &mut Job, function: Function) {
     }
 }
 
-fn input_from<'m>(phi: Inst<'m>, from: Block<'m>) -> Value<'m> {
-    phi.phi_inputs().find(|&(_, block)| block == from).expect("a phi has an input for each predecessor").0
-}
-
 fn is_defined_in(value: Value, block: Block) -> bool {
     value.as_inst().is_some_and(|inst| inst.block() == block)
 }
@@ -102,7 +99,7 @@ fn candidate(body: Block) -> Option<Candidate> {
         _ => return None,
     };
     let insts: Vec<_> = body.instructions().take(BODY_LIMIT + 1).collect();
-    let carried: HashSet<_> = body.phis().map(|phi| input_from(phi, body)).collect();
+    let carried: HashSet<_> = body.phis().map(|phi| phi.input_from(body)).collect();
     let running = sum::all_in(body).into_iter().filter(|sum| carried.contains(&sum.root.into()));
     let summed: HashSet<_> =
         running.flat_map(|sum| sum.products().flatten().collect::<Vec<_>>()).map(|it| it.byte).collect();
@@ -150,12 +147,11 @@ impl<'m> Stream<'m> {
     }
 }
 
-fn widen(candidate: &Candidate, measures: &Measures) {
+fn widen<'m>(candidate: &Candidate<'m>, measures: &Measures<'m>) {
     let Candidate { body, exit, ref streams, store } = *candidate;
-    let phis_inside: Vec<_> = body.phis().collect();
-    let mut entries = phis_inside[0].phi_inputs().map(|(_, block)| block);
-    let preheader = entries.find(|&block| block != body).expect("a measured loop has a preheader");
-    let builder = Builder::before(preheader.terminator());
+    let preheader = body.predecessors().into_iter().find(|&block| block != body).expect("a measured loop has one");
+    let simple = SimpleLoop::new(preheader, body, exit, &Vec::from_iter(store.map(|store| store.operand(0))));
+    let builder = simple.builder;
     let walk = |(stream, &loops::Walk { start, stride }): (&Stream, _)| Walk {
         start: builder.expr(start),
         stride: builder.expr(stride),
@@ -172,12 +168,8 @@ fn widen(candidate: &Candidate, measures: &Measures) {
             .fold(is_safe, |safe, (it, walk)| safe & avoids(store, it, walk, trips));
     }
 
-    // The state is the loop's phis, then what is needed of the last trip, then the number of trips done.
-    let used_after = exit.phis().map(|phi| input_from(phi, body)).chain(store.map(|store| store.operand(0)));
-    let outputs: Vec<_> = used_after.filter(|&value| is_defined_in(value, body)).collect();
-    let initial = phis_inside.iter().map(|&phi| input_from(phi, preheader));
-    let initial = initial.chain(outputs.iter().map(|output| output.ty().poison()));
-    let mut state: Vec<_> = initial.map(|value| builder.expr(value)).chain([builder.i64(0)]).collect();
+    // The state ends with the number of trips done.
+    let mut state = [simple.first_state(), vec![builder.i64(0)]].concat();
     let done_at = state.len() - 1;
 
     let rows = || walks.iter().filter(|walk| walk.row_step.is_some());
@@ -186,66 +178,48 @@ fn widen(candidate: &Candidate, measures: &Measures) {
         let unroll = i64::from((alignment / shortest_step).max(1));
         let may_run = rows().fold(is_safe, |may_run, row| may_run & is_aligned(row.start, alignment));
         let end = may_run.select(trips & -unroll, 0);
-        let step = |state: &[Expr<'_>]| {
-            let inputs = state.iter().map(|value| value.value);
-            let mut values = phis_inside.iter().map(|&phi| Value::from(phi)).zip(inputs).collect();
+        let step = |state: &[Expr<'m>]| {
             let starts: Vec<_> = walks.iter().map(|walk| walk.start.offset(walk.stride * state[done_at])).collect();
-            let mut results = Vec::new();
-            for trip in 0..unroll {
-                copy_trip(candidate, &walks, &starts, trip, alignment, &mut values);
-                let copied = |value| values.get(&value).copied().unwrap_or(value);
-                results =
-                    phis_inside.iter().map(|&phi| input_from(phi, body)).chain(outputs.clone()).map(copied).collect();
-                values = phis_inside.iter().map(|&phi| Value::from(phi)).zip(results.clone()).collect();
-            }
-            results
-                .into_iter()
-                .map(|value| builder.expr(value))
-                .chain([builder.expr(state[done_at]) + unroll])
-                .collect()
+            let after = (0..unroll).fold(state.to_vec(), |state, number| {
+                let mut trip = simple.begin_trip(&state);
+                copy_trip(&simple, streams, &walks, &starts, (number, alignment), &mut trip);
+                simple.state_after(&trip)
+            });
+            [after, vec![state[done_at] + unroll]].concat()
         };
         state = builder.repeat_all_while(&state, |state| state[done_at].ult(end), step);
     }
 
-    let last: HashMap<_, _> =
-        outputs.iter().copied().zip(state[phis_inside.len()..].iter().map(|it| it.value)).collect();
-    let after = |value| last.get(&value).copied().unwrap_or(value);
     let is_finished = state[done_at].eq(trips);
     if let Some(store) = store {
         let store_total = || {
-            builder.copy_of(store).set_operand(0, after(store.operand(0)));
+            builder.copy_of(store).set_operand(0, simple.last(&state, store.operand(0)));
             []
         };
         builder.branch(is_finished, store_total, || []);
     }
-    let entry = builder.divert_if(is_finished, exit);
-    exit.phis().for_each(|phi| phi.add_input(after(input_from(phi, body)), entry));
-    for (phi, &value) in phis_inside.iter().zip(&state) {
-        phi.set_operand(phi.phi_inputs().position(|(_, block)| block == entry).expect("it leads here") as u32, value);
-    }
+    simple.resume(&state, is_finished);
 }
 
-/// Copies the body, without its store. `values` maps the phis at the start, and everything at the end.
-fn copy_trip<'b>(
-    candidate: &Candidate<'b>,
-    walks: &[Walk<'b>],
-    starts: &[Expr<'b>],
-    trip: i64,
-    alignment: u32,
-    values: &mut HashMap<Value<'b>, Value<'b>>,
+/// Copies the body, without its store, as the trip of this number from rows that start at this alignment.
+fn copy_trip<'m>(
+    simple: &SimpleLoop<'m>,
+    streams: &[Stream<'m>],
+    walks: &[Walk<'m>],
+    starts: &[Expr<'m>],
+    (number, alignment): (i64, u32),
+    trip: &mut Trip<'m>,
 ) {
-    let builder = starts[0].builder;
-    let is_copied = |inst: &Inst| !matches!(inst.opcode(), Opcode::Phi | Opcode::Store | Opcode::Br);
-    for inst in candidate.body.instructions().filter(is_copied) {
-        let place = candidate.streams.iter().enumerate().find_map(|(at, stream)| {
+    for inst in simple.work().filter(|inst| inst.opcode() != Opcode::Store) {
+        let place = streams.iter().enumerate().find_map(|(at, stream)| {
             stream.loads.iter().find(|&&(load, _)| load == inst).map(|&(_, offset)| (at, offset))
         });
-        let pointer = place.map(|(at, offset)| starts[at].offset(walks[at].stride * trip + offset));
-        let copy = builder.copy_with(inst, |operand| pointer.map(Value::from).or(values.get(&operand).copied()));
+        let pointer = place.map(|(at, offset)| starts[at].offset(walks[at].stride * number + offset));
+        let copy = simple.copy(inst, trip);
+        pointer.inspect(|&pointer| copy.set_operand(0, pointer));
         if let Some((step, offset)) = place.and_then(|(at, offset)| Some((walks[at].row_step?, offset))) {
-            copy.align_to(alignment_at(alignment, trip * i64::from(step) + offset));
+            copy.align_to(alignment_at(alignment, number * i64::from(step) + offset));
         }
-        values.insert(inst.into(), copy.into());
     }
 }
 

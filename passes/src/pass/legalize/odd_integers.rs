@@ -1,7 +1,7 @@
 //! Integer operations that llc fails on at particular widths.
 
 use crate::job::Job;
-use crate::llvm::{Builder, Inst, Opcode, Value};
+use crate::llvm::{Builder, Inst, Opcode, Signedness, Value};
 
 pub fn run<'m>(job: &mut Job<'m>) {
     let module = job.module;
@@ -33,7 +33,9 @@ fn shifts_into_sign(inst: Inst) -> bool {
         let amount = inst.operand(1);
         (0..amount.ty().lanes().unwrap_or(0)).filter_map(move |lane| amount.element(lane)).chain([amount])
     };
-    inst.opcode() == Opcode::Shl && inst.never_wraps(true) && amounts().filter_map(|it| it.as_int()).any(is_last_bit)
+    inst.opcode() == Opcode::Shl
+        && inst.never_wraps(Signedness::Signed)
+        && amounts().filter_map(|it| it.as_int()).any(is_last_bit)
 }
 
 /// llc cannot split an access such as an `i129`'s, whose last piece is a single bit.

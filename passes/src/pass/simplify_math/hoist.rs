@@ -4,6 +4,7 @@
 //! one arm, and hoisting would run them all.
 
 use crate::analysis::math;
+use crate::emit::opaque;
 use crate::job::Job;
 use crate::llvm::{Builder, Function, Inst};
 use std::collections::{HashMap, HashSet};
@@ -45,11 +46,7 @@ fn pin(call: Inst) {
         let is_pinned =
             operand.value.as_inst().and_then(Inst::called_value).is_some_and(|it| it.as_inline_assembly().is_some());
         if operand.ty().is_real() && !operand.value.is_constant() && !is_pinned {
-            let (text, constraints) = match builder.module().bits_of(operand.ty()) {
-                32 => ("mov.b32 $0, $1;", "=f,f"),
-                _ => ("mov.b64 $0, $1;", "=d,d"),
-            };
-            call.set_operand(index, builder.asm(operand.ty(), text, constraints, false, &[operand]));
+            call.set_operand(index, opaque::copy(operand));
         }
     }
 }

@@ -27,17 +27,21 @@ mod tables;
 mod unroll_partly;
 mod unroll_wholly;
 mod unswitching;
+mod video;
 
 pub use assembly::run as free_assembly;
 pub use inlining::run as inline_calls;
 pub use unroll_partly::run as unroll_open_loops;
+pub use video::run as replace_video_instructions;
 
 use crate::job::Job;
 use crate::job::registers::{self, has_room};
 use crate::llvm::{Function, Inst, Loop};
 
-/// The attribute of a function that is done. A second run would go on from what the first has made.
+/// The attribute of a function that has been rewritten, and its value once that is over. A second run would go on from what the
+/// first has made.
 const TUNED: &str = "nvptx-tuned";
+const DONE: &str = "done";
 
 /// Brings loops into the form in which they can be copied.
 const CLOSE_LOOPS: &str = "loop-simplify,lcssa";
@@ -79,14 +83,17 @@ pub fn shape_for_ptxas(job: &mut Job) {
             }
         }
     }
-    for function in candidates(job).into_iter().filter(|&function| function.blocks().nth(1).is_some()) {
-        function.set_attribute(TUNED, "");
+    for function in candidates(job).into_iter().filter(|&function| function.attribute(TUNED).is_some()) {
+        function.set_attribute(TUNED, DONE);
         job.changed();
     }
 }
 
 fn candidates<'m>(job: &Job<'m>) -> Vec<Function<'m>> {
-    job.module.definitions().filter(|&it| job.may_simplify(it) && it.attribute(TUNED).is_none()).collect()
+    job.module
+        .definitions()
+        .filter(|&it| job.may_simplify(it) && it.attribute(TUNED).is_none_or(|state| state != DONE))
+        .collect()
 }
 
 fn may_grow(function: Function) -> bool {
@@ -100,6 +107,7 @@ fn has_loop(job: &Job, function: Function) -> bool {
 /// Tells of a rewrite, which may change what the function keeps in registers.
 fn rewrote(job: &mut Job, at: Inst, remark: impl FnOnce() -> String) {
     job.rewrote(at, remark);
+    at.function().set_attribute(TUNED, "");
     registers::note_change(job, at.function());
 }
 

@@ -4,13 +4,14 @@
 use crate::analysis::cost;
 use crate::analysis::lanes::Lanes;
 use crate::job::Job;
-use crate::llvm::{Block, Builder, Expr, Function, Inst, Opcode, Value};
+use crate::llvm::{Block, Builder, Expr, Function, Inst, Opcode};
 use std::collections::{HashMap, HashSet};
 
 /// The work that a region may hold, its selects included: this much, and some more for each branch that it saves.
 const ALLOWANCE: u32 = 8;
 const FOR_EACH_BRANCH: u32 = 8;
 const MOST: u32 = 48;
+const MOST_WAYS: usize = 5;
 
 /// Blocks that only compute, between a branch and the block where its paths meet.
 struct Region<'m> {
@@ -40,8 +41,8 @@ pub fn run(job: &mut Job, function: Function) {
 }
 
 fn region_from(entry: Block) -> Option<Region> {
-    let (_, mut frontier) = plain_fork(entry).map(|(condition, next)| (condition, next.to_vec()))?;
-    let (mut blocks, mut work, mut branches) = (Vec::new(), 0, 1);
+    let mut frontier: Vec<_> = is_plain_choice(entry).then(|| entry.successors().collect())?;
+    let (mut blocks, mut work, mut branches) = (Vec::new(), 0, frontier.len() as u32 - 1);
     while frontier.iter().any(|&other| other != frontier[0]) {
         let is_next = |block: &Block| {
             block.predecessors().iter().all(|from| *from == entry || blocks.contains(from))
@@ -50,7 +51,7 @@ fn region_from(entry: Block) -> Option<Region> {
         let block = frontier.iter().copied().find(is_next)?;
         frontier.retain(|&other| other != block);
         frontier.extend(block.successors());
-        branches += u32::from(block.terminator().as_fork().is_some());
+        branches += block.successors().count() as u32 - 1;
         work += cost::of_all(block.instructions()) + block.phis().count() as u32;
         blocks.push(block);
         (work <= MOST).then_some(())?;
@@ -64,9 +65,14 @@ fn region_from(entry: Block) -> Option<Region> {
     (pays && is_forward && !entry.terminator().has_mark("llvm.loop")).then_some(Region { entry, blocks, exit })
 }
 
-/// A branch with weights is one that somebody knows to go one way.
-fn plain_fork(block: Block) -> Option<(Value, [Block; 2])> {
-    block.terminator().as_fork().filter(|(_, [one, other])| one != other && !block.terminator().has_mark("prof"))
+/// A branch, or a `switch` with few cases, that goes to a different block each way. One with weights is one that somebody
+/// knows to go one way.
+fn is_plain_choice(block: Block) -> bool {
+    let (last, ways) = (block.terminator(), block.successors().take(MOST_WAYS + 1).collect::<Vec<_>>());
+    last.choice_condition().is_some()
+        && (2..=MOST_WAYS).contains(&ways.len())
+        && ways.iter().collect::<HashSet<_>>().len() == ways.len()
+        && !last.has_mark("prof")
 }
 
 fn only_computes(block: Block, entry: Block) -> bool {
@@ -74,8 +80,7 @@ fn only_computes(block: Block, entry: Block) -> bool {
     let is_fine =
         |inst: Inst| inst == last || inst.opcode() == Opcode::Phi || inst.is_harmless() && !inst.is_convergent();
     block != entry
-        && last.opcode() == Opcode::Br
-        && (last.as_fork().is_none() || plain_fork(block).is_some())
+        && (last.opcode() == Opcode::Br && last.as_fork().is_none() || is_plain_choice(block))
         && block.address().is_none()
         && block.instructions().enumerate().all(|(at, inst)| at < 8 * MOST as usize && is_fine(inst))
 }
@@ -102,15 +107,27 @@ fn flatten<'m>(Region { entry, blocks, exit }: &Region<'m>) {
                 .for_each(|inst| inst.speculate_before(branch));
         }
         let mut add = |to, taken| edges.entry(to).or_default().push((block, taken));
-        match block.terminator().as_fork().map(|(condition, next)| (builder.expr(condition), next)) {
-            Some((condition, [then, otherwise])) => {
-                add(then, reached.select(condition, 0));
-                add(otherwise, reached.select(!condition, 0));
-            }
-            None => block.successors().for_each(|next| add(next, reached)),
+        let mut remaining = reached;
+        for (condition, to) in ways_out(builder, block) {
+            add(to, reached.select(condition, 0));
+            remaining = remaining.select(!condition, 0);
         }
+        let last = block.terminator();
+        add(
+            last.as_fork().map_or(block.successors().next().expect("it leads on"), |(_, [_, otherwise])| otherwise),
+            remaining,
+        );
     }
     let results: Vec<_> = exit.phis().map(|phi| (phi, merged(phi, &edges[exit]))).collect();
     results.into_iter().for_each(|(phi, result)| phi.set_input(result.value, *entry));
     builder.jump_instead(*exit);
+}
+
+/// The successors that a block takes on a condition, which is all but its default.
+fn ways_out<'m>(builder: &'m Builder, block: Block<'m>) -> Vec<(Expr<'m>, Block<'m>)> {
+    let last = block.terminator();
+    match last.as_fork() {
+        Some((condition, [then, _])) => vec![(builder.expr(condition), then)],
+        None => last.cases().map(|(value, to)| (builder.expr(last.operand(0)).eq(builder.expr(value)), to)).collect(),
+    }
 }

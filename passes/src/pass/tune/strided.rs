@@ -10,7 +10,7 @@
 use crate::analysis::cost;
 use crate::emit::loops::SimpleLoop;
 use crate::llvm::IntPredicate::*;
-use crate::llvm::{Block, Cast, Expr, Inst, Loop, Opcode, Value};
+use crate::llvm::{Block, Cast, Expr, Inst, Loop, Opcode, Signedness, Value};
 
 /// A step with this many leading zeros can be taken `copies` times without overflow.
 const SPARE_BITS: u32 = 5;
@@ -25,7 +25,7 @@ pub struct Plan<'m> {
     extension: Option<Cast>,
     step: Value<'m>,
     bound: Value<'m>,
-    is_signed: bool,
+    sign: Signedness,
 }
 
 impl<'m> Plan<'m> {
@@ -49,17 +49,17 @@ impl<'m> Plan<'m> {
         let next = if extension.is_some() { compared.operand(0).as_inst()? } else { compared };
         let counter = body.phis().find(|phi| phi.input_from(body) == *next).filter(|_| next.opcode() == Opcode::Add)?;
         let step = next.operand(1 - next.operands().position(|operand| operand == *counter)? as u32);
-        let is_signed = matches!(predicate, SLT | SLE | SGT | SGE);
+        let sign = Signedness::signed_if(matches!(predicate, SLT | SLE | SGT | SGE));
         let is_usual = |value: Value| !it.defines(value) && matches!(value.ty().int_width(), Some(32 | 64));
         let preheader = it.preheader().filter(|_| is_usual(step) && is_usual(bound))?;
-        Some(Plan { preheader, body, exit: otherwise, test, counter, extension, step, bound, is_signed })
+        Some(Plan { preheader, body, exit: otherwise, test, counter, extension, step, bound, sign })
     }
 
     pub fn unroll(&self, copies: u32) {
         assert!(copies <= 1 << (SPARE_BITS - 1));
         let simple = SimpleLoop::new(self.preheader, self.body, self.exit, &[]);
         let builder = simple.builder;
-        let is_less = |one: Expr<'m>, other| one.icmp(if self.is_signed { SLT } else { ULT }, other);
+        let is_less = |one: Expr<'m>, other| one.icmp(if self.sign.is_signed() { SLT } else { ULT }, other);
         let [step, bound] = [self.step, self.bound].map(|value| builder.expr(value).frozen());
         let bits = builder.module().bits_of(step.ty());
         let limit = bound - step.convert_unsigned(bound.ty()) * i64::from(copies - 1);
@@ -69,8 +69,8 @@ impl<'m> Plan<'m> {
             may_run = may_run & bound.ult(1 << (bits - 1));
         }
         // No counter is less than the least number.
-        let limit =
-            may_run.select(limit, if self.is_signed { -1 << (builder.module().bits_of(bound.ty()) - 1) } else { 0 });
+        let limit = may_run
+            .select(limit, if self.sign.is_signed() { -1 << (builder.module().bits_of(bound.ty()) - 1) } else { 0 });
 
         let has_room = |state: &[Expr<'m>]| {
             let counter = simple.in_trip(&simple.begin_trip(state), *self.counter);

@@ -78,7 +78,7 @@ pub fn immediates(name: &str) -> Vec<Immediate> {
     INTRINSICS.starting_with(&prefix).filter_map(immediate).collect()
 }
 
-/// What a construct needs. `probe/src/probes/constructs` lists the keys.
+/// What a construct needs. `tools/probe/src/probes/constructs` lists the keys.
 pub fn construct(key: &str) -> Requirement {
     CONSTRUCTS.get(key).unwrap_or(Requirement::ANY)
 }
