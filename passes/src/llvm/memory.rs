@@ -147,7 +147,12 @@ impl Builder {
     /// How many bytes, as an `i64`, the `getelementptr`s and casts that make a pointer add to where they start.
     pub fn offset_in_object(&self, pointer: Value) -> Expr<'_> {
         let steps = std::iter::successors(Some(pointer), |step| {
-            matches!(step.operator()?, Opcode::GetElementPtr | Opcode::AddrSpaceCast).then(|| step.operands().next())?
+            match step.operator()? {
+                Opcode::GetElementPtr | Opcode::AddrSpaceCast => step.operands().next(),
+                // `pointed_object` sees through the phi by which a value leaves a loop.
+                Opcode::Phi if step.operands().count() == 1 => step.operands().next(),
+                _ => None,
+            }
         });
         steps.filter(|step| step.indexed_type().is_some()).fold(self.i64(0), |sum, step| {
             sum + self
