@@ -17,6 +17,8 @@ pub struct Uses<'m> {
     pub tests: Vec<Inst<'m>>,
     /// Whether a `phi` or a `select` mixes it with other pointers.
     pub is_merged: bool,
+    /// Whether it is cast to another address space.
+    pub is_cast: bool,
 }
 
 /// An address is of no use to anyone with all but this many of its low bits cleared.
@@ -31,6 +33,7 @@ impl<'m> Uses<'m> {
                 match (user.operator()?, user.as_inst()) {
                     (opcode @ (Opcode::GetElementPtr | Opcode::AddrSpaceCast | Opcode::Phi | Opcode::Select), _) => {
                         uses.is_merged |= matches!(opcode, Opcode::Phi | Opcode::Select);
+                        uses.is_cast |= opcode == Opcode::AddrSpaceCast;
                         pending.extend(seen.insert(user).then_some(user));
                     }
                     (_, inst) => uses.add(inst?, derived)?,

@@ -23,7 +23,8 @@ pub fn run(job: &mut Job, function: Function) {
             continue;
         }
         super::rewrote(job, call, || format!("memory is copied or filled {width} bytes at a time"));
-        for object in pointers.map(|index| call.operand(index).pointed_object()) {
+        for pointer in pointers.map(|index| call.operand(index)) {
+            let object = pointer.strip_constant_offsets(job.module).0.pointed_object();
             if object.operator() == Some(Opcode::Alloca) {
                 object.align_to(object.stated_alignment().max(width));
                 frees_stack = true;

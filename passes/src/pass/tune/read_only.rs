@@ -9,7 +9,7 @@ pub fn run(job: &mut Job, kernel: Function) {
     for (parameter, index) in kernel.parameters().into_iter().zip(0..).filter(|_| kernel.is_kernel()) {
         let is_open = kernel.parameter_is(index, "noalias")
             && !parameter.is_only_read()
-            && !kernel.parameter_is(index, "writeonly");
+            && !["writeonly", "writable"].into_iter().any(|mark| kernel.parameter_is(index, mark));
         let uses = is_open.then(|| Uses::of(parameter)).flatten().filter(|uses| uses.writes.is_empty());
         if let Some(&read) = uses.as_ref().and_then(|uses| uses.reads.first()) {
             super::rewrote(job, read, || {

@@ -2,6 +2,7 @@
 //!
 //! A kernel that tests `i + 256 * t < n` for many `t` before a loop and again after it keeps only `i` and `n`.
 
+use crate::analysis::cost;
 use crate::emit::opaque;
 use crate::job::Job;
 use crate::llvm::{Block, Builder, Function, Inst, Loop, Opcode, Value};
@@ -61,12 +62,13 @@ fn plan(it: Loop) -> Option<Plan> {
     let analyses = it.analyses;
     // The exit of a loop that may be skipped leads straight to where both ways meet.
     let exit = Some(exit)
-        .filter(|it| it.instructions().count() == it.phis().count() + 1)
+        .filter(|it| it.instructions().filter(|&inst| !cost::is_note(inst)).count() == it.phis().count() + 1)
         .and_then(only_successor)
         .unwrap_or(exit);
     let is_kept = |inst: Inst| {
         !it.contains(inst.block())
-            && !analyses.dominates(exit, inst.block())
+            && inst.block() != exit
+            && analyses.dominates(inst.block(), exit)
             && !inst.users().into_iter().any(|user| it.defines(user))
     };
     let mut uses = Vec::new();

@@ -3,7 +3,7 @@
 use crate::analysis::uses::Uses;
 use crate::job::Job;
 use crate::llvm::{Builder, Function, Inst, Module, Opcode, TypeKind, Value, alignment_at};
-use crate::tables::address_spaces::GLOBAL;
+use crate::tables::address_spaces::{GENERIC, GLOBAL};
 
 /// A larger slot is not read for constants.
 const LARGEST_TABLE: u64 = 1 << 16;
@@ -26,7 +26,9 @@ pub fn run(job: &mut Job, function: Function) {
 fn replace(job: &mut Job, slot: Inst) -> bool {
     let module = job.module;
     let size = slot.slot_type().and_then(|ty| module.size_of(ty)).filter(|_| slot.operand(0).as_int() == Some(1));
-    let uses = Uses::of(*slot).filter(|it| !it.is_merged && it.tests.is_empty() && !it.reads.is_empty());
+    // An address that says it is local cannot point elsewhere.
+    let uses = Uses::of(*slot).filter(|it| slot.ty().address_space() == Some(GENERIC) && !it.is_cast);
+    let uses = uses.filter(|it| !it.is_merged && it.tests.is_empty() && !it.reads.is_empty());
     let Some((size, uses)) = size.zip(uses).filter(|(_, uses)| !uses.writes.is_empty()) else { return false };
     let builder = Builder::before(slot);
     let source = if let Some((parameter, offset)) = copied_parameter(module, slot, size, &uses.writes) {
