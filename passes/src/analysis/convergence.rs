@@ -35,10 +35,19 @@ const SOLITARY: &[&str] = &[
     "xor",
 ];
 
-/// Whether assembly is sure to involve no other thread. The empty name is that of a directive such as `.reg`.
+/// Special registers that never change for a thread, by how they start.
+const STEADY: [&str; 4] = ["%lane", "%tid", "%ntid", "%ctaid"];
+
+/// Whether assembly is sure to involve no other thread, and nothing else that moving or copying it would disturb: the carry
+/// flag, a clock, or a name that it shares with other assembly. The empty name is that of a directive such as `.reg`.
 pub fn only_computes(assembly: &str) -> bool {
-    let statements = ptx_text::statements(assembly);
-    statements.iter().all(|it| it.mnemonic.split('.').next().is_some_and(|name| SOLITARY.contains(&name)))
+    let is_solitary = |mnemonic: &str| {
+        let mut words = mnemonic.split('.');
+        words.next().is_some_and(|name| SOLITARY.contains(&name)) && words.all(|modifier| modifier != "cc")
+    };
+    ptx_text::statements(assembly).iter().all(|it| is_solitary(&it.mnemonic))
+        && ptx_text::outside_names(assembly).iter().all(|name| STEADY.iter().any(|start| name.starts_with(start)))
+        && !ptx_text::declares_unscoped_name(assembly)
 }
 
 /// The functions and calls that lead to a barrier or a warp operation, and do not say so.

@@ -1,5 +1,7 @@
 //! Picks the instructions out of inline assembly.
 
+use std::collections::HashSet;
+
 /// A statement's name, such as `ld.global.u32` or `.reg.b128`, and the text of its operands.
 #[derive(Debug, PartialEq)]
 pub struct Statement {
@@ -68,6 +70,33 @@ fn statement(text: &str) -> Option<Statement> {
 
 pub fn statements(text: &str) -> Vec<Statement> {
     plain(text).split(';').filter_map(statement).collect()
+}
+
+/// Whether it declares a label or a variable outside all braces, so that a second copy in one function is an error.
+pub fn declares_unscoped_name(text: &str) -> bool {
+    let (mut unscoped, mut depth) = (plain(text), 0);
+    unscoped.retain(|c| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        depth <= 0 && c != '}'
+    });
+    // `${:uid}` gives each copy names of its own.
+    unscoped.split(';').map(str::trim).any(|it| match it.split_once(':') {
+        _ if it.starts_with('.') => !it.starts_with(".pragma") && !it.contains('$'),
+        label => label.is_some_and(|(name, _)| name.trim_end().chars().all(is_word)),
+    })
+}
+
+/// The registers and variables that it names and does not declare, without the numbers that they end in.
+pub fn outside_names(text: &str) -> Vec<String> {
+    fn names(text: &str) -> impl Iterator<Item = &str> {
+        let words = text.split(|c| !is_word(c) && !"%$.".contains(c)).filter_map(|word| word.split('.').next());
+        let names = words.filter(|word| word.starts_with(|c: char| c != '$' && !c.is_ascii_digit()));
+        names.map(|name| name.trim_end_matches(|c: char| c.is_ascii_digit()))
+    }
+    let all = statements(text);
+    let introduced = all.iter().map(|it| if it.mnemonic.starts_with('.') { &it.operands } else { &it.mnemonic });
+    let own: HashSet<_> = introduced.flat_map(|text| names(text)).collect();
+    names(&plain(text)).filter(|name| !own.contains(name)).map(str::to_owned).collect()
 }
 
 /// Splits at the commas that are outside all brackets.

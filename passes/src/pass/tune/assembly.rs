@@ -1,6 +1,6 @@
 //! clang calls all inline assembly convergent, as if it were a barrier. Then no loop around `__half2float` is unrolled.
 
-use crate::analysis::convergence;
+use crate::analysis::{convergence, ptx_text};
 use crate::job::Job;
 use crate::llvm::{Function, Inst};
 
@@ -14,4 +14,12 @@ pub fn run(job: &mut Job) {
         job.changed();
         call.remove_call_attribute("convergent");
     }
+}
+
+/// Whether a function may hold only one copy of it.
+pub fn is_unique(inst: Inst) -> bool {
+    let assembly = inst.called_value().and_then(|called| called.as_inline_assembly());
+    assembly.is_some_and(|it| ptx_text::declares_unscoped_name(&it.text))
+        || inst.has_call_attribute("noduplicate")
+        || inst.callee().is_some_and(|callee| callee.has_attribute("noduplicate"))
 }

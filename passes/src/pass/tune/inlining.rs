@@ -75,6 +75,7 @@ fn gaining_callee<'m>(job: &Job, call: Inst<'m>) -> Option<Function<'m>> {
         && !["noinline", "cold"].into_iter().any(is_refused)
         && call.arguments().iter().any(|argument| argument.ty().address_space().is_some())
         && call.call_type() == callee.value_type()
-        && callee.can_be_inlined_into(call.function()))
+        && callee.can_be_inlined_into(call.function())
+        && !callee.instructions().any(super::assembly::is_unique))
     .then_some(callee)
 }

@@ -118,5 +118,9 @@ fn place_of(it: Loop) -> Inst {
 
 /// Whether the user has left its unrolling to us, and it can be copied.
 fn is_ours_to_unroll(it: Loop) -> bool {
-    it.is_innermost() && !it.has_unroll_hint() && !it.has_hint("llvm.loop.isvectorized") && it.can_be_copied()
+    it.is_innermost()
+        && !it.has_unroll_hint()
+        && !it.has_hint("llvm.loop.isvectorized")
+        && it.can_be_copied()
+        && !it.instructions().any(assembly::is_unique)
 }
