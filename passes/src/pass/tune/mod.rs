@@ -58,7 +58,7 @@ pub fn reshape_code(job: &mut Job) {
             job.changed();
             job.run_function_passes(&[function], CLOSE_LOOPS);
             bit_counts::run(job, function);
-            if may_grow(function) {
+            if may_grow(function) && has_few_loops(job, function) {
                 unroll_wholly::run(job, function);
                 unswitching::run(job, function);
                 promotion::run(job, function);
@@ -98,6 +98,12 @@ fn candidates<'m>(job: &Job<'m>) -> Vec<Function<'m>> {
 
 fn may_grow(function: Function) -> bool {
     has_room(function) && !function.has_attribute("optsize")
+}
+
+/// LLVM goes over much of a function to count one loop's trips, and again to unroll it.
+fn has_few_loops(job: &Job, function: Function) -> bool {
+    const MOST_LOOPS: usize = 200;
+    job.analyses(function).loops().nth(MOST_LOOPS).is_none()
 }
 
 fn has_loop(job: &Job, function: Function) -> bool {

@@ -21,6 +21,7 @@ const DECIDED: &str = "llvm.loop.unroll.runtime.disable";
 pub fn run(job: &mut Job) {
     let mut functions = super::candidates(job);
     functions.retain(|&function| super::may_grow(function) && super::has_loop(job, function));
+    functions.retain(|&function| super::has_few_loops(job, function));
     job.run_function_passes(&functions, super::CLOSE_LOOPS);
     for function in functions {
         job.changed();
