@@ -5,7 +5,7 @@ use crate::analysis::cost;
 use crate::analysis::pressure::Pressures;
 use crate::job::Job;
 use crate::llvm::{Function, Inst};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// What the copies of one callee may add to a caller, beyond the first.
 const MOST_REPEATED: u32 = 6_000;
@@ -29,6 +29,7 @@ pub fn run(job: &mut Job) {
         kernel.is_kernel() && !kernel.has_attribute("optsize") && inline_into(job, kernel, &mut callees)
     });
     job.run_function_passes(&changed, SIMPLIFY);
+    let callees: HashSet<_> = callees.into_iter().collect();
     for callee in job.module.definitions().filter(|it| it.is_local() && callees.contains(it)) {
         callee.erase_if_unused();
     }
@@ -48,10 +49,11 @@ fn inline_into<'m>(job: &mut Job, kernel: Function<'m>, inlined: &mut Vec<Functi
         }
         let mut counts = HashMap::<_, u32>::new();
         calls.iter().for_each(|&(_, callee)| *counts.entry(callee).or_default() += 1);
-        let sizes: HashMap<_, _> = counts.keys().map(|&callee| (callee, cost::of_all(callee.instructions()))).collect();
+        let viable = counts.keys().filter(|&&callee| is_viable(callee, kernel));
+        let sizes: HashMap<_, _> = viable.map(|&callee| (callee, cost::of_all(callee.instructions()))).collect();
         let (mut total, done) = (cost::of_all(kernel.instructions()), inlined.len());
         for (call, callee) in calls.into_iter().rev() {
-            let size = sizes[&callee];
+            let Some(&size) = sizes.get(&callee) else { continue };
             if size.saturating_mul(counts[&callee] - 1) <= MOST_REPEATED && total.saturating_add(size) <= LARGEST_CALLER
             {
                 super::rewrote(job, call, || format!("{} is inlined", callee.demangled_name()));
@@ -67,6 +69,11 @@ fn inline_into<'m>(job: &mut Job, kernel: Function<'m>, inlined: &mut Vec<Functi
     inlined.len() > before
 }
 
+/// This reads the whole callee, so it is not asked for each call.
+fn is_viable(callee: Function, kernel: Function) -> bool {
+    callee.can_be_inlined_into(kernel) && !callee.instructions().any(super::assembly::is_unique)
+}
+
 /// The callee, if it may be inlined and takes a pointer.
 fn gaining_callee<'m>(job: &Job, call: Inst<'m>) -> Option<Function<'m>> {
     let callee = call.callee().filter(|it| !it.is_declaration() && !it.is_interposable() && !it.is_kernel())?;
@@ -74,8 +81,6 @@ fn gaining_callee<'m>(job: &Job, call: Inst<'m>) -> Option<Function<'m>> {
     (job.may_simplify(callee)
         && !["noinline", "cold"].into_iter().any(is_refused)
         && call.arguments().iter().any(|argument| argument.ty().address_space().is_some())
-        && call.call_type() == callee.value_type()
-        && callee.can_be_inlined_into(call.function())
-        && !callee.instructions().any(super::assembly::is_unique))
+        && call.call_type() == callee.value_type())
     .then_some(callee)
 }
