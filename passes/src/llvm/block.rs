@@ -51,8 +51,13 @@ impl<'m> Block<'m> {
 
     /// Once for each edge.
     pub fn predecessors(self) -> Vec<Block<'m>> {
+        self.incoming().collect()
+    }
+
+    /// The same, for a search that may stop early.
+    pub fn incoming(self) -> impl Iterator<Item = Block<'m>> {
         let uses = walk(unsafe { LLVMGetFirstUse(LLVMBasicBlockAsValue(self.0)) }, LLVMGetNextUse);
-        uses.filter_map(|used| Value::wrap(unsafe { LLVMGetUser(used) }).as_inst()).map(Inst::block).collect()
+        uses.filter_map(|used| Value::wrap(unsafe { LLVMGetUser(used) }).as_inst()).map(Inst::block)
     }
 
     pub fn move_after(self, other: Block) {

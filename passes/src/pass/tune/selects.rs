@@ -45,8 +45,7 @@ fn region_from(entry: Block) -> Option<Region> {
     let (mut blocks, mut work, mut branches) = (Vec::new(), 0, frontier.len() as u32 - 1);
     while frontier.iter().any(|&other| other != frontier[0]) {
         let is_next = |block: &Block| {
-            block.predecessors().iter().all(|from| *from == entry || blocks.contains(from))
-                && only_computes(*block, entry)
+            block.incoming().all(|from| from == entry || blocks.contains(&from)) && only_computes(*block, entry)
         };
         let block = frontier.iter().copied().find(is_next)?;
         frontier.retain(|&other| other != block);

@@ -4,18 +4,22 @@ use crate::analysis::uses::Uses;
 use crate::job::Job;
 use crate::llvm::{Builder, Function, Inst, Module, Opcode, TypeKind, Value, alignment_at};
 use crate::tables::address_spaces::{GENERIC, GLOBAL};
+use std::collections::HashMap;
 
 /// A larger slot is not read for constants.
 const LARGEST_TABLE: u64 = 1 << 16;
+
+/// Whether each parameter that has been looked at is never written.
+type Unwritten<'m> = HashMap<Value<'m>, bool>;
 
 pub fn run(job: &mut Job, function: Function) {
     let slots: Vec<_> =
         function.blocks().take(1).flat_map(|entry| entry.instructions()).filter(|it| it.is_fixed_slot()).collect();
     // A copy of a copy is seen once the first is gone.
-    let mut left = slots;
+    let (mut left, mut unwritten) = (slots, Unwritten::new());
     for _ in 0..3 {
         let before = left.len();
-        left.retain(|&slot| !replace(job, slot));
+        left.retain(|&slot| !replace(job, slot, &mut unwritten));
         if left.len() == before {
             break;
         }
@@ -23,7 +27,7 @@ pub fn run(job: &mut Job, function: Function) {
 }
 
 /// Whatever is read before it is written is undefined, so it may as well be what is written later.
-fn replace(job: &mut Job, slot: Inst) -> bool {
+fn replace<'m>(job: &mut Job, slot: Inst<'m>, unwritten: &mut Unwritten<'m>) -> bool {
     let module = job.module;
     let size = slot.slot_type().and_then(|ty| module.size_of(ty)).filter(|_| slot.operand(0).as_int() == Some(1));
     // An address that says it is local cannot point elsewhere.
@@ -31,7 +35,7 @@ fn replace(job: &mut Job, slot: Inst) -> bool {
     let uses = uses.filter(|it| !it.is_merged && it.tests.is_empty() && !it.reads.is_empty());
     let Some((size, uses)) = size.zip(uses).filter(|(_, uses)| !uses.writes.is_empty()) else { return false };
     let builder = Builder::before(slot);
-    let source = if let Some((parameter, offset)) = copied_parameter(module, slot, size, &uses.writes) {
+    let source = if let Some((parameter, offset)) = copied_parameter(module, slot, size, &uses.writes, unwritten) {
         super::rewrote(job, uses.writes[0], || "a parameter is read in place, not from a copy on the stack".into());
         builder.expr(parameter).offset(builder.i64(offset))
     } else if let Some(bytes) = constant_contents(module, slot, size, &uses.writes) {
@@ -50,14 +54,21 @@ fn replace(job: &mut Job, slot: Inst) -> bool {
 }
 
 /// The kernel's parameter, and the offset in it, that the one write copies the whole slot from.
-fn copied_parameter<'m>(module: Module, slot: Inst, size: u64, writes: &[Inst<'m>]) -> Option<(Value<'m>, i64)> {
+fn copied_parameter<'m>(
+    module: Module,
+    slot: Inst,
+    size: u64,
+    writes: &[Inst<'m>],
+    unwritten: &mut Unwritten<'m>,
+) -> Option<(Value<'m>, i64)> {
     let &[copy] = writes else { return None };
     let is_whole =
         copy.calls("llvm.memcpy") && copy.operand(0) == *slot && copy.operand(2).as_int() == Some(size as i64);
     let (parameter, offset) = is_whole.then(|| copy.operand(1).strip_constant_offsets(module))?;
     let (_, alignment) = parameter.passed_by_value().filter(|_| parameter.ty() == slot.ty())?;
     let is_aligned = alignment_at(alignment, offset) >= slot.stated_alignment();
-    (is_aligned && Uses::of(parameter)?.writes.is_empty()).then_some((parameter, offset))
+    let is_unwritten = || Uses::of(parameter).is_some_and(|uses| uses.writes.is_empty());
+    (is_aligned && *unwritten.entry(parameter).or_insert_with(is_unwritten)).then_some((parameter, offset))
 }
 
 /// The slot's bytes, if all writes are of constants, to fixed places, and agree where they meet.
