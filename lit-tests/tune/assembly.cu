@@ -1,5 +1,5 @@
 // Assembly that declares a name outside braces can stand only once in a function, or ptxas refuses it.
-// RUN: %cuda -O2 -nocudainc -nocudalib -S %s -o %t.ptx
+// RUN: %cuda -O3 -nocudainc -nocudalib -S %s -o %t.ptx
 // RUN: FileCheck %s < %t.ptx
 // RUN: ptxas -arch=sm_90 %t.ptx -o %t.cubin
 
@@ -37,6 +37,7 @@ KERNEL switched(unsigned *out, unsigned *log, int n) {
     }
 }
 
+// CHECK-LABEL: .func _Z5large
 __attribute__((device)) void large(volatile unsigned *p) {
     unsigned x = *p;
     CUBE(x);
