@@ -108,6 +108,22 @@ value_test! {
         }
     }
 
+    fn shifted_indices_are_not_neighbours(on) {
+        let source = "KERNEL void sum(int *out, signed char *a, signed char *b) {
+            int i = THREAD;
+            out[i] = a[i << 1] * b[0] + a[i << 2] * b[1] + a[i << 3] * b[2] + a[i << 4] * b[3];
+        }";
+        // C's shifts carry no `nsw`, which products by powers of two keep as they become shifts.
+        let products = (1..=4).fold(source.to_owned(), |text, by| text.replace(&format!("<< {by}"), &format!("* {}", 1 << by)));
+        let (a, b) = (bytes(1), bytes(2));
+        let expected: Vec<_> = (0..64).map(|i| (0..4).map(|k| s(a[i << (k + 1)]) * s(b[k])).sum::<i64>() as i32).collect();
+        for source in [source, &products] {
+            let mut sums = vec![0i32; expected.len()];
+            Source::c(source).build(on).run("sum", sums.len(), args![&mut sums, &a, &b]);
+            assert_eq!(sums, expected);
+        }
+    }
+
     fn a_total_that_overlaps_its_factors_is_seen(on) {
         let source = "KERNEL void sum(signed char *a, int at, int n) {
             int *total = (int *)(a + at);

@@ -12,3 +12,4 @@ mod model;
 mod printf;
 mod random_math;
 mod recipes;
+mod tune;

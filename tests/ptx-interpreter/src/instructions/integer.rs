@@ -90,7 +90,8 @@ pub fn dot_product(it: &mut Decoder) -> Result<()> {
 
 /// The instructions on two or four elements of `bits` each, with no selectors.
 pub fn video(it: &mut Decoder, bits: u32) -> Result<()> {
-    let [result, left, right] = [it.take_type()?, it.take_type()?, it.take_type()?].map(|ty| Type { bits, ..ty });
+    let result = if it.instruction.opcode.starts_with("vset") { Type::U32 } else { it.take_type()? };
+    let [result, left, right] = [result, it.take_type()?, it.take_type()?].map(|ty| Type { bits, ..ty });
     let (saturates, sums) = (it.take("sat"), it.take("add"));
     let operation: fn(i128, i128) -> i128 = match it.instruction.opcode.trim_end_matches(['2', '4']) {
         "vadd" => |a, b| a + b,
@@ -98,7 +99,15 @@ pub fn video(it: &mut Decoder, bits: u32) -> Result<()> {
         "vavrg" => |a, b| (a + b + i128::from(a + b >= 0)) >> 1,
         "vabsdiff" => |a, b| (a - b).abs(),
         "vmin" => i128::min,
-        _ => i128::max,
+        "vmax" => i128::max,
+        _ => match it.take_one(&["eq", "ne", "lt", "le", "gt", "ge"])? {
+            "eq" => |a, b| (a == b).into(),
+            "ne" => |a, b| (a != b).into(),
+            "lt" => |a, b| (a < b).into(),
+            "le" => |a, b| (a <= b).into(),
+            "gt" => |a, b| (a > b).into(),
+            _ => |a, b| (a >= b).into(),
+        },
     };
     it.compute([Type::U32; 3], move |[a, b, c]| {
         let element = |at: u32| match operation(left.value(a >> at), right.value(b >> at)) {

@@ -36,8 +36,8 @@ pub fn decode(it: &mut Decoder) -> Result<()> {
         "add" | "sub" | "div" | "rem" | "neg" | "abs" | "min" | "max" | "sad" => integer::arithmetic(it),
         "mul" | "mad" | "mul24" | "mad24" => integer::product(it),
         "dp4a" | "dp2a" => integer::dot_product(it),
-        "vadd2" | "vsub2" | "vavrg2" | "vabsdiff2" | "vmin2" | "vmax2" => integer::video(it, 16),
-        "vadd4" | "vsub4" | "vavrg4" | "vabsdiff4" | "vmin4" | "vmax4" => integer::video(it, 8),
+        "vadd2" | "vsub2" | "vavrg2" | "vabsdiff2" | "vmin2" | "vmax2" | "vset2" => integer::video(it, 16),
+        "vadd4" | "vsub4" | "vavrg4" | "vabsdiff4" | "vmin4" | "vmax4" | "vset4" => integer::video(it, 8),
 
         "and" | "or" | "xor" | "not" | "cnot" | "lop3" => bits::logic(it),
         "shl" | "shr" | "shf" => bits::shift(it),
