@@ -2,7 +2,6 @@
 //!
 //! A kernel that tests `i + 256 * t < n` for many `t` before a loop and again after it keeps only `i` and `n`.
 
-use crate::analysis::cost;
 use crate::emit::opaque;
 use crate::job::Job;
 use crate::llvm::{Block, Builder, Function, Inst, Loop, Opcode, Value};
@@ -14,6 +13,8 @@ const LEAST_VALUES: usize = 12;
 const LEAST_PER_ROOT: usize = 4;
 /// How many of a function's loops are looked at, since each look goes over the whole function.
 const MOST_LOOPS: usize = 8;
+/// Likewise for the blocks after each.
+const MOST_BLOCKS: usize = 8;
 
 /// The uses after one loop of values from before it.
 struct Plan<'m> {
@@ -25,7 +26,12 @@ pub fn run(job: &mut Job, function: Function) {
     let analyses = job.analyses(function);
     let plans: Vec<_> = analyses.loops().filter(|it| it.parent().is_none()).take(MOST_LOOPS).filter_map(plan).collect();
     let mut originals = Vec::new();
-    for Plan { exit, uses } in plans {
+    for Plan { exit, mut uses } in plans {
+        // A use may come after several loops.
+        uses.retain(|&(user, value)| user.operands().any(|operand| operand == *value));
+        if uses.is_empty() {
+            continue;
+        }
         let start = exit.instructions().find(|inst| inst.opcode() != Opcode::Phi).expect("a block has a terminator");
         super::rewrote(job, start, || {
             format!("{} values are computed again after a loop, not kept through it", uses.len())
@@ -57,16 +63,25 @@ fn root_of(inst: Inst) -> Option<Value> {
     Some(as_step(if is_on_step { inst.operand(0) } else { *inst })?.operand(0))
 }
 
+/// The paths of a loop that may be skipped, or that has a remainder, meet a few blocks after its exit.
 fn plan(it: Loop) -> Option<Plan> {
-    let &[exit] = &it.exits()[..] else { return None };
+    let mut following = Some(it.exits()).filter(|exits| exits.len() == 1)?;
+    for at in 0..MOST_BLOCKS {
+        let block = *following.get(at)?;
+        if let Some(plan) = plan_from(it, block) {
+            return Some(plan);
+        }
+        let unseen: Vec<_> = block.successors().take(2).filter(|next| !following.contains(next)).collect();
+        following.extend(unseen);
+    }
+    None
+}
+
+fn plan_from<'a>(it: Loop<'a>, exit: Block<'a>) -> Option<Plan<'a>> {
     let analyses = it.analyses;
-    // The exit of a loop that may be skipped leads straight to where both ways meet.
-    let exit = Some(exit)
-        .filter(|it| it.instructions().filter(|&inst| !cost::is_note(inst)).count() == it.phis().count() + 1)
-        .and_then(only_successor)
-        .unwrap_or(exit);
     let is_kept = |inst: Inst| {
         !it.contains(inst.block())
+            && analyses.dominates(inst.block(), it.header)
             && inst.block() != exit
             && analyses.dominates(inst.block(), exit)
             && !inst.users().into_iter().any(|user| it.defines(user))
@@ -85,10 +100,6 @@ fn plan(it: Loop) -> Option<Plan> {
     let is_available = |root: &Value| root.as_inst().is_none_or(|inst| inst.block() != exit);
     (values.len() >= LEAST_VALUES.max(LEAST_PER_ROOT * roots.len()) && roots.iter().all(is_available))
         .then_some(Plan { exit, uses })
-}
-
-fn only_successor(block: Block) -> Option<Block> {
-    block.successors().next().filter(|_| block.successors().count() == 1)
 }
 
 fn recompute<'m>(
