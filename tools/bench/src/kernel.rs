@@ -43,6 +43,7 @@ pub const KINDS: &[Kind] = &[
     Kind { key: "function", title: "Single functions" },
     Kind { key: "awkward", title: "Awkward data" },
     Kind { key: "integer", title: "Integer kernels" },
+    Kind { key: "tuning", title: "Loops, copies and branches" },
     Kind { key: "printf", title: "Printing" },
 ];
 
