@@ -13,6 +13,7 @@ pub const PASSES: &[&str] = &[
     "nvptx-lower-builtins",
     "nvptx-form-dp4a",
     "nvptx-lower-printf",
+    "nvptx-tune",
     "nvptx-simplify-math",
     "nvptx-remap-libm",
     "nvptx-link-libdevice",

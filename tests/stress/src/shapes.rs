@@ -43,6 +43,54 @@ pub const SHAPES: &[(&str, Shape)] = &[
     ("math-calls", |n| kernel("k", &each(n, math))),
     ("math-in-a-loop", |n| kernel("k", &in_loop(&each(n, math)))),
     ("loops", |n| kernel("k", &each(n, |i| in_loop(&math(i)).replace("loop", &format!("loop{i}"))))),
+    ("counted-loops", |n| kernel("k", &each(n, |i| summing_loop(i, "1", "%n")))),
+    ("constant-loops", |n| kernel("k", &each(n, |i| summing_loop(i, "1", "4096")))),
+    ("short-loops", |n| kernel("k", &each(n, |i| summing_loop(i, "1", "2")))),
+    ("strided-loops", |n| kernel("k", &each(n, |i| summing_loop(i, "%n", "%n")))),
+    ("switched-loops", |n| {
+        let body = "br i1 %is_on, label %loop.on, label %loop.off\nloop.on:\nstore i32 0, ptr %p\nbr label %loop.off\nloop.off:\n";
+        let all = each(n, |i| in_loop(body).replace("loop", &format!("loop{i}")));
+        kernel("k", &format!("%is_on = icmp eq i32 %n, 0\n{all}"))
+    }),
+    ("small-branches", |n| {
+        let branch = |i| {
+            format!(
+                "br label %from{i}\nfrom{i}:\n%a{i} = load volatile i32, ptr %p\n%test{i} = icmp sgt i32 %a{i}, 9\n\
+                 br i1 %test{i}, label %then{i}, label %join{i}\nthen{i}:\n%b{i} = mul i32 %a{i}, %a{i}\nbr label %join{i}\n\
+                 join{i}:\n%c{i} = phi i32 [%b{i}, %then{i}], [0, %from{i}]\n{}",
+                keep(&format!("i32 %c{i}"))
+            )
+        };
+        kernel("k", &each(n, branch))
+    }),
+    ("copies", |n| {
+        let copy = |i| {
+            let length = ["48", "%n"][i % 2];
+            format!(
+                "%to{i} = load volatile ptr, ptr %p\n\
+                 call void @llvm.memcpy(ptr align 16 %to{i}, ptr align 16 %p, i32 {length}, i1 false)\n"
+            )
+        };
+        kernel("k", &each(n, copy))
+    }),
+    ("parameter-copies", |n| {
+        let copy = |i| {
+            format!(
+                "%slot{i} = alloca [4 x i32]\ncall void @llvm.memcpy(ptr %slot{i}, ptr %given, i32 16, i1 false)\n\
+                 %at{i} = getelementptr i32, ptr %slot{i}, i32 %n\n%a{i} = load i32, ptr %at{i}\n{}",
+                keep(&format!("i32 %a{i}"))
+            )
+        };
+        kernel("k", &each(n, copy)).replace("i32 %n)", "i32 %n, ptr byval([4 x i32]) align 4 %given)")
+    }),
+    ("callees", |n| {
+        let callee = |i| format!("define internal void @f{i}(ptr %p) {{\n{}ret void\n}}\n", keep(&format!("i32 {i}")));
+        each(n, callee) + &kernel("k", &each(n, |i| format!("call void @f{i}(ptr %p)\n")))
+    }),
+    ("calls-of-a-long-function", |n| {
+        let callee = format!("define void @f(ptr %p) {{\n{}ret void\n}}\n", keep("i32 1").repeat(n));
+        callee + &kernel("k", &"call void @f(ptr %p)\n".repeat(n))
+    }),
     ("assumptions", |n| {
         let step = |i| {
             format!(
@@ -162,6 +210,16 @@ fn in_loop(body: &str) -> String {
     format!(
         "br label %loop\nloop:\n{body}%loop.again = load volatile i32, ptr %p\n%loop.test = icmp ne i32 %loop.again, 0\n\
          br i1 %loop.test, label %loop, label %loop.end\nloop.end:\n"
+    )
+}
+
+fn summing_loop(i: usize, step: &str, bound: &str) -> String {
+    format!(
+        "br label %from{i}\nfrom{i}:\nbr label %loop{i}\nloop{i}:\n%i{i} = phi i32 [0, %from{i}], [%next{i}, %loop{i}]\n\
+         %sum{i} = phi i32 [0, %from{i}], [%more{i}, %loop{i}]\n%at{i} = getelementptr i32, ptr %p, i32 %i{i}\n\
+         %a{i} = load i32, ptr %at{i}\n%more{i} = add i32 %sum{i}, %a{i}\n%next{i} = add nsw i32 %i{i}, {step}\n\
+         %again{i} = icmp slt i32 %next{i}, {bound}\nbr i1 %again{i}, label %loop{i}, label %end{i}\nend{i}:\n{}",
+        keep(&format!("i32 %more{i}"))
     )
 }
 

@@ -22,6 +22,24 @@ fn seeds_beyond_the_quick_range_that_are_hard() {
     }
 }
 
+/// Eight times the size may take twice eight times as long; a square would take 64 times.
+#[test]
+fn tuning_takes_time_in_proportion_to_size() {
+    const SIZE: usize = 500;
+    const NOISE_MILLISECONDS: u32 = 250;
+    let milliseconds = |shape, size: usize| {
+        let printed = stress(&["measure", shape, &size.to_string(), "nvptx-tune"]);
+        printed.split(' ').next().unwrap().parse::<u32>().unwrap()
+    };
+    let loops = ["counted-loops", "constant-loops", "short-loops", "strided-loops", "switched-loops"];
+    let others =
+        ["small-branches", "branch-depth", "copies", "parameter-copies", "callees", "calls-of-a-long-function"];
+    for shape in loops.into_iter().chain(others) {
+        let (small, large) = (milliseconds(shape, SIZE), milliseconds(shape, 8 * SIZE));
+        assert!(large <= 16 * small + NOISE_MILLISECONDS, "{shape} takes {small} ms, and then {large}");
+    }
+}
+
 #[test]
 fn depth_does_not_overflow_a_small_stack() {
     for shape in
