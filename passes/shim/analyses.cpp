@@ -28,6 +28,10 @@ bool np_is_harmless(LLVMValueRef V) {
   return !I->mayReadOrWriteMemory() && !I->isIntDivRem() && isSafeToSpeculativelyExecute(I);
 }
 
+bool np_is_reachable(FunctionAnalysisManager *FAM, LLVMBasicBlockRef Block) {
+  return FAM->getResult<DominatorTreeAnalysis>(*unwrap(Block)->getParent()).isReachableFromEntry(unwrap(Block));
+}
+
 bool np_dominates(FunctionAnalysisManager *FAM, LLVMBasicBlockRef First, LLVMBasicBlockRef Second) {
   auto &Dominators = FAM->getResult<DominatorTreeAnalysis>(*unwrap(First)->getParent());
   return Dominators.dominates(unwrap(First), unwrap(Second));

@@ -13,6 +13,7 @@ use std::ptr::NonNull;
 unsafe extern "C" {
     fn np_outdate(manager: *mut c_void, function: LLVMValueRef);
     fn np_is_harmless(inst: LLVMValueRef) -> bool;
+    fn np_is_reachable(manager: *mut c_void, block: LLVMBasicBlockRef) -> bool;
     fn np_dominates(manager: *mut c_void, first: LLVMBasicBlockRef, second: LLVMBasicBlockRef) -> bool;
     fn np_assume_holds_at(manager: *mut c_void, assume: LLVMValueRef, at: LLVMValueRef) -> bool;
     fn np_integer_range(
@@ -102,6 +103,12 @@ impl<'a> Analyses<'a> {
     fn own(&self, inst: Inst) -> LLVMValueRef {
         assert!(inst.function() == self.function);
         inst.raw()
+    }
+
+    /// In a block that is not, a value may be computed from itself.
+    pub fn is_reachable(&self, block: Block) -> bool {
+        assert!(block.function() == self.function);
+        unsafe { np_is_reachable(self.manager(), block.0) }
     }
 
     /// Whether every way to `second` leads through `first`.

@@ -28,7 +28,7 @@ pub fn run(job: &mut Job, function: Function) {
     }
     let analyses = job.analyses(function);
     let lanes = Lanes::of(&analyses);
-    regions.retain(|region| !lanes.is_uniform(region.entry.terminator()));
+    regions.retain(|region| analyses.is_reachable(region.entry) && !lanes.is_uniform(region.entry.terminator()));
     let inner: HashSet<_> = regions.iter().flat_map(|region| region.blocks.iter().copied()).collect();
     regions.retain(|region| !inner.contains(&region.entry));
     for region in &regions {
