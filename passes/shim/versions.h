@@ -20,6 +20,11 @@ asm(".weak _ZN4llvm21TargetLibraryInfoImpl20StandardNamesOffsetsE\n"
 #else
 asm(".weak _ZN4llvm21TargetLibraryInfoImpl13StandardNamesE");
 #endif
+#if LLVM_VERSION_MAJOR >= 20
+asm(".weak _ZTVN4llvm21SimpleCaptureAnalysisE");
+#else
+asm(".weak _ZTVN4llvm17SimpleCaptureInfoE");
+#endif
 asm(".weak _ZN4llvm9DbgMarker14EmptyDbgMarkerE");
 
 namespace nvptx_passes {
