@@ -7,9 +7,10 @@ use fastrand::Rng;
 pub const PRELUDE: &str = "
 typedef unsigned char u8; typedef unsigned short u16; typedef unsigned u32; typedef unsigned long u64;
 typedef signed char s8; typedef short s16; typedef int s32; typedef long s64;
+#define CONSTANT __attribute__((address_space(4)))
 #define ALIGNED(pointer, offset, alignment) __builtin_assume_aligned((u8 *)(pointer) + (offset), alignment)
-static const __attribute__((address_space(4))) u32 words[8] = {2, 3, 5, 7, 11, 13, 17, 0x80000013};
-static const __attribute__((address_space(4))) struct { u8 low; s16 high[3]; } records[4] =
+static const CONSTANT u32 words[8] = {2, 3, 5, 7, 11, 13, 17, 0x80000013};
+static const CONSTANT struct { u8 low; s16 high[3]; } records[4] =
     {{1, {-2, 3, 4}}, {5, {6, -7, 8}}, {9, {10, 11, -12}}, {13, {14, 15, 16}}};
 ";
 
@@ -215,7 +216,8 @@ impl Writer {
             0 => format!("a += words[{x} & 7] * words[n & 7];"),
             1 => format!("b += records[{x} & 3].high[{y} % 3] * records[{y} & 3].low;"),
             2 => format!(
-                "typeof(&words[0]) at; u32 i = {x}; do at = &words[i & 7], i /= 5, b += in[i & 1023]; while (i > 99); a += *at;"
+                "const CONSTANT u32 *at; u32 i = {x}; do at = &words[i & 7], i = i / 5 + *at % 4; while (i > 99);
+      a += ((const CONSTANT u8 *)at)[{y} & 1];"
             ),
             _ => {
                 let ty = self.pick(&["u8", "s16", "u32", "s64", "float"]);

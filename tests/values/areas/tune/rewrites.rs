@@ -152,11 +152,12 @@ value_test! {
     fn a_carry_passes_between_pieces_of_assembly(on) {
         let builds = Builds::of(Source::cuda("
             KERNEL void test(unsigned *out, const unsigned *in, unsigned n) {
-                unsigned t = THREAD, low, high;
-                asm(\"add.cc.u32 %0, %1, %2;\" : \"=r\"(low) : \"r\"(in[t]), \"r\"(in[t + 64]));
-                asm(\"addc.u32 %0, %1, 0;\" : \"=r\"(high) : \"r\"(n));
-                out[128 * t] = high;
-                if (t & 1) out[128 * t + 1] = low;
+                unsigned t = THREAD, a = in[t], b = in[t + 64], low, high;
+                for (unsigned i = 0; i < n; i++) {
+                    asm(\"add.cc.u32 %0, %1, %2;\" : \"=r\"(low) : \"r\"(a), \"r\"(b));
+                    asm(\"addc.cc.u32 %0, %1, %1;\" : \"=r\"(high) : \"r\"(in[t + i]));
+                    out[128 * t + i] = high ^ low;
+                }
             }").flags(["-nocudainc", "-nocudalib"]), on);
         builds.assert_same("test", &words(1, INPUTS), 5, "");
     }
