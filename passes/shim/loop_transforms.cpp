@@ -16,14 +16,18 @@
 using namespace llvm;
 using namespace nvptx_passes;
 
+// Mirrors its namesake in Rust.
+enum class Remainder { None, Loop, Unrolled };
+
 extern "C" {
 
 // It keeps the analyses that it uses true. Returns whether it changed the loop.
-bool np_unroll(FunctionAnalysisManager *FAM, Loop *L, unsigned Count, bool WithRemainder) {
+bool np_unroll(FunctionAnalysisManager *FAM, Loop *L, unsigned Count, Remainder Rest) {
   Function &F = *L->getHeader()->getParent();
   UnrollLoopOptions Options{};
   Options.Count = Count;
-  Options.Runtime = Options.AllowExpensiveTripCount = WithRemainder;
+  Options.Runtime = Options.AllowExpensiveTripCount = Rest != Remainder::None;
+  Options.UnrollRemainder = Rest == Remainder::Unrolled;
   OptimizationRemarkEmitter Remarks(&F, nullptr);
   return UnrollLoop(L, Options, &FAM->getResult<LoopAnalysis>(F), &FAM->getResult<ScalarEvolutionAnalysis>(F),
                     &FAM->getResult<DominatorTreeAnalysis>(F), &FAM->getResult<AssumptionAnalysis>(F),

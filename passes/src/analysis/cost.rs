@@ -14,6 +14,12 @@ pub fn is_note(inst: Inst) -> bool {
         .is_some_and(|name| NOTES.iter().any(|it| name.starts_with(it)))
 }
 
+/// Whether it is a division, a math function or a call: a sequence with branches and registers of its own.
+pub fn is_long(inst: Inst) -> bool {
+    const LEAST: u32 = 8;
+    inst.ty().lanes().is_none() && inst.opcode() != Opcode::Switch && of(inst) >= LEAST
+}
+
 pub fn of_all<'m>(all: impl IntoIterator<Item = Inst<'m>>) -> u32 {
     all.into_iter().map(of).fold(0, u32::saturating_add)
 }

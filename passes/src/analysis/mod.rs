@@ -8,6 +8,7 @@ pub mod convergence;
 pub mod cost;
 pub mod guards;
 pub mod lanes;
+pub mod launch_bounds;
 pub mod loops;
 pub mod mangling;
 pub mod math;

@@ -27,6 +27,11 @@ pub struct Pressure {
 impl Pressure {
     const FULL: Pressure = Pressure { low: MOST_REGISTERS, high: MOST_REGISTERS };
 
+    /// The registers that ptxas can be held to without spilling, in the steps in which they are allocated.
+    pub fn comfortable(self) -> u32 {
+        (self.low + 10).max(self.high.min(self.low + 24)).next_multiple_of(8)
+    }
+
     fn join(self, other: Pressure, join: fn(u32, u32) -> u32) -> Pressure {
         Pressure { low: join(self.low, other.low), high: join(self.high, other.high) }
     }

@@ -5,11 +5,23 @@ use crate::llvm::{Function, Inst};
 
 /// Function attributes, which last from the step that sets them until the limits are enforced.
 pub const CHANGED: &str = "nvptx-changed";
+pub const LIMIT: &str = "nvptx-register-limit";
+pub const WANTS_ALL: &str = "nvptx-wants-registers";
 pub const CROWDED: &str = "nvptx-crowded";
 
 /// Whether a function's code may take more registers than it does.
 pub fn has_room(function: Function) -> bool {
     function.attribute(CROWDED).is_none()
+}
+
+/// The registers that a kernel must keep to, if it has no launch bounds and some block size depends on it.
+pub fn limit(kernel: Function) -> Option<u32> {
+    kernel.attribute(LIMIT)?.parse().ok()
+}
+
+/// Asks that ptxas be free to use all of that limit. By itself it aims for 32 registers.
+pub fn ask_for_all(kernel: Function) {
+    kernel.set_attribute(WANTS_ALL, "");
 }
 
 /// Notes that this function's code, and so its callers', will differ from stock clang's in what it keeps in registers.

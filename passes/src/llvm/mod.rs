@@ -63,7 +63,7 @@ pub use opcodes::{Binary, Cast, Extreme, Signedness};
 pub use optimizer::Optimizer;
 pub use pass_builder::{Extension, ExtensionPoint, LtoPhase, PassBuilder, declare_libm};
 pub use scope::Scope;
-pub use transforms::Unrolling;
+pub use transforms::{Remainder, Unrolling};
 pub use types::{Type, TypeKind};
 pub use value::Value;
 pub use version::{LLVM_VERSION, running_version};

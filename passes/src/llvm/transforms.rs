@@ -14,7 +14,7 @@ use std::path::Path;
 unsafe extern "C" {
     fn np_inline(call: LLVMValueRef) -> bool;
     fn np_expand_division(inst: LLVMValueRef);
-    fn np_unroll(manager: *mut c_void, of: *mut c_void, count: u32, with_remainder: bool) -> bool;
+    fn np_unroll(manager: *mut c_void, of: *mut c_void, count: u32, remainder: Remainder) -> bool;
     fn np_move_invariants(manager: *mut c_void, function: LLVMValueRef, most_accesses: u32);
     fn np_delete_body(function: LLVMValueRef);
     fn np_remove_paths_not_taken(function: LLVMValueRef);
@@ -67,8 +67,17 @@ pub struct Unrolling<'a> {
     pub of: Loop<'a>,
     /// As many as its most trips leave no loop.
     pub copies: u32,
-    /// Whether the trips are counted first, and those left over run in a second loop. If not, the copies keep their exits.
-    pub with_remainder: bool,
+    pub remainder: Remainder,
+}
+
+/// What runs the trips that are left over. To know them, the trips are counted first.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub enum Remainder {
+    /// The copies keep their exits, where LLVM cannot tell that they are never taken.
+    None,
+    Loop,
+    Unrolled,
 }
 
 impl Analyses<'_> {
@@ -77,11 +86,7 @@ impl Analyses<'_> {
         assert!(all.iter().all(|it| it.of.is_innermost() && it.of.can_be_copied() && it.copies > 0));
         let (manager, loops): (_, Vec<_>) = (self.manager(), all.iter().map(|it| it.of.raw()).collect());
         scope::note_edit();
-        loops
-            .into_iter()
-            .zip(all)
-            .map(|(of, it)| unsafe { np_unroll(manager, of, it.copies, it.with_remainder) })
-            .collect()
+        loops.into_iter().zip(all).map(|(of, it)| unsafe { np_unroll(manager, of, it.copies, it.remainder) }).collect()
     }
 
     /// Runs LICM, with a limit of our own on the accesses in a loop whose memory it keeps in registers. It ends the

@@ -20,7 +20,6 @@ pub const STEPS: &[Step] = &[
     (Pass::LowerBuiltins, &[Start], lower_builtins::lower_names),
     (Pass::LowerBuiltins, &[Start, Last], lower_builtins::add_fallbacks),
     (Pass::Tune, &[Start], tune::replace_video_instructions),
-    (Pass::Tune, &[Start], tune::free_assembly),
     (Pass::PrintBuiltins, &[], lower_builtins::print_header),
     (Pass::RemapLibm, &[Start], remap_libm::raise),
     (Pass::LowerPrintf, &[Start], lower_printf::raise),

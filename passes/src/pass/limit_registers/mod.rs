@@ -5,15 +5,15 @@
 //! A kernel near its limit would spill, so its math and its loops are left as they are.
 
 use crate::analysis::calls::{reachable, with_callers};
+use crate::analysis::launch_bounds::{REGISTERS_IN_A_BLOCK, stated_limit};
 use crate::analysis::pressure::{Pressure, Pressures};
 use crate::analysis::suppliers::Supplier;
 use crate::job::Job;
 use crate::job::front_end;
-use crate::job::registers::{CHANGED, CROWDED, has_room};
+use crate::job::registers::{self, CHANGED, CROWDED, LIMIT, WANTS_ALL, has_room};
 use crate::llvm::{Function, Inst, Opcode, READS_LATE_LAUNCH_PROPERTIES, TypeKind};
 use std::collections::HashSet;
 
-const REGISTERS_IN_A_BLOCK: u32 = 65_536;
 const LIMITS: [u32; 2] = [64, 128];
 
 /// How far the estimate may overstate what ptxas gave the kernel without us.
@@ -25,9 +25,6 @@ const ROOM_TO_BE_HELD: u32 = 22;
 const ROOM_UNHELD: u32 = 40;
 /// What ptxas needs beyond the estimate to meet a limit without spills.
 const SCRATCH: u32 = 2;
-
-/// A function attribute, which lasts from [`plan`] to [`enforce_limits`].
-const LIMIT: &str = "nvptx-register-limit";
 
 /// Gives each kernel its limit, and marks the functions that have no room under their kernels' limits.
 pub fn plan(job: &mut Job) {
@@ -74,18 +71,6 @@ fn first_limit(job: &Job, registers: u32) -> Option<u32> {
     LIMITS.into_iter().find(|&limit| registers <= limit && for_any_block < 2 * limit)
 }
 
-/// What the kernel's own launch bounds leave each thread.
-fn stated_limit(kernel: Function) -> Option<u32> {
-    let product = |name| {
-        let numbers = kernel.launch_property(name)?;
-        numbers.split(',').try_fold(1u32, |product, number| product.checked_mul(number.trim().parse().ok()?))
-    };
-    let threads = product("maxntid").or_else(|| product("reqntid"));
-    let by_threads =
-        threads.map(|threads| REGISTERS_IN_A_BLOCK / threads.saturating_mul(product("minctasm").unwrap_or(1)).max(1));
-    product("maxnreg").into_iter().chain(by_threads).min()
-}
-
 /// The functions that may lead to code from another unit. The linker refuses a limit that such code does not meet.
 fn reaching_other_units<'m>(job: &Job<'m>) -> HashSet<Function<'m>> {
     let is_elsewhere = |function: &Function| match function.is_declaration() {
@@ -106,10 +91,9 @@ fn reaching_other_units<'m>(job: &Job<'m>) -> HashSet<Function<'m>> {
 /// Tells ptxas the limit of each kernel that has changed and may now pass it.
 pub fn enforce_limits<'m>(job: &mut Job<'m>) {
     let (module, mut pressures) = (job.module, Pressures::default());
-    let planned = module.definitions().filter_map(|it| Some((it, it.attribute(LIMIT)?.parse().ok()?)));
+    let planned = module.definitions().filter_map(|it| Some((it, registers::limit(it)?)));
     let (changed, others): (Vec<_>, Vec<_>) = planned.partition(|(kernel, _)| kernel.attribute(CHANGED).is_some());
-    let to_enforce =
-        |(kernel, limit)| Some((kernel, limit_to_enforce(job, limit, pressures.of(kernel), has_room(kernel))?));
+    let to_enforce = |(kernel, limit)| Some((kernel, limit_to_enforce(job, limit, pressures.of(kernel), kernel)?));
     let mut held: Vec<_> = changed.into_iter().filter_map(to_enforce).collect();
     // Under separate compilation kernels share ptxas's division routines, and one's limit moves the others' registers.
     if !held.is_empty() && front_end::is_offload(module) && !job.sees_whole_program() {
@@ -125,7 +109,9 @@ pub fn enforce_limits<'m>(job: &mut Job<'m>) {
         });
     }
     for function in module.definitions() {
-        for attribute in [CHANGED, LIMIT, CROWDED].into_iter().filter(|name| function.attribute(name).is_some()) {
+        for attribute in
+            [CHANGED, LIMIT, CROWDED, WANTS_ALL].into_iter().filter(|name| function.attribute(name).is_some())
+        {
             function.remove_attribute(attribute);
             job.changed();
         }
@@ -136,9 +122,13 @@ fn divides_doubles(inst: Inst) -> bool {
     inst.opcode() == Opcode::FDiv && inst.ty().scalar().kind() == TypeKind::Double
 }
 
-/// A limit makes ptxas less thrifty below it, so a kernel that is far below gets none. Nor does one that is past it with
-/// none of our rewrites: it was past it before.
-fn limit_to_enforce(job: &Job, planned: u32, pressure: Pressure, was_rewritten: bool) -> Option<u32> {
-    let limit = if was_rewritten { planned } else { first_limit(job, planned.max(pressure.low + SCRATCH))? };
-    (pressure.low >= limit / 2 || pressure.high + ROOM_WHEN_HELD > limit).then_some(limit)
+/// ptxas takes a limit as leave to use that many, so a kernel gets no more than it needs, and one that is far below its limit gets
+/// none. Nor does one that is past it with none of our rewrites: it was past it before.
+fn limit_to_enforce(job: &Job, planned: u32, pressure: Pressure, kernel: Function) -> Option<u32> {
+    if kernel.attribute(WANTS_ALL).is_some() {
+        return Some(planned);
+    }
+    let limit = if has_room(kernel) { planned } else { first_limit(job, planned.max(pressure.low + SCRATCH))? };
+    let may_pass = pressure.low >= limit / 2 || pressure.high + ROOM_WHEN_HELD > limit;
+    may_pass.then(|| if has_room(kernel) { limit.min(pressure.comfortable()) } else { limit })
 }

@@ -5,14 +5,14 @@ use super::detour;
 use super::operation::Operation;
 use crate::analysis::loops::Trips;
 use crate::job::{Job, registers};
-use crate::llvm::{Function, Inst, Loop, Opcode, TypeKind, Unrolling};
+use crate::llvm::{Function, Inst, Loop, Opcode, Remainder, TypeKind, Unrolling};
 use crate::tables::math::Math;
 
 /// A number of copies, and the greatest weight of a body that gets it.
-const SIZES: [(u32, usize); 3] = [(8, 30), (4, 100), (2, 200)];
+const SIZES: [(u32, usize); 3] = [(8, 36), (4, 100), (2, 200)];
 
-/// A loop of unknown length may be short, and then pays for the registers of copies that it never runs.
-const MOST_COPIES_UNCOUNTED: u32 = 4;
+/// An inner loop of unknown length is often short, and then pays for the registers of copies that it never runs.
+const MOST_COPIES_OF_INNER_LOOP: u32 = 4;
 
 /// A loop whose inner loop is gone, or whose body has shrunk, would be unrolled by a second run.
 const DONE: &str = "nvptx-math-unrolled";
@@ -44,10 +44,12 @@ fn plan(it: Loop) -> Option<Unrolling> {
         return None;
     }
     let (trips, size) = (Trips::of(it), body.iter().copied().map(weight).sum::<usize>());
-    let most = trips.exact.unwrap_or(trips.most.unwrap_or(u32::MAX).min(MOST_COPIES_UNCOUNTED));
+    let may_be_short = trips.exact.is_none() && it.parent().is_some();
+    let most = trips.most.unwrap_or(u32::MAX).min(if may_be_short { MOST_COPIES_OF_INNER_LOOP } else { u32::MAX });
     let &(copies, _) = SIZES.iter().find(|&&(copies, largest)| size <= largest && copies <= most)?;
-    let with_remainder = trips.exact.is_none_or(|exact| !exact.is_multiple_of(copies));
-    trips.is_cheap_to_count.then_some(Unrolling { of: it, copies, with_remainder })
+    let remainder =
+        if trips.exact.is_some_and(|exact| exact.is_multiple_of(copies)) { Remainder::None } else { Remainder::Loop };
+    trips.is_cheap_to_count.then_some(Unrolling { of: it, copies, remainder })
 }
 
 /// Front ends write `fmuladd` or plain products, so `fma` is a sign of a library's code.

@@ -4,14 +4,16 @@ use crate::analysis::convergence;
 use crate::job::Job;
 use crate::llvm::{Function, Inst};
 
-pub fn run(job: &mut Job) {
+pub fn run(job: &mut Job, function: Function) {
     let is_solitary = |call: &Inst| {
         let assembly = call.called_value().and_then(|called| called.as_inline_assembly());
         assembly.is_some_and(|it| !it.is_volatile && convergence::only_computes(&it.text))
             && call.has_call_attribute("convergent")
     };
-    for call in super::candidates(job).into_iter().flat_map(Function::instructions).filter(is_solitary) {
-        job.changed();
+    let analyses = job.analyses(function);
+    let is_in_inner_loop = |call: &Inst| analyses.loop_of(call.block()).is_some_and(|it| it.is_innermost());
+    for call in function.instructions().filter(is_solitary).filter(is_in_inner_loop) {
+        super::rewrote(job, call, || "the assembly involves no other thread, so its loop may be unrolled".into());
         call.remove_call_attribute("convergent");
     }
 }

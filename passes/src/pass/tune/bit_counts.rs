@@ -28,6 +28,18 @@ pub fn run(job: &mut Job, function: Function) {
     }
 }
 
+/// A quick test, for a function whose loops are otherwise left as they are.
+pub fn has_candidate(function: Function) -> bool {
+    let clears_bit =
+        |phi: Inst| phi.phi_inputs().any(|(value, from)| from == phi.block() && is_lowest_bit_cleared(value, phi));
+    function.blocks().flat_map(Block::phis).any(clears_bit)
+}
+
+fn is_lowest_bit_cleared(value: Value, phi: Inst) -> bool {
+    let and = value.as_inst().filter(|it| it.opcode() == Opcode::And);
+    and.is_some_and(|and| (0..2).any(|at| and.operand(at) == *phi && added_to(and.operand(1 - at), phi) == Some(-1)))
+}
+
 fn added_to(sum: Value, phi: Inst) -> Option<i64> {
     sum.as_inst().filter(|it| it.opcode() == Opcode::Add && it.operand(0) == *phi)?.operand(1).as_int()
 }
@@ -40,12 +52,8 @@ fn recognise(it: Loop) -> Option<Count> {
         IntPredicate::NE if then == body => otherwise,
         _ => return None,
     };
-    let cleared =
-        test.operand(0).as_inst().filter(|it| it.opcode() == Opcode::And && test.operand(1).as_int() == Some(0))?;
-    let clears = |phi: &Inst| {
-        let is_lower = |at| cleared.operand(at) == **phi && added_to(cleared.operand(1 - at), *phi) == Some(-1);
-        phi.input_from(body) == *cleared && (is_lower(0) || is_lower(1))
-    };
+    let cleared = Some(test.operand(0)).filter(|_| test.operand(1).as_int() == Some(0))?;
+    let clears = |phi: &Inst| phi.input_from(body) == cleared && is_lowest_bit_cleared(cleared, *phi);
     let bits = body.phis().find(clears)?;
     let counter = |phi| Some((phi, added_to(Inst::input_from(phi, body), phi)?));
     let counters: Vec<_> = body.phis().filter(|&phi| phi != bits).map(counter).collect::<Option<_>>()?;
@@ -59,9 +67,12 @@ fn recognise(it: Loop) -> Option<Count> {
 
 fn replace(&Count { preheader, body, exit, bits, ref counters }: &Count) {
     let builder = Builder::before(preheader.terminator());
-    // The body runs once even for zero, which leaves as little as one bit does.
     let first = builder.expr(bits.input_from(preheader));
-    let repeats = (first & (first - 1)).apply("llvm.ctpop", &[]);
+    // The body runs once even for zero, unless a test keeps zero away.
+    let repeats = match is_never_zero_in(preheader, first.value) {
+        true => first.apply("llvm.ctpop", &[]) - 1,
+        false => (first & (first - 1)).apply("llvm.ctpop", &[]),
+    };
     for phi in exit.phis() {
         let value = phi.input_from(body);
         let last = counters.iter().find_map(|&(counter, step)| {
@@ -71,4 +82,17 @@ fn replace(&Count { preheader, body, exit, bits, ref counters }: &Count) {
         phi.add_input(last.map_or(value, Value::from), preheader);
     }
     builder.divert_if(builder.bool(true), exit);
+}
+
+fn is_never_zero_in(block: Block, value: Value) -> bool {
+    let &[before] = &block.predecessors()[..] else { return false };
+    let is_test = |test: Inst| {
+        test.int_predicate() == Some(IntPredicate::EQ)
+            && test.operand(0) == value
+            && test.operand(1).as_int() == Some(0)
+    };
+    before
+        .terminator()
+        .as_fork()
+        .is_some_and(|(test, [_, otherwise])| otherwise == block && test.as_inst().is_some_and(is_test))
 }

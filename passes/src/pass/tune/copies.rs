@@ -3,8 +3,10 @@
 
 use crate::analysis::uses::is_copy_or_fill;
 use crate::job::Job;
+use crate::job::registers::has_room;
 use crate::llvm::{Builder, Expr, Function, Inst, Opcode, Type, alignment_at};
 
+const BYTEWISE_FROM: i64 = 128;
 const WIDEST: u32 = 16;
 /// A copy of more pieces than this is a loop, which takes this many in a trip.
 const MOST_PIECES: i64 = 16;
@@ -18,8 +20,12 @@ pub fn run(job: &mut Job, function: Function) {
         let width = pointers.clone().map(|index| reachable_alignment(call, index)).min().unwrap_or(1);
         let is_short =
             call.operand(2).as_int().is_some_and(|bytes| (0..=MOST_PIECES * i64::from(width)).contains(&bytes));
+        let is_costly = || {
+            let is_on_stack = |index| call.operand(index).pointed_object().operator() == Some(Opcode::Alloca);
+            call.operand(2).as_int().is_none_or(|bytes| bytes >= BYTEWISE_FROM) || pointers.clone().any(is_on_stack)
+        };
         // A short move reads all before it writes. A long one is `nvptx-legalize`'s.
-        if width < 4 || (!is_short && call.calls("llvm.memmove")) {
+        if width < 4 || !(has_room(function) || is_costly()) || (!is_short && call.calls("llvm.memmove")) {
             continue;
         }
         super::rewrote(job, call, || format!("memory is copied or filled {width} bytes at a time"));

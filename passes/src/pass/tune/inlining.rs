@@ -3,7 +3,7 @@
 
 use crate::analysis::cost;
 use crate::analysis::pressure::Pressures;
-use crate::job::Job;
+use crate::job::{Job, registers};
 use crate::llvm::{Function, Inst};
 use std::collections::HashMap;
 
@@ -11,8 +11,10 @@ use std::collections::HashMap;
 const MOST_REPEATED: u32 = 6_000;
 /// No caller grows past this, which bounds the time that ptxas takes.
 const LARGEST_CALLER: u32 = 30_000;
-/// ptxas fits a callee of its own into few registers. Inlined, one that holds more than this would cost block sizes.
-const HIGHEST_PRESSURE: u32 = 88;
+/// ptxas fits a callee of its own into few registers. Inlined, one whose high estimate passes the kernel's limit by more than
+/// this would spill.
+const EXCESS: u32 = 32;
+const HIGHEST_LIMIT: u32 = 128;
 /// A callee's own calls are inlined in the next round.
 const ROUNDS: usize = 4;
 
@@ -38,7 +40,7 @@ pub fn run(job: &mut Job) {
 fn inline_into<'m>(job: &mut Job, kernel: Function<'m>, inlined: &mut Vec<Function<'m>>) -> bool {
     let before = inlined.len();
     let has_call = kernel.instructions().any(|call| gaining_callee(job, call).is_some());
-    if !has_call || Pressures::default().of(kernel).high > HIGHEST_PRESSURE {
+    if !has_call || Pressures::default().of(kernel).high > registers::limit(kernel).unwrap_or(HIGHEST_LIMIT) + EXCESS {
         return false;
     }
     for _ in 0..ROUNDS {

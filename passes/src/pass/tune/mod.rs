@@ -16,6 +16,7 @@ mod bit_counts;
 mod copies;
 mod inlining;
 mod latches;
+mod occupancy;
 mod promotion;
 mod read_only;
 mod recomputation;
@@ -29,7 +30,6 @@ mod unroll_wholly;
 mod unswitching;
 mod video;
 
-pub use assembly::run as free_assembly;
 pub use inlining::run as inline_calls;
 pub use unroll_partly::run as unroll_open_loops;
 pub use video::run as replace_video_instructions;
@@ -54,7 +54,7 @@ pub fn reshape_code(job: &mut Job) {
             read_only::run(job, function);
             selects::run(job, function);
         }
-        if has_loop(job, function) {
+        if has_loop(job, function) && (may_grow(function) || bit_counts::has_candidate(function)) {
             job.changed();
             job.run_function_passes(&[function], CLOSE_LOOPS);
             bit_counts::run(job, function);
@@ -81,6 +81,9 @@ pub fn shape_for_ptxas(job: &mut Job) {
             if has_room(function) {
                 latches::run(job, function);
             }
+        }
+        if function.is_kernel() {
+            occupancy::run(job, function);
         }
     }
     for function in candidates(job).into_iter().filter(|&function| function.attribute(TUNED).is_some()) {

@@ -28,7 +28,10 @@ pub fn run(job: &mut Job, function: Function) {
     }
     let analyses = job.analyses(function);
     let lanes = Lanes::of(&analyses);
-    regions.retain(|region| !lanes.is_uniform(region.entry.terminator()));
+    // A uniform branch costs little, and skips its work for the whole warp.
+    let is_uniform_choice =
+        |block: &Block| block.terminator().choice_condition().is_some() && lanes.is_uniform(block.terminator());
+    regions.retain(|region| !region.blocks.iter().chain([&region.entry]).any(is_uniform_choice));
     let inner: HashSet<_> = regions.iter().flat_map(|region| region.blocks.iter().copied()).collect();
     regions.retain(|region| !inner.contains(&region.entry));
     for region in &regions {
@@ -59,7 +62,9 @@ fn region_from(entry: Block) -> Option<Region> {
     let exit = frontier[0];
     let inputs = |phi: Inst| blocks.iter().any(|&from| phi.phi_inputs().any(|it| it.1 == from));
     work += exit.phis().filter(|&phi| inputs(phi)).count() as u32;
-    let pays = !blocks.is_empty() && work <= (ALLOWANCE + FOR_EACH_BRANCH * branches).min(MOST);
+    // Predicates are few, and ptxas already joins short conditions.
+    let gives_data = exit.phis().any(|phi| inputs(phi) && phi.ty().int_width() != Some(1));
+    let pays = gives_data && work <= (ALLOWANCE + FOR_EACH_BRANCH * branches).min(MOST);
     // A way back to a loop's header carries that loop's hints.
     let is_forward = exit != entry && blocks.iter().all(|block| !block.terminator().has_mark("llvm.loop"));
     (pays && is_forward && !entry.terminator().has_mark("llvm.loop")).then_some(Region { entry, blocks, exit })

@@ -3,15 +3,17 @@
 //! Four copies are enough: ptxas unrolls a small body by four again. LLVM would make eight of a small body, which a short loop
 //! never enters, and none of a larger one.
 
-use super::strided;
+use super::{assembly, strided};
 use crate::analysis::cost;
 use crate::analysis::loops::Trips;
 use crate::job::Job;
-use crate::llvm::{Function, Inst, Loop, Opcode, Unrolling};
+use crate::llvm::{Function, Inst, Loop, Opcode, Remainder, Unrolling};
 
 /// A number of copies, and the largest body that gets it.
 const SIZES: [(u32, u32); 2] = [(4, 44), (2, 100)];
-const LARGEST_OF_CONSTANT_TRIPS: u32 = 160;
+const LARGEST_OF_CONSTANT_TRIPS: u32 = 200;
+/// A short loop runs only its remainder, and a small body is mostly the counting.
+const LARGEST_WITH_UNROLLED_REMAINDER: u32 = 16;
 /// The words that all copies together may load, since they wait in registers.
 const MOST_LOADED_WORDS: u32 = 32;
 
@@ -24,6 +26,7 @@ pub fn run(job: &mut Job) {
     job.run_function_passes(&functions, super::CLOSE_LOOPS);
     for function in functions {
         job.changed();
+        assembly::run(job, function);
         unroll_counted(job, function);
         unroll_uncounted(job, function);
     }
@@ -46,7 +49,14 @@ fn unroll_counted(job: &mut Job, function: Function) {
         };
         if let Some(copies) = copies {
             super::rewrote(job, super::place_of(it), || format!("the loop is unrolled by {copies}"));
-            plans.push(Unrolling { of: it, copies, with_remainder: trips.exact.is_none() });
+            let remainder = match trips.exact {
+                Some(_) => Remainder::None,
+                None if copies <= 4 && cost::of_all(it.instructions()) <= LARGEST_WITH_UNROLLED_REMAINDER => {
+                    Remainder::Unrolled
+                }
+                None => Remainder::Loop,
+            };
+            plans.push(Unrolling { of: it, copies, remainder });
         }
     }
     if !plans.is_empty() {
@@ -58,7 +68,9 @@ fn unroll_counted(job: &mut Job, function: Function) {
 fn unroll_uncounted(job: &mut Job, function: Function) {
     let analyses = job.analyses(function);
     let mut plans = Vec::new();
-    for it in analyses.loops().filter(|&it| is_open(it) && loads_can_overlap(it)) {
+    for it in
+        analyses.loops().filter(|&it| is_open(it) && loads_can_overlap(it) && !it.instructions().any(cost::is_long))
+    {
         let trips = Trips::of(it);
         let copies = copies_of(it, trips).filter(|_| !trips.is_cheap_to_count);
         if let Some((copies, plan)) = copies.and_then(|copies| Some((copies, strided::Plan::of(it)?))) {

@@ -4,7 +4,7 @@
 use crate::analysis::cost;
 use crate::analysis::loops::{self, Trips};
 use crate::job::Job;
-use crate::llvm::{Function, Inst, Loop, Unrolling};
+use crate::llvm::{Function, Inst, Loop, Remainder, Unrolling};
 
 const LARGEST: u32 = 500;
 const LARGEST_FREEING_STACK: u32 = 1_500;
@@ -32,7 +32,7 @@ pub fn run(job: &mut Job, function: Function) {
             super::rewrote(job, super::place_of(it), || {
                 format!("a loop of at most {copies} trips is unrolled to the end")
             });
-            plans.push(Unrolling { of: it, copies, with_remainder: false });
+            plans.push(Unrolling { of: it, copies, remainder: Remainder::None });
         }
         if plans.is_empty() {
             return;
