@@ -43,3 +43,23 @@ void alone(double *x, int n) {
 #pragma nounroll
   for (int i = 0; i < n; i++) x[i] = x[0] / x[i];
 }
+
+// It is as good beside others too, for floats.
+// CHECK-LABEL: @float_quotients(
+// CHECK-NOT: rcp.approx
+// CHECK: {{^}$}}
+void float_quotients(float *x, const float *y, int n) {
+  for (int i = 0; i < n; i++) x[i] = x[i] / y[i] + y[i] / x[i];
+}
+
+// When the shared test fails, a root whose own test passed is not taken again.
+// CHECK-LABEL: @mended(
+// CHECK: br i1 {{.*}} !prof
+// CHECK: br i1
+// CHECK: @__nvptx_cold_sqrt
+// CHECK: br i1
+// CHECK: @__nvptx_cold_sqrt
+void mended(double *restrict x, const double *y, int n) {
+#pragma nounroll
+  for (int i = 0; i < n; i++) x[i] = __builtin_sqrt(x[i]) + __builtin_sqrt(y[i]);
+}

@@ -206,20 +206,45 @@ value_test! {
             let rounded = move |value: accuracy::Float| exact(format.round(&value));
             let all_ones = if format == Float { 2f32.next_down().into() } else { 2f64.next_down() };
             let text = |expression: &str| in_loop(&expression.replace('F', suffix(format)));
-            let case = Case::new(format, text("p / q / r"), move |[x, y, z]| rounded(x / y) / z);
-            quotients.push(case.at(&[1.0, all_ones, 1.0]).at(&[all_ones, all_ones, all_ones]));
-            let case = Case::new(format, text("1 / (p / q)"), move |[x, y]| 1 / rounded(x / y));
-            quotients.push(case.at(&[all_ones, 1.0]));
+            if format == Double {
+                let case = Case::new(format, text("p / q / r"), move |[x, y, z]| rounded(x / y) / z);
+                quotients.push(case.at(&[1.0, all_ones, 1.0]).at(&[all_ones, all_ones, all_ones]));
+                let case = Case::new(format, text("1 / (p / q)"), move |[x, y]| 1 / rounded(x / y));
+                quotients.push(case.at(&[all_ones, 1.0]));
+                // A NaN whose top word is an infinity's.
+                let case = Case::new(format, text("(b = q / r, p / __builtin_bit_cast(double, __builtin_bit_cast(long, q) | 0x7ff0000000000001))"), |[_, _]| exact(f64::NAN));
+                quotients.push(case.at(&[1.0, 0.0]));
+            }
 
-            roots.push(Case::new(format, text("sqrtF(p / q)"), move |[x, y]| rounded(x / y).sqrt()));
+            roots.push(Case::new(format, text("sqrtF(sqrtF(p) / q)"), move |[x, y]| rounded(rounded(x.sqrt()) / y).sqrt()));
+            roots.push(Case::new(format, text("(c = sqrtF(r), sqrtF(p / q))"), move |[x, y]| rounded(x / y).sqrt()));
             let case = Case::new(format, text("(b = sqrtF(q + 2), sqrtF(p))"), |[x]| x.sqrt());
             let case = case.at(&[all_ones]).at(&[2.0 * all_ones]);
             roots.push(if format == Float { case.twin("sqrt(x)") } else { case });
         }
-        quotients.push(Case::new(Float, in_loop("(b = q / r, 1 / p)"), |[x]| 1 / x).twin("1 / x"));
-        quotients.push(Case::new(Float, in_loop("(b = q / r, 1.7f / p)"), |[x]| 1.7f32 / x).twin("1.7f / x"));
         check(on, "division written out", &quotients);
         check(on, "sqrt written out", &roots);
+    }
+
+    fn guarded_operations_keep_their_values(on) {
+        let mut cases = Vec::new();
+        for format in BOTH {
+            let rounded = move |value: accuracy::Float| exact(format.round(&value));
+            let text = |expression: &str| expression.replace('F', suffix(format));
+            cases.extend([
+                Case::new(format, text("x > 0 ? sqrtF(x) : y"), |[x, y]| if x > 0 { x.sqrt() } else { y }),
+                Case::new(format, text("y == 0 ? z : x / y"), |[x, y, z]| if y == 0 { z } else { x / y }),
+                Case::new(format, text("({ T r = 1 / sqrtF(x); x > 0 && y > 0 ? r : y; })"), move |[x, y]| {
+                    if x > 0 && y > 0 { 1 / rounded(x.sqrt()) } else { y }
+                }),
+                // The second condition is computed from what the first one guards.
+                Case::new(format, text("({ T r = sqrtF(x), q = y / r; x > 0 && r < 4 ? q : y; })"), move |[x, y]| {
+                    let root = rounded(x.clone().sqrt());
+                    if x > 0 && root < 4 { y / root } else { y }
+                }),
+            ]);
+        }
+        check(on, "an operation skips its slow path", &cases);
     }
 
     fn a_loop_gives_what_single_calls_give(on) {

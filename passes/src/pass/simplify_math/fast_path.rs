@@ -1,13 +1,11 @@
 //! Ends a rule's fast path in a detour to the original operation.
 
+use super::cold_path;
 use super::detour::{COLD, DETOUR};
 use super::operation::Operation;
 use super::site::Site;
-use crate::emit;
 use crate::emit::toolkit::Real;
 use crate::llvm::{Builder, Expr, Function, Module, Type};
-use crate::tables::float_formats::two_to;
-use crate::tables::math::Math;
 use crate::target::denormals;
 
 /// `fast` where all of `tests` hold, and else the original operation. A test that a range has settled is `None`.
@@ -17,7 +15,7 @@ pub fn with_detour<'b>(site: &Site, operands: &[Expr<'b>], fast: Expr<'b>, tests
     let module = fast.builder.module();
     let types = vec![fast.ty(); operands.len()];
     let cold = function_for_site(module, COLD, site, fast.ty().function(&types), |_, operands| {
-        original(site.operation, operands)
+        cold_path::build(site.operation, operands)
     });
     // Not speculatable, so that a call stays behind its test.
     cold.remove_attribute("speculatable");
@@ -67,22 +65,4 @@ pub fn define_out_of_line<'b>(
     function.mark_pure();
     function.add_attribute("noinline");
     denormals::set_mode(function, flushes_to_zero);
-}
-
-/// Zeros are common in real data and slow in the library, so they leave early.
-fn original<'b>(operation: Operation, operands: &[Expr<'b>]) -> Expr<'b> {
-    let (x, y) = (operands[0], operands[operands.len() - 1]);
-    match operation {
-        Operation::Division => {
-            x.builder.return_if(x.eq(0.0) & y.abs().gt(0.0), || x * x.like(1.0).copysign(y));
-            x / y
-        }
-        Operation::ProductOfCalls => x * y,
-        Operation::Call(Math::Pow) => {
-            x.builder.return_if(x.eq(0.0) & x.word().eq(0) & y.gt(0.0), || x);
-            // libdevice finds a huge exponent's parity by a shift that LLVM leaves undefined. Such an exponent is even.
-            emit::math::call(Math::Pow, &[y.abs().ge(two_to(x.format().digits)).select(x.abs(), x), y])
-        }
-        Operation::Call(function) => emit::math::call(function, operands),
-    }
 }

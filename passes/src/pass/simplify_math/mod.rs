@@ -12,12 +12,14 @@
 //! `opt -load-pass-plugin=libnvptxpasses.so -passes=nvptx-simplify-math`
 
 mod branches;
+mod cold_path;
 mod constant_pool;
 mod detour;
 mod division;
 mod exp_log;
 mod fast_path;
 mod general_power;
+mod guarded;
 mod hoist;
 mod linear_time;
 mod open_coded;
@@ -54,6 +56,7 @@ pub fn simplify_calls(job: &mut Job) {
 
 /// Rewrites divisions and square roots, after the unroller, which gives them neighbours.
 pub fn simplify_divisions(job: &mut Job) {
+    guarded::run(job);
     apply(job, rules::DIVISIONS);
 }
 

@@ -16,7 +16,7 @@ pub struct Site<'m> {
     pub format: Format,
     pub flags: FastMath,
     pub flushes_to_zero: bool,
-    /// Whether it is in a loop, in a block with another operation that needs a branch.
+    /// Whether it is in a loop, in a block with another operation whose branch it could share.
     pub has_detouring_neighbour: bool,
     pub operands: Vec<Operand>,
 }
@@ -74,18 +74,22 @@ pub fn find<'m>(job: &Job, function: Function<'m>, wanted: impl Fn(Operation) ->
             *sharers.entry((inst.block(), operation, place)).or_default() += 1;
         }
     }
+    let analyses = job.analyses(function);
+    let is_invariant = |value, at: Inst| analyses.loop_of(at.block()).is_some_and(|it| !it.defines(value));
+    let keeps_own_branch = |&&(inst, precision, operation): &&(Inst<'m>, _, _)| {
+        (precision, operation) == (Precision::Float, Operation::Division) && !is_invariant(inst.operand(1), inst)
+    };
     let mut branching = HashMap::<_, usize>::new();
     let detours = function.instructions().filter(|inst| inst.callee().is_some_and(detour::is_detour));
-    for inst in detours.chain(found.iter().map(|&(inst, ..)| inst)) {
+    for inst in detours.chain(found.iter().filter(|it| !keeps_own_branch(it)).map(|&(inst, ..)| inst)) {
         *branching.entry(inst.block()).or_default() += 1;
     }
-    let analyses = job.analyses(function);
     let ranges = Ranges::of(function, &analyses);
     let describe = |(inst, precision, operation): (Inst<'m>, _, _)| {
         let operand = |place @ (_, value): (usize, Value<'m>)| Operand {
             constant: value.as_real().or(value.as_int().map(|whole| whole as f64)),
             range: ranges.at(value, inst),
-            is_loop_invariant: analyses.loop_of(inst.block()).is_some_and(|it| !it.defines(value)),
+            is_loop_invariant: is_invariant(value, inst),
             sharers: sharers[&(inst.block(), operation, place)],
         };
         Site {
@@ -94,7 +98,8 @@ pub fn find<'m>(job: &Job, function: Function<'m>, wanted: impl Fn(Operation) ->
             format: Format::of(inst.ty().kind()),
             flags: inst.fast_math(),
             flushes_to_zero: precision == Precision::Float && denormals::arithmetic_flushes(function),
-            has_detouring_neighbour: analyses.loop_of(inst.block()).is_some() && branching[&inst.block()] > 1,
+            has_detouring_neighbour: analyses.loop_of(inst.block()).is_some()
+                && branching.get(&inst.block()) > Some(&1),
             operands: operands(inst).into_iter().enumerate().map(operand).collect(),
         }
     };
