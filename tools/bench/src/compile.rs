@@ -16,12 +16,13 @@ pub enum Compiler {
     Clang,
     Plugin,
     NvccFast,
+    ClangFast,
     PluginFast,
 }
 
 impl Compiler {
     /// nvcc comes first: the others are checked against it.
-    pub const ALL: [Self; 5] = [Self::Nvcc, Self::Clang, Self::Plugin, Self::NvccFast, Self::PluginFast];
+    pub const ALL: [Self; 6] = [Self::Nvcc, Self::Clang, Self::Plugin, Self::NvccFast, Self::ClangFast, Self::PluginFast];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -29,12 +30,17 @@ impl Compiler {
             Self::Clang => "clang",
             Self::Plugin => "plugin",
             Self::NvccFast => "nvcc-fast",
+            Self::ClangFast => "clang-fast",
             Self::PluginFast => "plugin-fast",
         }
     }
 
     pub fn is_fast_math(self) -> bool {
-        matches!(self, Self::NvccFast | Self::PluginFast)
+        matches!(self, Self::NvccFast | Self::ClangFast | Self::PluginFast)
+    }
+
+    pub fn has_plugin(self) -> bool {
+        matches!(self, Self::Plugin | Self::PluginFast)
     }
 
     fn to_ptx(self, target: Target) -> Command {
@@ -48,7 +54,7 @@ impl Compiler {
             // The one that nvcc and stock clang link.
             command.env("NVPTX_PASSES_LIBDEVICE", tools::cuda_toolkit());
             command.args(["-O3", "-S"]).args(self.is_fast_math().then_some("-ffast-math"));
-            command.args((self != Self::Clang).then(|| tools::path_flag("-fpass-plugin=", &tools::plugin())));
+            command.args(self.has_plugin().then(|| tools::path_flag("-fpass-plugin=", &tools::plugin())));
         }
         command
     }

@@ -25,7 +25,7 @@ usage: bench [OPTION...] [FILTER...]
 
 A FILTER keeps the kernels whose name, file or kind contains it.
   --compile-only    stop after compiling for sm_90, which needs no GPU
-  --no-fast-math    leave out the two fast-math builds
+  --no-fast-math    leave out the three fast-math builds
   --report FOLDER   where the table and the chart go
 
 PTX and cubins, and by default the report, go to bench-results/ beside this program.";

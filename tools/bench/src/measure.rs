@@ -33,6 +33,12 @@ impl Row<'_> {
         self.milliseconds[&Compiler::Nvcc].min(self.milliseconds[&Compiler::Clang])
             / self.milliseconds[&Compiler::Plugin]
     }
+
+    /// The same with fast math, against those of the two whose result is right.
+    pub fn fast_math_speedup(&self) -> Option<f64> {
+        let peers = [Compiler::NvccFast, Compiler::ClangFast].into_iter();
+        peers.filter_map(|peer| self.ratio(peer, Compiler::PluginFast)).reduce(f64::min)
+    }
 }
 
 struct Outcome {
@@ -79,8 +85,8 @@ pub fn measure<'a>(gpu: &Gpu, build: &Build, kernel: &'a Kernel) -> Result<Row<'
         let difference = kernel.output.difference(&outcome.output, &expected.output);
         let tolerance = if compiler.is_fast_math() { kernel.tolerance.sqrt() } else { kernel.tolerance };
         row.differences.insert(compiler, difference);
-        if difference > tolerance && compiler == Compiler::NvccFast {
-            // Its powf gives NaN for a negative base. That is no fault of ours, and no time to compare with.
+        if difference > tolerance && compiler.is_fast_math() && !compiler.has_plugin() {
+            // A fast powf gives NaN for a negative base. That is no fault of ours, and no time to compare with.
             continue;
         }
         if difference > tolerance {
@@ -96,4 +102,22 @@ pub fn measure<'a>(gpu: &Gpu, build: &Build, kernel: &'a Kernel) -> Result<Row<'
         reference.get_or_insert(outcome);
     }
     Ok(row)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Compiler::{ClangFast, NvccFast, PluginFast};
+    use super::*;
+
+    #[test]
+    fn fast_math_is_set_against_the_faster_peer() {
+        let kernel = &crate::kernel::discover().unwrap()[0];
+        let speedup = |times: &[(Compiler, f64)]| {
+            let milliseconds = times.iter().copied().collect();
+            Row { kernel, milliseconds, differences: BTreeMap::new(), faults: Vec::new() }.fast_math_speedup()
+        };
+        assert_eq!(speedup(&[(NvccFast, 6.0), (ClangFast, 4.0), (PluginFast, 2.0)]), Some(2.0));
+        assert_eq!(speedup(&[(NvccFast, 6.0), (PluginFast, 2.0)]), Some(3.0));
+        assert_eq!(speedup(&[(PluginFast, 2.0)]), None);
+    }
 }

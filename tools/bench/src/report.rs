@@ -1,6 +1,6 @@
 //! The results as Markdown tables.
 
-use crate::compile::Compiler::{self, Clang, Nvcc, NvccFast, Plugin, PluginFast};
+use crate::compile::Compiler::{self, Clang, ClangFast, Nvcc, NvccFast, Plugin, PluginFast};
 use crate::kernel::{KINDS, Kind};
 use crate::measure::Row;
 
@@ -34,7 +34,7 @@ fn summary(rows: &[Row]) -> String {
             times(geometric_mean(rows.iter().map(|row| row.speedup()))),
             times(geometric_mean(ratios(Nvcc, Plugin))),
             times(ratios(Clang, Plugin).reduce(f64::min)),
-            times(geometric_mean(ratios(NvccFast, PluginFast))),
+            times(geometric_mean(rows.iter().filter_map(|row| row.fast_math_speedup()))),
         ]
     });
     table(["geometric means", "kernels", "speed-up", "over nvcc", "worst over clang", "fast-math speed-up"], lines)
@@ -55,12 +55,13 @@ fn details(rows: &[&Row]) -> String {
             times(Some(row.speedup())),
             format!("{:.0e}", row.differences[&Plugin]).replace("0e0", "0"),
             time(NvccFast),
+            time(ClangFast),
             time(PluginFast),
-            times(row.ratio(NvccFast, PluginFast)),
+            times(row.fast_math_speedup()),
         ]
     });
     table(
-        ["kernel", "nvcc", "clang", "plugin", "speed-up", "difference", "nvcc fast", "plugin fast", "speed-up"],
+        ["kernel", "nvcc", "clang", "plugin", "speed-up", "difference", "nvcc fast", "clang fast", "plugin fast", "speed-up"],
         lines,
     )
 }
@@ -72,8 +73,8 @@ pub fn markdown(rows: &[Row], gpu: &str) -> String {
         "# Benchmark results\n\n\
          Written by `scripts/bench.sh` on an {gpu}. Times are medians, in microseconds, at `-O3`.\n\
          The speed-up is the plugin's over the faster of nvcc and stock clang. The difference is the largest relative\n\
-         one between its output and nvcc's. Fast math sets clang's `-ffast-math` against nvcc's `--use_fast_math`;\n\
-         where nvcc's result is then wrong, the kernel is left out of that comparison.\n\n\
+         one between its output and nvcc's. Fast math is clang's `-ffast-math` and nvcc's `--use_fast_math`. Its\n\
+         speed-up is again over the faster of the two, leaving out one whose result is then wrong.\n\n\
          {}{sections}",
         summary(rows)
     )
