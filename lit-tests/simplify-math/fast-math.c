@@ -12,7 +12,8 @@ double over_root(double x, double y) { return x / __builtin_sqrt(y); }
 double turns(double x) { return __builtin_sin(3.141592653589793 * x); }
 
 // CHECK-LABEL: @exponentials(
-// CHECK: @__nv_fast_expf(
+// CHECK: ex2.approx
+// CHECK-NEXT: fmul
 // CHECK-NEXT: ret
 // MISSED: fast-math.c:[[#@LINE+1]]:{{.*}} -ffast-math would allow a product of exponentials as one
 float exponentials(float x, float y) { return __builtin_expf(x) * __builtin_expf(y); }

@@ -1,7 +1,7 @@
 //! What values a floating-point number can take.
 
 use crate::analysis::math::Call;
-use crate::llvm::{Analyses, FastMath, FloatPredicate, Function, Inst, Opcode, Signedness, Value};
+use crate::llvm::{Analyses, Block, FastMath, FloatPredicate, Function, Inst, Opcode, Signedness, Value};
 use crate::tables::float_formats::{Format, two_to};
 use crate::tables::math::{Math, Precision};
 use std::collections::HashMap;
@@ -129,7 +129,7 @@ impl<'a> Ranges<'a> {
         let mut assumed = HashMap::<_, Vec<_>>::new();
         if let Some(assume) = function.module().function("llvm.assume") {
             for call in function.instructions().filter(|inst| inst.callee() == Some(assume)) {
-                if let Some((value, range)) = assumption(call.operand(0)) {
+                if let Some((value, range)) = assumption(call.operand(0), true) {
                     assumed.entry(value).or_default().push((call, range));
                 }
             }
@@ -151,6 +151,9 @@ impl<'a> Ranges<'a> {
             *budget -= 1;
             range = self.derive(inst, Format::of(inst.ty().kind()), at, budget);
             range.may_be_nan &= !inst.fast_math().contains(FastMath::NNAN);
+        }
+        if let Some((_, tested)) = tested_on_entry(at.block()).filter(|it| it.0 == value) {
+            range = range.within(tested);
         }
         let assumed = self.assumed.get(&value).into_iter().flatten().take(MOST_ASSUMPTIONS);
         assumed
@@ -223,11 +226,25 @@ fn greater(a: Range, b: Range) -> Range {
     Range { low: floor(a, b).max(floor(b, a)), may_be_nan: a.may_be_nan && b.may_be_nan, ..a.union(b) }
 }
 
-/// What a comparison of `x` or `fabs(x)` with a constant says of `x`.
-fn assumption(condition: Value) -> Option<(Value, Range)> {
+/// What the one branch into a block says of a value.
+fn tested_on_entry(block: Block) -> Option<(Value, Range)> {
+    let &[from] = &block.predecessors()[..] else { return None };
+    let (condition, [then, otherwise]) = from.terminator().as_fork()?;
+    assumption(condition, block == then).filter(|_| then != otherwise && from != block)
+}
+
+/// What the outcome of a comparison of `x` or `fabs(x)` with a constant says of `x`.
+fn assumption(condition: Value, holds: bool) -> Option<(Value, Range)> {
     use FloatPredicate::*;
     let comparison = condition.as_inst()?;
-    let predicate = comparison.float_predicate()?;
+    let predicate = match (comparison.float_predicate()?, holds) {
+        (predicate, true) => predicate,
+        (OLT | OLE, false) => UGE,
+        (ULT | ULE, false) => OGE,
+        (OGT | OGE, false) => ULE,
+        (UGT | UGE, false) => OLE,
+        _ => return None,
+    };
     let (value, limit) = (comparison.operand(0), comparison.operand(1).as_real().filter(|limit| !limit.is_nan())?);
     let may_be_nan = matches!(predicate, UGT | UGE | ULT | ULE);
     let magnitude_of = Call::of(value).filter(|call| call.function.id == Math::Fabs).map(|call| call.inst.operand(0));

@@ -61,6 +61,35 @@ fn check(on: Backend, rule: &str, cases: &[Case]) {
     }
 }
 
+/// Checks an expression under `-ffast-math` on every pair of `x` and `y`, to a relative error or the least subnormal.
+fn check_relaxed(
+    on: Backend,
+    format: Format,
+    expression: &str,
+    [x, y]: [&[f64]; 2],
+    reference: fn(f64, f64) -> f64,
+    bound: f64,
+) {
+    let (ty, least) = if format == Float { ("float", 2f64.powi(-149)) } else { ("double", 0.0) };
+    let source = format!(
+        "#include <math.h>
+        typedef {ty} T;
+        KERNEL void relaxed(double *out, const double *in) {{ T x = in[2 * THREAD], y = in[2 * THREAD + 1]; out[THREAD] = {}; }}",
+        expression.replace('F', suffix(format))
+    );
+    let pairs = x.iter().flat_map(|&x| y.iter().flat_map(move |&y| [x, y]));
+    let input: Vec<_> = pairs.map(|it| format.round(&exact(it))).collect();
+    let mut output = vec![0.0f64; input.len() / 2];
+    Source::c(source).flag("-ffast-math").build(on).run("relaxed", output.len(), args![&mut output, &input]);
+    for (pair, got) in input.chunks(2).zip(output) {
+        let expected = reference(pair[0], pair[1]);
+        assert!(
+            (got - expected).abs() <= bound * expected.abs() + least,
+            "{expression} at {pair:?}: {got:e} for {expected:e}"
+        );
+    }
+}
+
 value_test! {
     fn plain_products(on) {
         let mut cases = powers(Float, &[3.0, 4.0, 5.0, 6.0]);
@@ -288,6 +317,50 @@ value_test! {
         let mut counts = vec![0i32; 4096];
         program.run("compare", 4096, args![&mut counts]);
         assert_eq!(counts.iter().sum::<i32>(), 0);
+    }
+
+    fn approximations_keep_subnormals(on) {
+        let rough = |expression, x: &[f64], y: &[f64], reference| check_relaxed(on, Float, expression, [x, y], reference, 4e-5);
+        let sizes = [1e-44, 3e-39, 1.2e-38, 1e-9, 0.3, 1.0, 7.5, 1e20];
+        rough("expf(x)", &[-200.0, -103.0, -95.0, -87.0, -1.0, 0.0, 30.0, 88.7], &[0.0], |x, _| x.exp());
+        rough("expf(fabsf(x))", &[-80.0, 0.0, 3.0], &[0.0], |x, _| x.abs().exp());
+        rough("__builtin_exp10f(x)", &[-44.0, -39.0, 0.0, 2.5, 38.0], &[0.0], |x, _| 10f64.powf(x));
+        rough("powf(10, x)", &[-44.0, -39.0, 0.0, 2.5, 38.0], &[0.0], |x, _| 10f64.powf(x));
+        rough("powf(x, 0.3f)", &sizes, &[0.0], |x, _| x.powf(0.3f32.into()));
+        rough("powf(x, 1.1f)", &sizes, &[0.0], |x, _| x.powf(1.1f32.into()));
+        rough("powf(x, 1.3f)", &sizes, &[0.0], |x, _| x.powf(1.3f32.into()));
+        rough("powf(x, y)", &sizes, &[-0.5, 0.0, 0.9, 1.0], f64::powf);
+        rough("sqrtf(x)", &sizes, &[0.0], |x, _| x.sqrt());
+        rough("logf(x + 2) + log2f(x + 3) + log10f(x + 4)", &sizes, &[0.0], |x, _| (x + 2.0).ln() + (x + 3.0).log2() + (x + 4.0).log10());
+        rough("y / (x + 2) + sqrtf(x + 1)", &sizes, &[0.0, 3.0], |x, y| y / (x + 2.0) + (x + 1.0).sqrt());
+        rough("x > 1e-30f ? powf(x, 0.3f) : powf(x, 0.2f)", &sizes, &[0.0], |x, _| x.powf(if x > 1e-30 { 0.3 } else { 0.2 }));
+        rough("hypotf(x, y)", &sizes, &sizes, f64::hypot);
+        check_relaxed(on, Float, "exp2f(x)", [&[-126.0, -3.0, 0.0, 1.0, 127.0], &[0.0]], |x, _| x.exp2(), 0.0);
+        check_relaxed(on, Float, "tanhf(x)", [&sizes, &[0.0]], |x, _| x.tanh(), 2f64.powi(-11));
+    }
+
+    fn approximate_powers_keep_signs_and_zeros(on) {
+        let rough = |format, expression, x: &[f64], y: &[f64], reference| {
+            check_relaxed(on, format, expression, [x, y], reference, if format == Float { 4e-6 } else { 2e-15 });
+        };
+        rough(Float, "powf(x, y)", &[-2.5, -1.0, -0.1], &[-3.0, -2.0, 0.0, 1.0, 2.0, 7.0], f64::powf);
+        rough(Float, "powf(x, y)", &[-1.0, 1.0], &[8388609.0, -16777215.0, 16777218.0, 1e30], f64::powf);
+        rough(Float, "powf(x, y)", &[0.0], &[0.0, 1e-9, 0.5, 3.0], f64::powf);
+        for format in BOTH {
+            rough(format, "powF(x, (T)-1.5)", &[1e-9, 0.3, 4.0, 1e9], &[0.0], |x, _| x.powf(-1.5));
+            rough(format, "y / powF(x, (T)2.5)", &[1e-9, 0.3, 4.0, 1e9], &[-3.0], |x, y| y / x.powf(2.5));
+        }
+    }
+
+    fn rough_double_division_is_within_one_ulp(on) {
+        let mut random = fastrand::Rng::with_seed(6);
+        let mut draw = || (random.f64() - 0.5) * 2f64.powi(random.i32(-500..500));
+        let (x, y): (Vec<_>, Vec<_>) = (0..60).map(|_| (draw(), draw())).unzip();
+        check_relaxed(on, Double, "x / y", [&x, &y], |x, y| x / y, f64::EPSILON);
+        check_relaxed(on, Double, "1 / x", [&x, &[0.0]], |x, _| 1.0 / x, f64::EPSILON);
+        // Exact quotients stay exact.
+        let divisors: Vec<_> = (1..=16).map(f64::from).collect();
+        check_relaxed(on, Double, "x / y", [&[0.0, 720720.0, -7.0 * 720720.0], &divisors], |x, y| x / y, 0.0);
     }
 
     fn fast_math_keeps_the_value(on) {

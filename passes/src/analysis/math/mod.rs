@@ -5,7 +5,7 @@ mod spelling;
 pub use spelling::{Spelling, Symbol, is_prelinked};
 
 use crate::emit::math::{function_type, mark_pure};
-use crate::llvm::{Function, Inst, Module, Value};
+use crate::llvm::{FastMath, Function, Inst, Module, TypeKind, Value};
 use crate::tables::math::{MathFunction, Precision, Supplier};
 
 /// A function in the module that stands for a row of the table on scalar floats or doubles.
@@ -93,4 +93,9 @@ pub fn symbols(module: Module) -> Vec<Symbol> {
 /// Those of them that are on scalar floats or doubles.
 pub fn callees(module: Module) -> Vec<Callee> {
     module.functions().filter_map(Callee::of).collect()
+}
+
+/// Whether a call may use the GPU's approximate instructions, which are for floats.
+pub fn may_approximate(call: Inst) -> bool {
+    call.ty().kind() == TypeKind::Float && call.fast_math().contains(FastMath::AFN) && !is_opaque(call)
 }

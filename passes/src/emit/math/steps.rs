@@ -27,6 +27,12 @@ pub fn fix_steps_of(function: Function) -> bool {
     steps.into_iter().filter(|&step| fix_step(step)).count() > 0
 }
 
+/// Lets a library's plain float divisions be approximate. It writes those that must be exact as NVVM's intrinsics.
+pub fn approximate_divisions_of(function: Function) {
+    let is_float_division = |inst: &Inst| inst.opcode() == Opcode::FDiv && inst.ty().kind() == TypeKind::Float;
+    function.instructions().filter(is_float_division).for_each(|inst| inst.add_fast_math(FastMath::AFN));
+}
+
 /// Tests for unusual arguments rely on NaN and infinity even where the caller has none. These attributes let the back
 /// end ignore both in the whole function; the caller's own instructions keep their flags.
 pub fn honour_nan_and_infinity(function: Function) {

@@ -1,6 +1,6 @@
 //! `nvptx-link-libdevice`: supplies the `__nv_*` functions that a module calls.
 //!
-//! Each is taken from libdevice, specialised to the target and to its caller's denormal mode, optimised once in a
+//! Each is taken from libdevice, specialised to the target and to its caller's denormal mode and `afn` flag, optimised once in a
 //! module of its own, and then inlined. libdevice is opened only if a function is needed.
 //!
 //! ```llvm
@@ -10,14 +10,14 @@
 //!
 //! `opt -load-pass-plugin=libnvptxpasses.so -passes='nvptx-link-libdevice<sm=90>'`
 
-use crate::analysis::reflect;
+use crate::analysis::{math, reflect};
 use crate::diagnostic::Diagnostic;
 use crate::emit::math::steps;
 use crate::job::Job;
 use crate::job::libdevice;
 use crate::llvm::{Function, Inst, Linkage, Module, Scope, Value};
 use crate::target::denormals;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 const PREFIX: &str = "__nv_";
@@ -25,10 +25,24 @@ const PREFIX: &str = "__nv_";
 /// Enough to drop the paths that reflect queries rule out and to fold NVVM's intrinsics into LLVM's.
 const CLEAN_UP: &str = "sroa,instsimplify,simplifycfg,early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
 
-/// A function to supply, in one denormal mode.
+/// What a function is specialised to, beside the target.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Mode {
+    flush_to_zero: bool,
+    /// Whether the float divisions and roots inside it may be approximate.
+    approximate: bool,
+}
+
+impl Mode {
+    fn of(call: Inst) -> Mode {
+        Mode { flush_to_zero: denormals::library_flushes(call.function()), approximate: math::may_approximate(call) }
+    }
+}
+
+/// A function to supply, in one mode.
 struct Need<'m> {
     declaration: Function<'m>,
-    flush_to_zero: bool,
+    mode: Mode,
     calls: Vec<Inst<'m>>,
 }
 
@@ -38,45 +52,44 @@ pub fn run(job: &mut Job) {
     if needs.is_empty() {
         return;
     }
-    match extract_both_modes(job, needs) {
+    match extract_each_mode(job, needs) {
         Ok(extracts) => link(job, extracts),
         Err(diagnostic) => job.report(*diagnostic),
     }
 }
 
 fn needs_of(declaration: Function) -> Vec<Need> {
-    let (flushing, exact): (Vec<_>, Vec<_>) =
-        declaration.calls().into_iter().partition(|call| denormals::library_flushes(call.function()));
-    let mut needs = Vec::new();
-    if declaration.users().len() > flushing.len() {
-        needs.push(Need { declaration, flush_to_zero: false, calls: exact });
+    let (calls, mut by_mode) = (declaration.calls(), BTreeMap::<_, Vec<_>>::new());
+    if declaration.users().len() > calls.len() {
+        by_mode.insert(Mode::default(), Vec::new());
     }
-    if !flushing.is_empty() {
-        needs.push(Need { declaration, flush_to_zero: true, calls: flushing });
-    }
-    needs
+    calls.into_iter().for_each(|call| by_mode.entry(Mode::of(call)).or_default().push(call));
+    by_mode.into_iter().map(|(mode, calls)| Need { declaration, mode, calls }).collect()
 }
 
 impl<'m> Need<'m> {
     fn linked_name(&self) -> String {
-        self.declaration.name() + if self.flush_to_zero { "_ftz" } else { "" }
+        let Mode { flush_to_zero, approximate } = self.mode;
+        self.declaration.name() + if flush_to_zero { "_ftz" } else { "" } + if approximate { "_afn" } else { "" }
     }
 }
 
 /// Definitions ready to link, and the needs they meet.
 type Extract<'m> = (inkwell::module::Module<'m>, Vec<Need<'m>>);
 
-fn extract_both_modes<'m>(job: &mut Job<'m>, needs: Vec<Need<'m>>) -> Result<Vec<Extract<'m>>, Box<Diagnostic>> {
+fn extract_each_mode<'m>(job: &mut Job<'m>, needs: Vec<Need<'m>>) -> Result<Vec<Extract<'m>>, Box<Diagnostic>> {
     let path = libdevice::find(job.options)?;
-    let (flushing, exact): (Vec<_>, Vec<_>) = needs.into_iter().partition(|need| need.flush_to_zero);
-    [flushing, exact].into_iter().filter(|needs| !needs.is_empty()).map(|needs| extract(job, &path, needs)).collect()
+    let mut by_mode = BTreeMap::<_, Vec<_>>::new();
+    needs.into_iter().for_each(|need| by_mode.entry(need.mode).or_default().push(need));
+    // The default mode comes last, since its definitions replace the declarations that the others' calls still use.
+    by_mode.into_values().rev().map(|needs| extract(job, &path, needs)).collect()
 }
 
 fn extract<'m>(job: &mut Job<'m>, path: &Path, mut needs: Vec<Need<'m>>) -> Result<Extract<'m>, Box<Diagnostic>> {
     let unreadable = |why: &str| {
         Box::new(Diagnostic::error(format!("cannot read libdevice at '{}': {why}", path.display()), libdevice::help()))
     };
-    let flush_to_zero = needs[0].flush_to_zero;
+    let mode = needs[0].mode;
     let library = job.module.load_library(path).map_err(|why| unreadable(&why))?;
     let scope = Scope::open(&library);
     if scope.module().definitions().all(|function| !function.name().starts_with(PREFIX)) {
@@ -96,7 +109,7 @@ fn extract<'m>(job: &mut Job<'m>, path: &Path, mut needs: Vec<Need<'m>>) -> Resu
     if !is_linked || owner.verify().is_err() {
         return Err(unreadable("its bitcode is damaged"));
     }
-    specialise(job, extract, flush_to_zero);
+    specialise(job, extract, mode);
     for need in &needs {
         extract.function(&need.declaration.name()).expect("it was linked").set_name(&need.linked_name());
     }
@@ -120,9 +133,12 @@ fn is_supplied(job: &mut Job, need: &Need, definition: Option<Function>) -> bool
     found == expected
 }
 
-fn specialise(job: &Job, extract: Module, flush_to_zero: bool) {
+fn specialise(job: &Job, extract: Module, Mode { flush_to_zero, approximate }: Mode) {
     for query in reflect::queries(extract) {
-        let answer = reflect::answer(&query.name.unwrap_or_default(), job.target(), flush_to_zero);
+        let answer = match &*query.name.unwrap_or_default() {
+            b"__CUDA_PREC_SQRT" | b"__CUDA_PREC_DIV" if approximate => 0,
+            name => reflect::answer(name, job.target(), flush_to_zero),
+        };
         query.call.replace(query.call.ty().int(answer));
     }
     let definitions: Vec<_> = extract.definitions().collect();
@@ -130,6 +146,9 @@ fn specialise(job: &Job, extract: Module, flush_to_zero: bool) {
         function.remove_attribute("alwaysinline");
         if flush_to_zero {
             denormals::set_mode(*function, true);
+        }
+        if approximate {
+            steps::approximate_divisions_of(*function);
         }
     }
     job.run_function_passes(&definitions, CLEAN_UP);
@@ -141,9 +160,9 @@ fn link(job: &mut Job, extracts: Vec<Extract>) {
     for (extract, needs) in extracts {
         job.changed();
         let names: HashSet<_> = needs.iter().map(Need::linked_name).collect();
-        for need in needs.iter().filter(|need| need.flush_to_zero) {
-            let flushing = module.add_function(&need.linked_name(), need.declaration.value_type());
-            need.calls.iter().for_each(|call| call.set_callee(flushing));
+        for need in needs.iter().filter(|need| need.mode != Mode::default()) {
+            let specialised = module.add_function(&need.linked_name(), need.declaration.value_type());
+            need.calls.iter().for_each(|call| call.set_callee(specialised));
             need.declaration.erase_if_unused();
         }
         if !module.link_needed(extract) {

@@ -5,8 +5,8 @@ use super::{constants, constrained, pairs, redirect, refuse_long_double, reshape
 use crate::analysis::math::{self, Call, Spelling, Symbol};
 use crate::emit;
 use crate::job::Job;
-use crate::llvm::{FastMath, Function, TypeKind};
-use crate::tables::math::{Origin, Precision, Supplier};
+use crate::llvm::{Builder, Function, TypeKind};
+use crate::tables::math::{Math, Origin, Precision, Supplier};
 
 pub fn lower(job: &mut Job) {
     let module = job.module;
@@ -90,6 +90,12 @@ fn define_if_address_is_taken(job: &mut Job, symbol: Symbol) {
 fn lower_call<'m>(job: &mut Job, call: Call<'m>) {
     // Even a call that stays as it is gets its callee marked as pure.
     job.changed();
+    if is_one_tanh_instruction(job, call) {
+        job.rewrote(call.inst, || "tanhf becomes tanh.approx.f32".into());
+        let builder = Builder::before(call.inst);
+        let arguments = builder.arguments_of(call.inst);
+        return call.inst.replace(builder.asm(call.inst.ty(), "tanh.approx.f32 $0, $1;", "=f,f", false, &arguments));
+    }
     match lowered_callee(job, call) {
         Some(target) => redirect(job, call, target),
         None if call.spelling == Spelling::Libdevice => {}
@@ -101,14 +107,19 @@ fn lower_call<'m>(job: &mut Job, call: Call<'m>) {
     }
 }
 
+/// Only recent versions of libdevice have a fast `tanhf`.
+fn is_one_tanh_instruction(job: &Job, call: Call) -> bool {
+    let has_instruction = || job.target().is_some_and(|target| target.supports_instruction("tanh.approx.f32"));
+    call.function.id == Math::Tanh && math::may_approximate(call.inst) && has_instruction()
+}
+
 fn lowered_callee<'m>(job: &Job<'m>, call: Call<'m>) -> Option<Function<'m>> {
     let Call { function, precision, .. } = call;
     if function.supplier == Supplier::Native {
         return emit::math::canonical_callee(job.module, function, precision);
     }
     let mut name = function.libdevice_name(precision)?;
-    let may_approximate = !call.is_opaque() && call.inst.fast_math().contains(FastMath::AFN);
-    if function.fast && precision == Precision::Float && may_approximate {
+    if function.fast && math::may_approximate(call.inst) {
         name = name.replacen("__nv_", "__nv_fast_", 1);
     }
     emit::math::declare(job.module, &name, function, precision)

@@ -41,6 +41,7 @@ pub fn raise(job: &mut Job) {
     }
     super::keep_behind_conditions(job);
     fix_steps_of_prelinked(job);
+    approximate_in_prelinked(job);
 }
 
 /// clang's CUDA header makes `pow(x, n)` with an `int` exponent repeated multiplication, whose error grows with `n`.
@@ -65,6 +66,17 @@ fn fix_steps_of_prelinked(job: &mut Job) {
     for function in job.module.definitions().filter(|function| reached.contains(function)) {
         if emit::math::steps::fix_steps_of(function) {
             emit::math::steps::honour_nan_and_infinity(function);
+            job.changed();
+        }
+    }
+}
+
+/// A copy that stays takes the `afn` flag from its calls, as a function that we link does.
+fn approximate_in_prelinked(job: &mut Job) {
+    for function in job.module.definitions().filter(|&it| math::is_prelinked(it) && !it.is_address_taken()) {
+        let calls = function.calls();
+        if function.is_local() && !calls.is_empty() && calls.into_iter().all(math::may_approximate) {
+            emit::math::steps::approximate_divisions_of(function);
             job.changed();
         }
     }

@@ -11,6 +11,7 @@
 //!
 //! `opt -load-pass-plugin=libnvptxpasses.so -passes=nvptx-simplify-math`
 
+mod approximate;
 mod branches;
 mod cold_path;
 mod constant_pool;
@@ -52,6 +53,7 @@ const SHARE_AND_HOIST: &str = "early-cse,loop-mssa(licm)";
 /// Rewrites calls, before libdevice hides what they are.
 pub fn simplify_calls(job: &mut Job) {
     apply(job, rules::CALLS);
+    apply(job, rules::APPROXIMATIONS);
 }
 
 /// Rewrites divisions and square roots, after the unroller, which gives them neighbours.

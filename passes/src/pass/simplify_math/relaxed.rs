@@ -1,31 +1,14 @@
 //! Rewrites that may pass the documented bound, and so need fast-math flags.
 
-use super::fast_path::with_detour;
+use super::operation::Operation;
+use super::rules::REARRANGED;
 use super::site::{self, Site};
 use crate::analysis::math::Call;
 use crate::emit;
-use crate::emit::toolkit::{Real, for_type};
-use crate::llvm::{Expr, Inst, Opcode, Value};
+use crate::emit::toolkit::power;
+use crate::llvm::{Expr, FastMath, Inst, Opcode, Value};
 use crate::tables::math::Math;
-use crate::tables::ptx_words::Approximation;
 use std::f64::consts::PI;
-
-pub fn approximate_pow_applies(site: &Site) -> bool {
-    site.is_float() && site.operands[1].constant.is_none_or(|y| y.is_finite() && y.fract() != 0.0)
-}
-
-pub fn approximate_pow<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
-    let (x, y) = (operands[0], operands[1]);
-    let apply = |instruction: Approximation, value: Expr<'b>| match site.flushes_to_zero {
-        true => value.approximate(instruction),
-        false => for_type(&format!("{instruction}.approx"), &[value]),
-    };
-    let logarithm = site.operands[0].constant.map_or_else(|| apply(Approximation::Lg2, x), |base| x.like(base.log2()));
-    let fast = apply(Approximation::Ex2, y * logarithm);
-    // pow(-2, 3) and pow(0, 0) are numbers, which no flag lets us lose.
-    let is_safe = site.operands[1].constant.is_some() || site.operands[0].constant.is_some_and(|base| base > 0.0);
-    with_detour(site, operands, fast, &[(!is_safe).then(|| !fast.is_nan())])
-}
 
 /// `(x, k)` if the value is `x * (k π)` for a multiple `k` of an eighth.
 fn multiple_of_pi(value: Value) -> Option<(Value, f64)> {
@@ -66,6 +49,45 @@ pub fn rsqrt<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
             Math::Rsqrt,
             &[builder.expr(argument_of(Math::Sqrt, operands[1].value).expect("the rule applies"))],
         )
+}
+
+/// `(x, n)` if the value is `pow(x, n / 2)` as LLVM writes it: `sqrt(x)` times `x` or `powi(x, k)`, with its flags.
+fn half_power(value: Value) -> Option<(Value, i64)> {
+    let product = value.as_inst().filter(|inst| inst.opcode() == Opcode::FMul)?;
+    let in_order = |(whole, root): (u32, u32)| {
+        let (whole, root) = (product.operand(whole), product.operand(root));
+        let has_flags = |value: Value| value.as_inst().is_some_and(|it| it.fast_math().contains(REARRANGED));
+        let x = argument_of(Math::Sqrt, root).filter(|_| has_flags(root))?;
+        let k = match whole == x {
+            true => 1,
+            false if argument_of(Math::Powi, whole)? == x && has_flags(whole) => {
+                whole.as_inst()?.operand(1).as_int()?
+            }
+            false => return None,
+        };
+        (k.abs() <= 16).then_some((x, 2 * k + 1))
+    };
+    in_order((0, 1)).or_else(|| in_order((1, 0)))
+}
+
+/// `(x, n)` if the site is `pow(x, -n / 2)`, or divides by `pow(x, n / 2)`.
+fn inverse_half_power<'m>(site: &Site<'m>) -> Option<(Value<'m>, u32)> {
+    let (x, halves) = match site.operation {
+        Operation::Division => half_power(site.inst.operand(1)).filter(|_| site.flags.contains(FastMath::ARCP))?,
+        _ => half_power(*site.inst).map(|(x, halves)| (x, -halves))?,
+    };
+    Some((x, halves.try_into().ok()?))
+}
+
+pub fn rsqrt_power_applies(site: &Site) -> bool {
+    inverse_half_power(site).is_some()
+}
+
+pub fn rsqrt_power<'b>(site: &Site, operands: &[Expr<'b>]) -> Expr<'b> {
+    let (builder, (x, n)) = (operands[0].builder, inverse_half_power(site).expect("the rule applies"));
+    builder.set_fast_math(site.flags);
+    let inverse = power(emit::math::call(Math::Rsqrt, &[builder.expr(x)]), n);
+    if site.operation == Operation::Division { operands[0] * inverse } else { inverse }
 }
 
 pub fn exp_product_applies(site: &Site) -> bool {

@@ -2,7 +2,7 @@
 
 use super::operation::Operation::{self, Call, Division, ProductOfCalls};
 use super::site::Site;
-use super::{division, exp_log, general_power, open_coded, relaxed, root_power, trig, whole_power};
+use super::{approximate, division, exp_log, general_power, open_coded, relaxed, root_power, trig, whole_power};
 use crate::llvm::{Expr, FastMath};
 use crate::tables::math::Math;
 use Bound::{Exact, Needs, Ulp};
@@ -45,7 +45,7 @@ impl fmt::Display for Bound {
 
 const POW: Bound = Ulp(4, 2);
 const APPROXIMATE: FastMath = FastMath::AFN;
-const REARRANGED: FastMath = FastMath::AFN.union(FastMath::REASSOC);
+pub const REARRANGED: FastMath = FastMath::AFN.union(FastMath::REASSOC);
 
 pub const CALLS: &[Rule] = &[
     Rule {
@@ -58,8 +58,8 @@ pub const CALLS: &[Rule] = &[
     Rule {
         name: "pow from the GPU's approximate log2 and exp2",
         operations: &[Call(Math::Pow)],
-        applies: relaxed::approximate_pow_applies,
-        build: relaxed::approximate_pow,
+        applies: approximate::pow_applies,
+        build: approximate::pow,
         bound: Needs {
             flags: APPROXIMATE,
             absorbed: &[],
@@ -169,6 +169,13 @@ pub const CALLS: &[Rule] = &[
         },
     },
     Rule {
+        name: "a negative half power as products of rsqrt",
+        operations: &[ProductOfCalls, Division],
+        applies: relaxed::rsqrt_power_applies,
+        build: relaxed::rsqrt_power,
+        bound: Needs { flags: REARRANGED, absorbed: &[1], option: "-ffast-math", gain: "which saves the division" },
+    },
+    Rule {
         name: "a product of exponentials as one",
         operations: &[ProductOfCalls],
         applies: relaxed::exp_product_applies,
@@ -177,7 +184,55 @@ pub const CALLS: &[Rule] = &[
     },
 ];
 
+/// For what `CALLS` leaves, and for the calls that it makes.
+pub const APPROXIMATIONS: &[Rule] = &[
+    Rule {
+        name: "exp from the GPU's approximate exp2",
+        operations: &[Call(Math::Exp), Call(Math::Exp2), Call(Math::Exp10)],
+        applies: approximate::exp_applies,
+        build: approximate::exp,
+        bound: Needs {
+            flags: APPROXIMATE,
+            absorbed: &[],
+            option: "-fapprox-func",
+            gain: "which takes three instructions",
+        },
+    },
+    Rule {
+        name: "an approximate instruction with no scaling for subnormals",
+        operations: &[
+            Division,
+            Call(Math::Exp2),
+            Call(Math::Log),
+            Call(Math::Log2),
+            Call(Math::Log10),
+            Call(Math::Rsqrt),
+            Call(Math::Sqrt),
+        ],
+        applies: approximate::unscaled_applies,
+        build: approximate::unscaled,
+        bound: Needs {
+            flags: APPROXIMATE,
+            absorbed: &[],
+            option: "-fapprox-func",
+            gain: "which takes one instruction",
+        },
+    },
+];
+
 pub const DIVISIONS: &[Rule] = &[
+    Rule {
+        name: "division as a refined rough reciprocal",
+        operations: &[Division],
+        applies: approximate::double_division_applies,
+        build: approximate::double_division,
+        bound: Needs {
+            flags: APPROXIMATE.union(FastMath::ARCP).union(FastMath::NINF).union(FastMath::NSZ),
+            absorbed: &[],
+            option: "-ffast-math",
+            gain: "which needs no slow path",
+        },
+    },
     Rule {
         name: "division by a constant as two products",
         operations: &[Division],
