@@ -51,15 +51,3 @@ void alone(double *x, int n) {
 void float_quotients(float *x, const float *y, int n) {
   for (int i = 0; i < n; i++) x[i] = x[i] / y[i] + y[i] / x[i];
 }
-
-// When the shared test fails, a root whose own test passed is not taken again.
-// CHECK-LABEL: @mended(
-// CHECK: br i1 {{.*}} !prof
-// CHECK: br i1
-// CHECK: @__nvptx_cold_sqrt
-// CHECK: br i1
-// CHECK: @__nvptx_cold_sqrt
-void mended(double *restrict x, const double *y, int n) {
-#pragma nounroll
-  for (int i = 0; i < n; i++) x[i] = __builtin_sqrt(x[i]) + __builtin_sqrt(y[i]);
-}

@@ -22,7 +22,8 @@ pub enum Compiler {
 
 impl Compiler {
     /// nvcc comes first: the others are checked against it.
-    pub const ALL: [Self; 6] = [Self::Nvcc, Self::Clang, Self::Plugin, Self::NvccFast, Self::ClangFast, Self::PluginFast];
+    pub const ALL: [Self; 6] =
+        [Self::Nvcc, Self::Clang, Self::Plugin, Self::NvccFast, Self::ClangFast, Self::PluginFast];
 
     pub fn name(self) -> &'static str {
         match self {

@@ -61,7 +61,18 @@ fn details(rows: &[&Row]) -> String {
         ]
     });
     table(
-        ["kernel", "nvcc", "clang", "plugin", "speed-up", "difference", "nvcc fast", "clang fast", "plugin fast", "speed-up"],
+        [
+            "kernel",
+            "nvcc",
+            "clang",
+            "plugin",
+            "speed-up",
+            "difference",
+            "nvcc fast",
+            "clang fast",
+            "plugin fast",
+            "speed-up",
+        ],
         lines,
     )
 }

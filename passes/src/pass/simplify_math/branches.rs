@@ -1,8 +1,7 @@
 //! Turns detours into branches, several to a branch in a loop.
 //!
 //! A branch costs the GPU about five instructions even when no thread takes it. So neighbouring detours run on their
-//! fast values unchecked, and if any test fails, one cold block mends those that failed, and computes again what depends on
-//! any of them.
+//! fast values unchecked, and if any test fails, one cold block computes them and all that depends on them again.
 
 use super::detour::{self, Detour};
 use crate::job::Job;
@@ -104,10 +103,9 @@ fn recompute<'b>(builder: &'b Builder, group: &[Inst<'b>]) -> HashMap<Value<'b>,
             Some(detour) => {
                 let cold =
                     || builder.call(detour.cold, &detour.operands.iter().map(|&it| current(it)).collect::<Vec<_>>());
-                // A result must not depend on whether a neighbour's test failed. Where it cannot, a fast path is not
-                // worth a second try.
-                let is_stale = detour.operands.iter().any(|operand| copies.contains_key(operand));
-                match group.len() == 1 || (is_stale && detour.is_exact()) {
+                // A result must not depend on whether a neighbour's test failed. An exact one cannot, and to keep
+                // its own test for here would cost the fast path an instruction.
+                match group.len() == 1 || detour.is_exact() {
                     true => cold(),
                     false => builder.branch(current(detour.ordinary), || [current(detour.fast)], || [cold()])[0],
                 }
