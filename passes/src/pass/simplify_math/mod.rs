@@ -11,13 +11,16 @@
 //!
 //! `opt -load-pass-plugin=libnvptxpasses.so -passes=nvptx-simplify-math`
 
+mod approximate;
 mod branches;
+mod cold_path;
 mod constant_pool;
 mod detour;
 mod division;
 mod exp_log;
 mod fast_path;
 mod general_power;
+mod guarded;
 mod hoist;
 mod linear_time;
 mod open_coded;
@@ -50,10 +53,12 @@ const SHARE_AND_HOIST: &str = "early-cse,loop-mssa(licm)";
 /// Rewrites calls, before libdevice hides what they are.
 pub fn simplify_calls(job: &mut Job) {
     apply(job, rules::CALLS);
+    apply(job, rules::APPROXIMATIONS);
 }
 
 /// Rewrites divisions and square roots, after the unroller, which gives them neighbours.
 pub fn simplify_divisions(job: &mut Job) {
+    guarded::run(job);
     apply(job, rules::DIVISIONS);
 }
 
