@@ -43,3 +43,11 @@ void alone(double *x, int n) {
 #pragma nounroll
   for (int i = 0; i < n; i++) x[i] = x[0] / x[i];
 }
+
+// It is as good beside others too, for floats.
+// CHECK-LABEL: @float_quotients(
+// CHECK-NOT: rcp.approx
+// CHECK: {{^}$}}
+void float_quotients(float *x, const float *y, int n) {
+  for (int i = 0; i < n; i++) x[i] = x[i] / y[i] + y[i] / x[i];
+}

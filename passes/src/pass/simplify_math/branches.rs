@@ -103,7 +103,8 @@ fn recompute<'b>(builder: &'b Builder, group: &[Inst<'b>]) -> HashMap<Value<'b>,
             Some(detour) => {
                 let cold =
                     || builder.call(detour.cold, &detour.operands.iter().map(|&it| current(it)).collect::<Vec<_>>());
-                // A result must not depend on whether a neighbour's test failed.
+                // A result must not depend on whether a neighbour's test failed. An exact one cannot, and to keep
+                // its own test for here would cost the fast path an instruction.
                 match group.len() == 1 || detour.is_exact() {
                     true => cold(),
                     false => builder.branch(current(detour.ordinary), || [current(detour.fast)], || [cold()])[0],
