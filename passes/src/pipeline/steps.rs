@@ -24,6 +24,7 @@ pub const STEPS: &[Step] = &[
     (Pass::RemapLibm, &[Start], remap_libm::raise),
     (Pass::LowerPrintf, &[Start], lower_printf::raise),
     (Pass::Legalize, &[Start], legalize::repair_before_optimiser),
+    (Pass::Tune, &[Start], tune::merge_repeated_calls),
     (Pass::Legalize, &[Middle], legalize::resolve_aliases_and_constructors),
     (Pass::FormDp4a, &[Middle], form_dp4a::run),
     (Pass::LowerPrintf, &[Middle], lower_printf::lower),

@@ -5,6 +5,7 @@
 
 use super::detour::Detour;
 use super::operation::Operation;
+use crate::analysis::lanes::Lanes;
 use crate::emit::opaque;
 use crate::job::{Job, registers};
 use crate::llvm::{Block, Builder, Expr, FastMath, Inst, Opcode, Value};
@@ -23,8 +24,17 @@ struct Guard<'m> {
 
 pub fn run(job: &mut Job) {
     for function in super::candidates(job).collect::<Vec<_>>() {
-        for block in function.blocks().collect::<Vec<_>>() {
-            let guarded = guarded_operations(block);
+        let mut found: Vec<_> = function.blocks().map(guarded_operations).filter(|it| !it.is_empty()).collect();
+        if !found.is_empty() {
+            let analyses = job.analyses(function);
+            let lanes = Lanes::of(&analyses);
+            // A condition that differs from lane to lane is not about operands that all lanes share.
+            let is_about_operands = |&(inst, guard, _): &(Inst, Guard, Inst)| {
+                !lanes.is_uniform(inst) || guard.condition.as_inst().is_none_or(|it| lanes.is_uniform(it))
+            };
+            found.iter_mut().for_each(|guarded| guarded.retain(is_about_operands));
+        }
+        for guarded in found {
             for &(inst, _, first_user) in &guarded {
                 job.rewrote(inst, || "an operation skips its slow path where its result is not used (exact)".into());
                 registers::note_change(job, function);

@@ -20,6 +20,8 @@ mod occupancy;
 mod promotion;
 mod read_only;
 mod recomputation;
+mod remainders;
+mod repeated_calls;
 mod selects;
 mod shared_alignment;
 mod stack_copies;
@@ -31,6 +33,7 @@ mod unswitching;
 mod video;
 
 pub use inlining::run as inline_calls;
+pub use repeated_calls::run as merge_repeated_calls;
 pub use unroll_partly::run as unroll_open_loops;
 pub use video::run as replace_video_instructions;
 
@@ -78,6 +81,8 @@ pub fn shape_for_ptxas(job: &mut Job) {
         }
         if has_loop(job, function) {
             recomputation::run(job, function);
+            remainders::run(job, function);
+            read_only::keep_through_remainders(job, function);
             if has_room(function) {
                 latches::run(job, function);
             }

@@ -8,7 +8,7 @@ use crate::analysis::launch_bounds::{REGISTERS_IN_A_BLOCK, stated_limit};
 use crate::analysis::pointers::{self, Space};
 use crate::analysis::pressure::Pressures;
 use crate::job::{Job, registers};
-use crate::llvm::{Block, Function, Inst, Opcode};
+use crate::llvm::{Block, Function, Inst, Loop, Opcode};
 
 /// The words that a block must load from global memory to be worth more registers: anywhere, and in a loop that only reads.
 const MANY_WORDS: u64 = 28;
@@ -30,10 +30,16 @@ fn free_registers(job: &mut Job, kernel: Function) {
     if registers::limit(kernel) != Some(LIMIT_FOR_ANY_BLOCK) || !registers::has_room(kernel) {
         return;
     }
+    // An inner loop of unknown length is often too short to have many loads in flight.
+    let is_long_and_only_reads = |block: Block| {
+        let is_long = |it: Loop| it.parent().is_none() || it.exact_trips().is_some();
+        block.successors().any(|next| next == block)
+            && !block.instructions().any(Inst::may_write)
+            && job.analyses(kernel).loop_of(block).is_some_and(is_long)
+    };
     let waits_for_loads = |block: &Block| {
-        let only_reads = || block.successors().any(|next| next == *block) && !block.instructions().any(Inst::may_write);
         let words = global_words_loaded(*block);
-        (words >= MANY_WORDS || words >= MANY_WORDS_IN_LOOP && only_reads()) && !block.instructions().any(cost::is_long)
+        words >= MANY_WORDS || words >= MANY_WORDS_IN_LOOP && is_long_and_only_reads(*block)
     };
     let Some(block) = kernel.blocks().find(waits_for_loads) else { return };
     // Threads that wait at barriers, or spend their time dividing, gain more from having many neighbours.

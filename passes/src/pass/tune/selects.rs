@@ -63,7 +63,7 @@ fn region_from(entry: Block) -> Option<Region> {
     let inputs = |phi: Inst| blocks.iter().any(|&from| phi.phi_inputs().any(|it| it.1 == from));
     work += exit.phis().filter(|&phi| inputs(phi)).count() as u32;
     // Predicates are few, and ptxas already joins short conditions.
-    let gives_data = exit.phis().any(|phi| inputs(phi) && phi.ty().int_width() != Some(1));
+    let gives_data = exit.phis().any(inputs) && !exit.phis().any(|phi| inputs(phi) && phi.ty().int_width() == Some(1));
     let pays = gives_data && work <= (ALLOWANCE + FOR_EACH_BRANCH * branches).min(MOST);
     // A way back to a loop's header carries that loop's hints.
     let is_forward = exit != entry && blocks.iter().all(|block| !block.terminator().has_mark("llvm.loop"));

@@ -7,6 +7,7 @@ use super::{assembly, strided};
 use crate::analysis::cost;
 use crate::analysis::loops::Trips;
 use crate::job::Job;
+use crate::job::registers::has_room;
 use crate::llvm::{Function, Inst, Loop, Opcode, Remainder, Unrolling};
 
 /// A number of copies, and the largest body that gets it.
@@ -22,20 +23,29 @@ const DECIDED: &str = "llvm.loop.unroll.runtime.disable";
 
 pub fn run(job: &mut Job) {
     let mut functions = super::candidates(job);
-    functions.retain(|&function| super::may_grow(function) && super::has_loop(job, function));
+    functions.retain(|&function| !function.has_attribute("optsize") && super::has_loop(job, function));
     job.run_function_passes(&functions, super::CLOSE_LOOPS);
     for function in functions {
         job.changed();
-        assembly::run(job, function);
-        unroll_counted(job, function);
-        unroll_uncounted(job, function);
+        if has_room(function) {
+            assembly::run(job, function);
+            unroll_counted(job, function, |_| true);
+            unroll_uncounted(job, function);
+        } else {
+            unroll_counted(job, function, gets_fewer_copies);
+        }
     }
 }
 
-fn unroll_counted(job: &mut Job, function: Function) {
+/// Whether LLVM and ptxas would make more copies of it than we do.
+fn gets_fewer_copies(it: Loop) -> bool {
+    is_deep(it) && it.exact_trips().is_none() && cost::of_all(it.instructions()) <= LARGEST_WITH_UNROLLED_REMAINDER
+}
+
+fn unroll_counted(job: &mut Job, function: Function, is_wanted: fn(Loop) -> bool) {
     let analyses = job.analyses(function);
     let mut plans = Vec::new();
-    for it in analyses.loops().filter(|&it| is_open(it)) {
+    for it in analyses.loops().filter(|&it| is_open(it) && is_wanted(it)) {
         let trips = Trips::of(it);
         let leaves_at_end =
             it.exits().len() == 1 && it.latch().is_some_and(|latch| it.exits()[0].predecessors() == [latch]);
@@ -56,6 +66,9 @@ fn unroll_counted(job: &mut Job, function: Function) {
                 }
                 None => Remainder::Loop,
             };
+            if trips.exact.is_none() && is_deep(it) {
+                it.set_hint("llvm.loop.unroll.disable", 1);
+            }
             plans.push(Unrolling { of: it, copies, remainder });
         }
     }
@@ -82,6 +95,13 @@ fn unroll_uncounted(job: &mut Job, function: Function) {
         }
     }
     plans.into_iter().for_each(|(plan, copies)| plan.unroll(copies));
+}
+
+/// One thread cannot run three nested loops that are all long, so ptxas's 16 copies would only be tested for and passed by.
+fn is_deep(it: Loop) -> bool {
+    // A loop over the grid often has one trip.
+    let outer = std::iter::successors(it.parent(), |outer| outer.parent());
+    outer.filter(|&outer| Trips::of(outer).is_cheap_to_count).nth(1).is_some()
 }
 
 fn is_open(it: Loop) -> bool {
