@@ -230,16 +230,17 @@ value_test! {
     fn neighbours_share_a_branch(on) {
         // Each result depends on a fast value that may turn out wrong.
         let in_loop = |expression: &str| format!("({{ volatile T a = x, b = y, c = z, result; for (volatile int i = 0; i < 2; i++) {{ T p = a, q = b, r = c; result = {expression}; }} result; }})");
+        let beside_root = |expression: &str| format!("({{ volatile T two = 2; T root = sqrtF(two), value = {expression}; two = root; value; }})");
         let (mut quotients, mut roots) = (Vec::new(), Vec::new());
         for format in BOTH {
             let rounded = move |value: accuracy::Float| exact(format.round(&value));
             let all_ones = if format == Float { 2f32.next_down().into() } else { 2f64.next_down() };
             let text = |expression: &str| in_loop(&expression.replace('F', suffix(format)));
+            let case = Case::new(format, text(&beside_root("p / q / r")), move |[x, y, z]| rounded(x / y) / z);
+            quotients.push(case.at(&[1.0, all_ones, 1.0]).at(&[all_ones, all_ones, all_ones]));
+            let case = Case::new(format, text(&beside_root("1 / (p / q)")), move |[x, y]| 1 / rounded(x / y));
+            quotients.push(case.at(&[all_ones, 1.0]));
             if format == Double {
-                let case = Case::new(format, text("p / q / r"), move |[x, y, z]| rounded(x / y) / z);
-                quotients.push(case.at(&[1.0, all_ones, 1.0]).at(&[all_ones, all_ones, all_ones]));
-                let case = Case::new(format, text("1 / (p / q)"), move |[x, y]| 1 / rounded(x / y));
-                quotients.push(case.at(&[all_ones, 1.0]));
                 // A NaN whose top word is an infinity's.
                 let case = Case::new(format, text("(b = q / r, p / __builtin_bit_cast(double, __builtin_bit_cast(long, q) | 0x7ff0000000000001))"), |[_, _]| exact(f64::NAN));
                 quotients.push(case.at(&[1.0, 0.0]));
@@ -251,6 +252,8 @@ value_test! {
             let case = case.at(&[all_ones]).at(&[2.0 * all_ones]);
             roots.push(if format == Float { case.twin("sqrt(x)") } else { case });
         }
+        quotients.push(Case::new(Float, in_loop(&beside_root("1 / p").replace('F', "f")), |[x]| 1 / x).twin("1 / x"));
+        quotients.push(Case::new(Float, in_loop(&beside_root("1.7f / p").replace('F', "f")), |[x]| 1.7f32 / x).twin("1.7f / x"));
         check(on, "division written out", &quotients);
         check(on, "sqrt written out", &roots);
     }

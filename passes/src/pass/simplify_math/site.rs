@@ -8,7 +8,7 @@ use crate::llvm::{FastMath, Function, Inst, Value};
 use crate::tables::float_formats::Format;
 use crate::tables::math::Precision;
 use crate::target::denormals;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub struct Site<'m> {
     pub inst: Inst<'m>,
@@ -76,13 +76,15 @@ pub fn find<'m>(job: &Job, function: Function<'m>, wanted: impl Fn(Operation) ->
     }
     let analyses = job.analyses(function);
     let is_invariant = |value, at: Inst| analyses.loop_of(at.block()).is_some_and(|it| !it.defines(value));
-    let keeps_own_branch = |&&(inst, precision, operation): &&(Inst<'m>, _, _)| {
+    let is_float_division = |&(inst, precision, operation): &(Inst<'m>, _, _)| {
         (precision, operation) == (Precision::Float, Operation::Division) && !is_invariant(inst.operand(1), inst)
     };
-    let mut branching = HashMap::<_, usize>::new();
+    // The GPU tests a float division's operands in one instruction, where we need four. That pays only beside other math.
+    let (mut branching, mut with_other_math) = (HashMap::<_, usize>::new(), HashSet::new());
     let detours = function.instructions().filter(|inst| inst.callee().is_some_and(detour::is_detour));
-    for inst in detours.chain(found.iter().filter(|it| !keeps_own_branch(it)).map(|&(inst, ..)| inst)) {
+    for (inst, is_other) in detours.map(|it| (it, true)).chain(found.iter().map(|it| (it.0, !is_float_division(it)))) {
         *branching.entry(inst.block()).or_default() += 1;
+        with_other_math.extend(is_other.then(|| inst.block()));
     }
     let ranges = Ranges::of(function, &analyses);
     let describe = |(inst, precision, operation): (Inst<'m>, _, _)| {
@@ -99,7 +101,8 @@ pub fn find<'m>(job: &Job, function: Function<'m>, wanted: impl Fn(Operation) ->
             flags: inst.fast_math(),
             flushes_to_zero: precision == Precision::Float && denormals::arithmetic_flushes(function),
             has_detouring_neighbour: analyses.loop_of(inst.block()).is_some()
-                && branching.get(&inst.block()) > Some(&1),
+                && branching[&inst.block()] > 1
+                && with_other_math.contains(&inst.block()),
             operands: operands(inst).into_iter().enumerate().map(operand).collect(),
         }
     };

@@ -26,6 +26,7 @@ mod selects;
 mod shared_alignment;
 mod stack_copies;
 mod strided;
+mod switches;
 mod tables;
 mod unroll_partly;
 mod unroll_wholly;
@@ -87,6 +88,7 @@ pub fn shape_for_ptxas(job: &mut Job) {
                 latches::run(job, function);
             }
         }
+        switches::run(job, function);
         if function.is_kernel() {
             occupancy::run(job, function);
         }

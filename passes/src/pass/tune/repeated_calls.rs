@@ -49,8 +49,9 @@ impl<'m> Readers<'_, 'm> {
     fn is_one_called_twice(&mut self, block: Block<'m>) -> bool {
         let mut seen = HashSet::new();
         let callees = block.instructions().filter(|&inst| gives_result(inst)).filter_map(Inst::callee);
-        let mut repeated = callees.filter(|&callee| !seen.insert(callee) && callee.blocks().nth(1).is_some());
-        repeated.by_ref().fold(false, |any, callee| self.only_reads(callee, 0) || any)
+        let repeated = callees.filter(|&callee| !seen.insert(callee) && callee.blocks().nth(1).is_some());
+        // `run` needs the answer for each of them.
+        repeated.filter(|&callee| self.only_reads(callee, 0)).count() > 0
     }
 
     fn only_reads(&mut self, function: Function<'m>, depth: u32) -> bool {
