@@ -42,6 +42,8 @@ unsigned np_known_low_zeros(LLVMModuleRef M, LLVMValueRef V) {
 
 bool np_may_escape(LLVMValueRef Pointer) { return mayBeCaptured(unwrap(Pointer)); }
 
+void np_promise_only_reads(LLVMValueRef Call) { unwrap<CallBase>(Call)->setOnlyReadsMemory(); }
+
 bool np_can_raise_alignment(LLVMValueRef V) {
   auto *Variable = dyn_cast<GlobalVariable>(unwrap(V));
   return Variable ? Variable->canIncreaseAlignment() : isa<AllocaInst>(unwrap(V));

@@ -13,6 +13,7 @@ unsafe extern "C" {
     fn np_known_low_zeros(module: LLVMModuleRef, value: LLVMValueRef) -> u32;
     fn np_may_escape(pointer: LLVMValueRef) -> bool;
     fn np_can_raise_alignment(object: LLVMValueRef) -> bool;
+    fn np_promise_only_reads(call: LLVMValueRef);
     fn np_may_write(inst: LLVMValueRef) -> bool;
     fn np_only_computes(inst: LLVMValueRef) -> bool;
     fn np_strip_aliases(pointer: LLVMValueRef) -> LLVMValueRef;
@@ -111,6 +112,12 @@ impl<'m> Inst<'m> {
     pub fn set_volatile(self, is_volatile: bool) {
         assert!(self.accessed_pointer().is_some());
         unsafe { LLVMSetVolatile(self.raw(), is_volatile.into()) }
+    }
+
+    /// Tells LLVM that a call writes to no memory that outlasts it.
+    pub fn promise_only_reads(self) {
+        assert!(self.is_call());
+        unsafe { np_promise_only_reads(self.raw()) }
     }
 
     pub fn may_write(self) -> bool {

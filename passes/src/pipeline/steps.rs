@@ -15,6 +15,7 @@ pub type Step = (Pass, &'static [Point], fn(&mut Job));
 pub const STEPS: &[Step] = &[
     (Pass::All, &[Start], thin_link::hide_defined),
     (Pass::All, &[Start], opt_out::mark),
+    (Pass::Tune, &[Start], tune::spare_callers_of_marked),
     (Pass::Legalize, &[Start], legalize::drop_flushing_of_results_alone),
     (Pass::ResolveArch, &[Start], resolve_arch::run),
     (Pass::LowerBuiltins, &[Start], lower_builtins::lower_names),
@@ -56,6 +57,7 @@ pub const STEPS: &[Step] = &[
 /// What runs in place of those before an LTO link, which may still define what they would lower or refuse.
 pub const STEPS_BEFORE_LINK: &[Step] = &[
     (Pass::All, &[Start], opt_out::mark),
+    (Pass::Tune, &[Start], tune::spare_callers_of_marked),
     (Pass::Legalize, &[Start], legalize::drop_flushing_of_results_alone),
     (Pass::ResolveArch, &[Start], resolve_arch::run),
     (Pass::RemapLibm, &[Start], remap_libm::defer_to_link),

@@ -1,7 +1,6 @@
 //! Rewrites that may pass the documented bound, and so need fast-math flags.
 
 use super::operation::Operation;
-use super::rules::REARRANGED;
 use super::site::{self, Site};
 use crate::analysis::math::Call;
 use crate::emit;
@@ -9,6 +8,8 @@ use crate::emit::toolkit::power;
 use crate::llvm::{Expr, FastMath, Inst, Opcode, Value};
 use crate::tables::math::Math;
 use std::f64::consts::PI;
+
+pub const REARRANGED: FastMath = FastMath::AFN.union(FastMath::REASSOC);
 
 /// `(x, k)` if the value is `x * (k π)` for a multiple `k` of an eighth.
 fn multiple_of_pi(value: Value) -> Option<(Value, f64)> {

@@ -1,6 +1,7 @@
 //! The rules. The first that fits an operation is used.
 
 use super::operation::Operation::{self, Call, Division, ProductOfCalls};
+use super::relaxed::REARRANGED;
 use super::site::Site;
 use super::{approximate, division, exp_log, general_power, open_coded, relaxed, root_power, trig, whole_power};
 use crate::llvm::{Expr, FastMath};
@@ -45,7 +46,6 @@ impl fmt::Display for Bound {
 
 const POW: Bound = Ulp(4, 2);
 const APPROXIMATE: FastMath = FastMath::AFN;
-pub const REARRANGED: FastMath = FastMath::AFN.union(FastMath::REASSOC);
 
 pub const CALLS: &[Rule] = &[
     Rule {

@@ -38,8 +38,9 @@ pub use repeated_calls::run as merge_repeated_calls;
 pub use unroll_partly::run as unroll_open_loops;
 pub use video::run as replace_video_instructions;
 
-use crate::job::Job;
+use crate::analysis::calls::with_callers;
 use crate::job::registers::{self, has_room};
+use crate::job::{Job, opt_out};
 use crate::llvm::{Function, Inst, Loop};
 
 /// The attribute of a function that has been rewritten, and its value once that is over. A second run would go on from what the
@@ -49,6 +50,15 @@ const DONE: &str = "done";
 
 /// Brings loops into the form in which they can be copied.
 const CLOSE_LOOPS: &str = "loop-simplify,lcssa";
+
+/// Once a function that is to be left alone has been inlined, its loops and branches cannot be told from its callers'.
+pub fn spare_callers_of_marked(job: &mut Job) {
+    let marked = job.module.definitions().filter(|&it| opt_out::is_marked(it) && !it.has_attribute("noinline"));
+    for function in with_callers(marked.collect()) {
+        function.set_attribute(TUNED, DONE);
+        job.changed();
+    }
+}
 
 /// The rewrites that LLVM's clean-up, and the math rules, should see the results of.
 pub fn reshape_code(job: &mut Job) {

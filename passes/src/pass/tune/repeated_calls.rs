@@ -2,7 +2,7 @@
 //! merge their branches and loops.
 
 use crate::job::Job;
-use crate::llvm::{Block, Function, Inst, Opcode, TypeKind};
+use crate::llvm::{Function, Inst, Opcode};
 use std::collections::{HashMap, HashSet};
 
 /// How deep the calls in a callee are followed.
@@ -10,32 +10,17 @@ const DEEPEST: u32 = 8;
 
 pub fn run(job: &mut Job) {
     let mut readers = Readers { job, known: HashMap::new() };
-    let mut callers = super::candidates(job);
-    callers.retain(|caller| caller.blocks().any(|block| readers.is_one_called_twice(block)));
-    let known = readers.known;
-    // Equal arguments are still separate loads from the stack.
-    job.run_function_passes(&callers, "sroa,early-cse");
-    let only_reads = |call: Inst| call.callee().is_some_and(|callee| known.get(&callee) == Some(&true));
-    for block in callers.into_iter().flat_map(Function::blocks) {
-        let mut earlier = HashMap::<_, Inst>::new();
-        for inst in block.instructions() {
-            if only_reads(inst) && gives_result(inst) {
-                let first = *earlier.entry(inst.operands().collect::<Vec<_>>()).or_insert(inst);
-                if first != inst && first.fast_math() == inst.fast_math() {
-                    job.rewrote(inst, || "a repeated call takes the result of the first".into());
-                    inst.replace(first);
-                }
-            } else if inst.may_write() && !only_reads(inst) {
-                earlier = HashMap::new();
-            }
+    let mut found: Vec<_> = super::candidates(job).into_iter().map(|it| (it, readers.called_twice_in(it))).collect();
+    found.retain(|(_, callees)| !callees.is_empty());
+    for (caller, callees) in found {
+        let calls = || caller.instructions().filter(|call| call.callee().is_some_and(|it| callees.contains(&it)));
+        let before = calls().inspect(|call| call.promise_only_reads()).count();
+        job.changed();
+        job.run_function_passes(&[caller], "sroa,early-cse");
+        if let Some(first) = calls().next().filter(|_| calls().count() < before) {
+            job.rewrote(first, || "a repeated call takes the result of the first".into());
         }
     }
-}
-
-fn gives_result(call: Inst) -> bool {
-    call.opcode() == Opcode::Call
-        && call.ty().kind() != TypeKind::Void
-        && call.callee().is_some_and(|callee| call.call_type() == callee.value_type())
 }
 
 /// Which functions write to nothing but their own stack.
@@ -46,12 +31,11 @@ struct Readers<'a, 'm> {
 
 impl<'m> Readers<'_, 'm> {
     /// LLVM merges the copies of a callee with one block by itself.
-    fn is_one_called_twice(&mut self, block: Block<'m>) -> bool {
+    fn called_twice_in(&mut self, caller: Function<'m>) -> HashSet<Function<'m>> {
         let mut seen = HashSet::new();
-        let callees = block.instructions().filter(|&inst| gives_result(inst)).filter_map(Inst::callee);
-        let repeated = callees.filter(|&callee| !seen.insert(callee) && callee.blocks().nth(1).is_some());
-        // `run` needs the answer for each of them.
-        repeated.filter(|&callee| self.only_reads(callee, 0)).count() > 0
+        let calls = caller.instructions().filter_map(|call| Some((call.callee()?, call.block())));
+        let repeated = calls.filter(|&call| call.0.blocks().nth(1).is_some() && !seen.insert(call));
+        repeated.map(|(callee, _)| callee).filter(|&callee| self.only_reads(callee, 0)).collect()
     }
 
     fn only_reads(&mut self, function: Function<'m>, depth: u32) -> bool {

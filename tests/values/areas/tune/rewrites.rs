@@ -43,6 +43,31 @@ value_test! {
             )");
     }
 
+    fn repeated_calls(on) {
+        check(on, "a repeated call takes the result", "
+            static u32 walk(const u32 *from, u32 x) { for (u32 left = x & 7; left; left--) x += from[x & 7]; return x; }
+            TEST(
+                row[8] = walk(row, in[t]) * walk(row, in[t]);
+                u32 before = walk(row, in[t + 64]);
+                row[n & 7] += t + 1;
+                row[9] = before - walk(row, in[t + 64]);
+            )");
+    }
+
+    fn remainders_of_counters(on) {
+        check(on, "a remainder is kept", "TEST(
+            unsigned long sum = 0;
+            for (u32 i = in[t]; i != in[t] + n; i++) sum += i % 7 + (unsigned long)in[i % 1000];
+            row[0] = sum, row[1] = sum >> 32;
+        )");
+    }
+
+    fn divergent_switches(on) {
+        check(on, "a divergent switch compares", "
+            #define CASE(at) case at: row[at] += in[t + at] * (at + n); if (at % 3) break;
+            TEST(switch (in[t] % 19) { SIXTEEN(CASE, 0) default: row[20] = n; })");
+    }
+
     fn tables_on_the_stack(on) {
         check(on, "bytes is kept in global memory", "TEST(
             struct { char tag; short step; double scale; } table[3];
