@@ -36,14 +36,24 @@ KERNEL long_row(float *restrict out, const float *a, const float *b, int n) {
     out[LANE] = sum;
 }
 
-// The innermost of three does not, and ptxas is to make no more copies of it.
+// An inner loop does not, and is compared as signed.
 // CHECK-LABEL: .entry window(
 // CHECK-NOT: .maxnreg 64
-// CHECK: .pragma "nounroll"
+// CHECK: setp.ne.s32
 KERNEL window(float *restrict out, const float *a, const float *b, int n) {
     float sum = 0;
     for (int z = 0; z < n; z++)
         for (int y = 0; y < n; y++)
             for (int x = 0; x < n; x++) sum += a[LANE + (z * 64 + y) * 64 + x] * b[(z * n + y) * n + x];
     out[LANE] = sum;
+}
+
+// The test for zero that LLVM has made of the loop's first one goes too.
+// CHECK-LABEL: .entry differing_bits(
+// CHECK-NOT: setp
+// CHECK: ret;
+KERNEL differing_bits(int *out, unsigned a, unsigned b) {
+    int count = 0;
+    for (unsigned x = a ^ b; x; x &= x - 1) count++;
+    *out = count;
 }

@@ -61,7 +61,7 @@ fn of_call(call: Inst) -> u32 {
 }
 
 /// The registers that one lane of a value takes, but no more than a long integer's.
-fn words(ty: Type) -> u32 {
+pub fn words(ty: Type) -> u32 {
     match ty.scalar().kind() {
         TypeKind::Int(33..) | TypeKind::Double | TypeKind::Pointer { .. } => 2,
         _ => 1,

@@ -87,9 +87,12 @@ fn replace(&Count { preheader, body, exit, bits, ref counters }: &Count) {
 fn is_never_zero_in(block: Block, value: Value) -> bool {
     let &[before] = &block.predecessors()[..] else { return false };
     let is_test = |test: Inst| {
+        // LLVM turns `(a ^ b) == 0` into `a == b`.
+        let is_difference =
+            |xor: Inst| xor.opcode() == Opcode::Xor && xor.operands().all(|it| test.operands().any(|side| side == it));
         test.int_predicate() == Some(IntPredicate::EQ)
-            && test.operand(0) == value
-            && test.operand(1).as_int() == Some(0)
+            && (test.operand(0) == value && test.operand(1).as_int() == Some(0)
+                || value.as_inst().is_some_and(|xor| is_difference(xor) && xor.operand(0) != xor.operand(1)))
     };
     before
         .terminator()

@@ -95,7 +95,8 @@ pub fn shape_for_ptxas(job: &mut Job) {
             remainders::run(job, function);
             read_only::keep_through_remainders(job, function);
             if has_room(function) {
-                latches::run(job, function);
+                latches::branch_backwards(job, function);
+                latches::compare_as_signed(job, function);
             }
         }
         switches::run(job, function);
@@ -132,9 +133,14 @@ fn has_loop(job: &Job, function: Function) -> bool {
 
 /// Tells of a rewrite, which may change what the function keeps in registers.
 fn rewrote(job: &mut Job, at: Inst, remark: impl FnOnce() -> String) {
+    rewrote_at_no_cost(job, at, remark);
+    registers::note_change(job, at.function());
+}
+
+/// Tells of a rewrite that only frees registers. Its kernel needs no limit, which would let ptxas take more.
+fn rewrote_at_no_cost(job: &mut Job, at: Inst, remark: impl FnOnce() -> String) {
     job.rewrote(at, remark);
     at.function().set_attribute(TUNED, "");
-    registers::note_change(job, at.function());
 }
 
 /// Where a remark on a loop points: its way back has the line of the `for`.

@@ -11,6 +11,7 @@ use std::collections::{HashMap, HashSet};
 const ALLOWANCE: u32 = 8;
 const FOR_EACH_BRANCH: u32 = 8;
 const MOST: u32 = 48;
+const MOST_IF_SKIPPED: u32 = 8;
 const MOST_WAYS: usize = 5;
 
 /// Blocks that only compute, between a branch and the block where its paths meet.
@@ -61,10 +62,13 @@ fn region_from(entry: Block) -> Option<Region> {
     }
     let exit = frontier[0];
     let inputs = |phi: Inst| blocks.iter().any(|&from| phi.phi_inputs().any(|it| it.1 == from));
-    work += exit.phis().filter(|&phi| inputs(phi)).count() as u32;
+    work += exit.phis().filter(|&phi| inputs(phi)).map(|phi| cost::words(phi.ty())).sum::<u32>();
     // Predicates are few, and ptxas already joins short conditions.
     let gives_data = exit.phis().any(inputs) && !exit.phis().any(|phi| inputs(phi) && phi.ty().int_width() == Some(1));
-    let pays = gives_data && work <= (ALLOWANCE + FOR_EACH_BRANCH * branches).min(MOST);
+    // Work that a branch can skip altogether is often a rare correction, which whole warps pass by.
+    let may_be_skipped = entry.successors().any(|next| next == exit);
+    let allowed = if may_be_skipped { MOST_IF_SKIPPED } else { (ALLOWANCE + FOR_EACH_BRANCH * branches).min(MOST) };
+    let pays = gives_data && work <= allowed;
     // A way back to a loop's header carries that loop's hints.
     let is_forward = exit != entry && blocks.iter().all(|block| !block.terminator().has_mark("llvm.loop"));
     (pays && is_forward && !entry.terminator().has_mark("llvm.loop")).then_some(Region { entry, blocks, exit })

@@ -67,7 +67,7 @@ fn unroll_counted(job: &mut Job, function: Function, is_wanted: fn(Loop) -> bool
                 }
                 None => Remainder::Loop,
             };
-            if trips.exact.is_none() && is_deep(it) {
+            if !has_room(function) {
                 it.set_hint("llvm.loop.unroll.disable", 1);
             }
             plans.push(Unrolling { of: it, copies, remainder });
@@ -98,7 +98,7 @@ fn unroll_uncounted(job: &mut Job, function: Function) {
     plans.into_iter().for_each(|(plan, copies)| plan.unroll(copies));
 }
 
-/// One thread cannot run three nested loops that are all long, so ptxas's 16 copies would only be tested for and passed by.
+/// The innermost of three loops is often short, and ptxas's 16 copies of it would only take registers.
 fn is_deep(it: Loop) -> bool {
     // A loop over the grid often has one trip.
     let outer = std::iter::successors(it.parent(), |outer| outer.parent());

@@ -62,6 +62,18 @@ value_test! {
         )");
     }
 
+    fn inner_loops_and_differing_bits(on) {
+        check(on, "compared as signed", "TEST(
+            u32 sum = 0;
+            for (u32 y = 0; y < (in[t] & 7); y++)
+                for (u32 x = 0; x < (in[t + 64] + n & 31); x++) sum = sum * 3 + in[y * 40 + x];
+            row[0] = sum;
+            u32 count = 0;
+            for (u32 bits = in[t] ^ in[t + n]; bits; bits &= bits - 1) count++;
+            row[1] = count;
+        )");
+    }
+
     fn divergent_switches(on) {
         check(on, "a divergent switch compares", "
             #define CASE(at) case at: row[at] += in[t + at] * (at + n); if (at % 3) break;
