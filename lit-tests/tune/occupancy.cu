@@ -15,7 +15,7 @@ __attribute__((device, always_inline)) inline void mix(unsigned *data) {
 }
 
 // CHECK-LABEL: .entry open(
-// CHECK: .minnctapersm 5
+// CHECK: .minnctapersm 4
 KERNEL(256) open(unsigned *data) { mix(data); }
 
 // CHECK-LABEL: .entry chosen(

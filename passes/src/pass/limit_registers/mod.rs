@@ -5,6 +5,7 @@
 //! A kernel near its limit would spill, so its math and its loops are left as they are.
 
 use crate::analysis::calls::{reachable, with_callers};
+use crate::analysis::cost;
 use crate::analysis::launch_bounds::{REGISTERS_IN_A_BLOCK, stated_limit};
 use crate::analysis::pressure::{Pressure, Pressures};
 use crate::analysis::suppliers::Supplier;
@@ -25,6 +26,8 @@ const ROOM_TO_BE_HELD: u32 = 22;
 const ROOM_UNHELD: u32 = 40;
 /// What ptxas needs beyond the estimate to meet a limit without spills.
 const SCRATCH: u32 = 2;
+/// What its routines for 64-bit division add to that.
+const FOR_ROUTINES: u32 = 8;
 
 /// Gives each kernel its limit, and marks the functions that have no room under their kernels' limits.
 pub fn plan(job: &mut Job) {
@@ -130,5 +133,7 @@ fn limit_to_enforce(job: &Job, planned: u32, pressure: Pressure, kernel: Functio
     }
     let limit = if has_room(kernel) { planned } else { first_limit(job, planned.max(pressure.low + SCRATCH))? };
     let may_pass = pressure.low >= limit / 2 || pressure.high + ROOM_WHEN_HELD > limit;
-    may_pass.then(|| if has_room(kernel) { limit.min(pressure.comfortable()) } else { limit })
+    let calls_routine = |inst: Inst| cost::is_long(inst) && cost::words(inst.ty()) > 1;
+    let needed = || pressure.comfortable() + if kernel.instructions().any(calls_routine) { FOR_ROUTINES } else { 0 };
+    may_pass.then(|| if has_room(kernel) { limit.min(needed()) } else { limit })
 }

@@ -18,6 +18,8 @@ const LIMIT_FOR_ANY_BLOCK: u32 = 64;
 /// Only a long kernel tempts ptxas to take far more than it needs.
 const LEAST_SIZE: u32 = 1_000;
 const REGISTERS_WORTH_BOUNDING: std::ops::RangeInclusive<u32> = 48..=64;
+/// A kernel that long spills with fewer.
+const FEWEST_REGISTERS: u32 = 56;
 
 pub fn run(job: &mut Job, kernel: Function) {
     match stated_limit(kernel) {
@@ -67,10 +69,11 @@ fn ask_for_more_blocks(job: &mut Job, kernel: Function, limit: u32) {
         return;
     }
     let needed = Pressures::default().of(kernel).comfortable();
-    let blocks = (limit / needed).min(MOST_THREADS * limit / REGISTERS_IN_A_BLOCK);
+    let allowed = needed.max(FEWEST_REGISTERS);
+    let blocks = (limit / allowed).min(MOST_THREADS * limit / REGISTERS_IN_A_BLOCK);
     if REGISTERS_WORTH_BOUNDING.contains(&needed) && blocks > 1 {
         job.remark_on(kernel, false, || {
-            format!("the kernel is fitted into {needed} registers, for {blocks} blocks at a time")
+            format!("the kernel is fitted into {allowed} registers, for {blocks} blocks at a time")
         });
         job.changed();
         kernel.set_launch_property("minctasm", blocks);
