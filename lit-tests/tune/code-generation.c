@@ -1,5 +1,5 @@
 // What llc and ptxas are kept from doing.
-// RUN: %clang -O2 -S %s -o - | FileCheck %s
+// RUN: %clang -O2 -S %s -o - | FileCheck %s %if since-llvm21 %{ --check-prefixes=CHECK,HELD %}
 
 #define KERNEL __attribute__((nvptx_kernel)) void
 #define LANE __nvvm_read_ptx_sreg_tid_x()
@@ -29,7 +29,7 @@ KERNEL read_after_loop(unsigned *restrict out, const unsigned *restrict in, unsi
 
 // A loop with many loads gets registers for them.
 // CHECK-LABEL: .entry long_row(
-// CHECK: .maxnreg 64
+// HELD: .maxnreg 64
 KERNEL long_row(float *restrict out, const float *a, const float *b, int n) {
     float sum = 0;
     for (int i = 0; i < n; i++) sum += a[LANE * n + i] * b[i];

@@ -1,4 +1,6 @@
 // A long kernel with launch bounds leaves room for several blocks, unless its author has said how many.
+// Before LLVM 21, clang's back end ignores a launch property that is added late.
+// REQUIRES: since-llvm21
 // RUN: %cuda -O2 -S %s -o - | FileCheck %s
 
 #define KERNEL(...) extern "C" __attribute__((global, launch_bounds(__VA_ARGS__))) void
