@@ -61,7 +61,7 @@ pub fn unmarked<'m>(module: Module<'m>) -> Vec<Value<'m>> {
     // A convergent function's own calls need the mark as much as any.
     for call in module.definitions().flat_map(Function::instructions).filter(|it| it.is_call() && it.callee().is_none())
     {
-        match call.called_value().and_then(|called| called.as_inline_assembly()) {
+        match call.assembly() {
             Some(assembly) if is_collective(&assembly.text) => add_call(call, &mut pending),
             Some(_) => {}
             None => indirect.push(call),

@@ -1,7 +1,7 @@
 //! About how many machine instructions a piece of IR becomes.
 
 use super::{math, ptx_text};
-use crate::llvm::{Inst, Opcode, Type, TypeKind};
+use crate::llvm::{Inst, Loop, Opcode, Type, TypeKind};
 use crate::tables::math::Supplier;
 
 /// The intrinsics that become nothing, by how their names start.
@@ -49,8 +49,19 @@ pub fn of(inst: Inst) -> u32 {
     each.saturating_mul(lanes)
 }
 
+/// The size of each copy of a loop that is unrolled: its counter, its test and its branch go.
+pub fn of_one_copy(it: Loop) -> u32 {
+    of_all(it.instructions()).saturating_sub(3)
+}
+
+/// The 32-bit words that the loads among these bring in.
+pub fn loaded_words<'m>(all: impl IntoIterator<Item = Inst<'m>>) -> u64 {
+    let loads = all.into_iter().filter(|inst| inst.opcode() == Opcode::Load);
+    loads.map(|load| load.function().module().size_of(load.ty()).unwrap_or(0).div_ceil(4)).sum()
+}
+
 fn of_call(call: Inst) -> u32 {
-    match (math::Call::of(*call), call.called_value().and_then(|called| called.as_inline_assembly())) {
+    match (math::Call::of(*call), call.assembly()) {
         _ if is_note(call) => 0,
         (Some(math), _) if math.function.supplier != Supplier::Native => 20 * words(call.ty()),
         (_, Some(assembly)) => ptx_text::statements(&assembly.text).len() as u32,

@@ -35,7 +35,7 @@ impl Space {
     /// The space of one of a pointer's [`roots`]. `Generic` stands for one that is not known.
     pub fn of_root(root: Value) -> Space {
         match Space::of(root) {
-            Space::Generic if root.operator() == Some(Opcode::Alloca) => Space::Local,
+            Space::Generic if root.is_stack_slot() => Space::Local,
             Space::Generic if root.as_global().is_some() || is_kernel_parameter(root) => Space::Global,
             space => space,
         }

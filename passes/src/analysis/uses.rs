@@ -44,12 +44,11 @@ impl<'m> Uses<'m> {
     }
 
     fn add(&mut self, inst: Inst<'m>, pointer: Value) -> Option<()> {
-        let is_plain_copy = || is_copy_or_fill(inst) && inst.operand(3).as_int() == Some(0);
         let list = match inst.opcode() {
             Opcode::Load if inst.is_plain_access() => &mut self.reads,
             Opcode::Store if inst.is_plain_access() && inst.operand(0) != pointer => &mut self.writes,
-            Opcode::Call if is_plain_copy() && inst.operand(0) == pointer => &mut self.writes,
-            Opcode::Call if is_plain_copy() => &mut self.reads,
+            Opcode::Call if is_plain_copy_or_fill(inst) && inst.operand(0) == pointer => &mut self.writes,
+            Opcode::Call if is_plain_copy_or_fill(inst) => &mut self.reads,
             Opcode::Call if cost::is_note(inst) => &mut self.notes,
             Opcode::ICmp => &mut self.tests,
             Opcode::PtrToInt if inst.users().into_iter().all(keeps_only_low_bits) => &mut self.tests,
@@ -60,9 +59,11 @@ impl<'m> Uses<'m> {
     }
 }
 
-pub fn is_copy_or_fill(inst: Inst) -> bool {
+/// Whether it copies or fills memory, and is not volatile.
+pub fn is_plain_copy_or_fill(inst: Inst) -> bool {
     let name = inst.callee().and_then(|callee| callee.intrinsic_name());
     matches!(name.as_deref(), Some("llvm.memcpy" | "llvm.memmove" | "llvm.memset"))
+        && inst.operand(3).as_int() == Some(0)
 }
 
 fn keeps_only_low_bits(user: Value) -> bool {

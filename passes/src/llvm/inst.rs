@@ -1,6 +1,7 @@
 //! Instructions, calls above all.
 
 use super::sys::{core::*, prelude::*};
+use super::value::InlineAssembly;
 use super::{Block, FloatPredicate, Function, IntPredicate, Opcode, Signedness, Type, Value, literal, scope};
 use std::ffi::c_char;
 
@@ -83,6 +84,11 @@ impl<'m> Inst<'m> {
     /// Whether this is a call or an invoke.
     pub fn is_call(self) -> bool {
         matches!(self.opcode(), Opcode::Call | Opcode::Invoke)
+    }
+
+    /// The inline assembly that a call runs.
+    pub fn assembly(self) -> Option<InlineAssembly> {
+        self.called_value()?.as_inline_assembly()
     }
 
     /// What a call or an invoke calls: a function, a pointer or inline assembly.

@@ -5,6 +5,8 @@ use super::{Analyses, Block, Inst, Value, c_string};
 use std::collections::HashSet;
 use std::ffi::{c_char, c_void};
 
+const NO_UNROLLING: &str = "llvm.loop.unroll.disable";
+
 // SAFETY: `Loop::raw` looks the loop up afresh for each call, so LLVM's object is never outdated.
 unsafe extern "C" {
     fn np_loop_of(manager: *mut c_void, block: LLVMBasicBlockRef) -> *mut c_void;
@@ -119,6 +121,15 @@ impl<'a> Loop<'a> {
     /// Whether a hint such as `llvm.loop.isvectorized` is on.
     pub fn has_hint(self, name: &str) -> bool {
         unsafe { np_loop_has_hint(self.raw(), c_string(name).as_ptr()) }
+    }
+
+    /// Whether neither LLVM nor ptxas may unroll it.
+    pub fn forbids_unrolling(self) -> bool {
+        self.has_hint(NO_UNROLLING)
+    }
+
+    pub fn forbid_unrolling(self) {
+        self.set_hint(NO_UNROLLING, 1);
     }
 
     pub fn set_hint(self, name: &str, number: u32) {

@@ -131,6 +131,11 @@ impl<'m> Value<'m> {
         unsafe { LLVMReplaceAllUsesWith(self.raw(), with.raw()) }
     }
 
+    /// Whether it is an `alloca`.
+    pub fn is_stack_slot(self) -> bool {
+        self.is(LLVMIsAAllocaInst)
+    }
+
     pub fn as_inline_assembly(self) -> Option<InlineAssembly> {
         let (mut text, mut constraints) = (0, 0);
         self.is(LLVMIsAInlineAsm).then(|| unsafe {

@@ -42,7 +42,7 @@ pub fn stack_addresses(module: Module) -> HashSet<Value> {
 /// The loads from a slot that only `store` writes to, as unoptimised code has for each parameter.
 fn reloads(store: Inst) -> Vec<Value> {
     let slot = store.operand(1);
-    let mut users = if slot.operator() == Some(Opcode::Alloca) { slot.users() } else { Vec::new() };
+    let mut users = if slot.is_stack_slot() { slot.users() } else { Vec::new() };
     users.retain(|&user| user != *store);
     if users.iter().all(|user| user.operator() == Some(Opcode::Load)) { users } else { Vec::new() }
 }

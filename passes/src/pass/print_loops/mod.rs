@@ -74,7 +74,7 @@ fn name_of(object: Value) -> String {
     match (object.parameter_of().and_then(position), object.as_global()) {
         (Some(position), _) => format!("parameter {}", position + 1),
         (_, Some(variable)) => variable.demangled_name(),
-        _ if object.operator() == Some(Opcode::Alloca) => "the stack".to_owned(),
+        _ if object.is_stack_slot() => "the stack".to_owned(),
         _ => "a computed address".to_owned(),
     }
 }

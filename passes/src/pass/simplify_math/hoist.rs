@@ -43,8 +43,7 @@ fn alternatives<'m>(job: &Job, function: Function<'m>, calls: &HashSet<Inst<'m>>
 fn pin(call: Inst) {
     let builder = Builder::before(call);
     for (operand, index) in builder.arguments_of(call).into_iter().zip(0..) {
-        let is_pinned =
-            operand.value.as_inst().and_then(Inst::called_value).is_some_and(|it| it.as_inline_assembly().is_some());
+        let is_pinned = operand.value.as_inst().and_then(Inst::assembly).is_some();
         if operand.ty().is_real() && !operand.value.is_constant() && !is_pinned {
             call.set_operand(index, opaque::copy(operand));
         }

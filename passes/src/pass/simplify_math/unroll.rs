@@ -30,7 +30,7 @@ pub fn run(job: &mut Job) {
         let plans: Vec<_> = analyses.loops().filter_map(plan).collect();
         if !plans.is_empty() {
             registers::note_change(job, function);
-            plans.iter().for_each(|it| it.of.set_hint("llvm.loop.unroll.disable", 1));
+            plans.iter().for_each(|it| it.of.forbid_unrolling());
             analyses.unroll(&plans);
         }
     }

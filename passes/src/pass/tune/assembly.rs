@@ -6,8 +6,7 @@ use crate::llvm::{Function, Inst};
 
 pub fn run(job: &mut Job, function: Function) {
     let is_solitary = |call: &Inst| {
-        let assembly = call.called_value().and_then(|called| called.as_inline_assembly());
-        assembly.is_some_and(|it| !it.is_volatile && convergence::only_computes(&it.text))
+        call.assembly().is_some_and(|it| !it.is_volatile && convergence::only_computes(&it.text))
             && call.has_call_attribute("convergent")
     };
     let analyses = job.analyses(function);
@@ -20,8 +19,7 @@ pub fn run(job: &mut Job, function: Function) {
 
 /// Whether a function may hold only one copy of it.
 pub fn is_unique(inst: Inst) -> bool {
-    let assembly = inst.called_value().and_then(|called| called.as_inline_assembly());
-    assembly.is_some_and(|it| ptx_text::declares_unscoped_name(&it.text))
+    inst.assembly().is_some_and(|it| ptx_text::declares_unscoped_name(&it.text))
         || inst.has_call_attribute("noduplicate")
         || inst.callee().is_some_and(|callee| callee.has_attribute("noduplicate"))
 }

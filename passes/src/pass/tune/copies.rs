@@ -1,10 +1,10 @@
 //! Copies and clears memory in pieces as wide as its alignment allows. llc takes at most 8 bytes at a time, and from 128
 //! bytes on, one. A temporary that is only copied to and from stays on the stack until its copies are loads and stores.
 
-use crate::analysis::uses::is_copy_or_fill;
+use crate::analysis::uses::is_plain_copy_or_fill;
 use crate::job::Job;
 use crate::job::registers::has_room;
-use crate::llvm::{Builder, Expr, Function, Inst, Opcode, Type, alignment_at};
+use crate::llvm::{Builder, Expr, Function, Inst, Type, alignment_at};
 
 const BYTEWISE_FROM: i64 = 128;
 const WIDEST: u32 = 16;
@@ -13,15 +13,14 @@ const MOST_PIECES: i64 = 16;
 const PIECES_A_TRIP: i64 = 4;
 
 pub fn run(job: &mut Job, function: Function) {
-    let is_plain = |call: &Inst| is_copy_or_fill(*call) && call.operand(3).as_int() == Some(0);
     let mut frees_stack = false;
-    for call in function.instructions().filter(is_plain).collect::<Vec<_>>().into_iter().rev() {
+    for call in function.instructions().filter(|&it| is_plain_copy_or_fill(it)).collect::<Vec<_>>().into_iter().rev() {
         let pointers = if call.calls("llvm.memset") { 0..1 } else { 0..2 };
         let width = pointers.clone().map(|index| reachable_alignment(call, index)).min().unwrap_or(1);
         let is_short =
             call.operand(2).as_int().is_some_and(|bytes| (0..=MOST_PIECES * i64::from(width)).contains(&bytes));
         let is_costly = || {
-            let is_on_stack = |index| call.operand(index).pointed_object().operator() == Some(Opcode::Alloca);
+            let is_on_stack = |index| call.operand(index).pointed_object().is_stack_slot();
             call.operand(2).as_int().is_none_or(|bytes| bytes >= BYTEWISE_FROM) || pointers.clone().any(is_on_stack)
         };
         // A short move reads all before it writes. A long one is `nvptx-legalize`'s.
@@ -31,7 +30,7 @@ pub fn run(job: &mut Job, function: Function) {
         super::rewrote(job, call, || format!("memory is copied or filled {width} bytes at a time"));
         for pointer in pointers.map(|index| call.operand(index)) {
             let object = pointer.strip_constant_offsets(job.module).0.pointed_object();
-            if object.operator() == Some(Opcode::Alloca) {
+            if object.is_stack_slot() {
                 object.align_to(object.stated_alignment().max(width));
                 frees_stack = true;
             }
@@ -48,7 +47,7 @@ pub fn run(job: &mut Job, function: Function) {
 fn reachable_alignment(call: Inst, index: u32) -> u32 {
     let (module, pointer) = (call.function().module(), call.operand(index));
     let (object, offset) = pointer.strip_constant_offsets(module);
-    let arranged = if object.operator() == Some(Opcode::Alloca) { alignment_at(WIDEST, offset) } else { 1 };
+    let arranged = if object.is_stack_slot() { alignment_at(WIDEST, offset) } else { 1 };
     let known = 1 << module.known_low_zeros(pointer).min(WIDEST.ilog2());
     call.argument_alignment(index).max(arranged).max(known).min(WIDEST)
 }

@@ -6,7 +6,7 @@ use crate::llvm::{Builder, Function, Inst, IntPredicate, Loop, Opcode};
 /// Ends a loop with `@p bra head`. LLVM often ends it with `@p bra exit; bra head`, and ptxas unrolls no such loop.
 pub fn branch_backwards(job: &mut Job, function: Function) {
     let analyses = job.analyses(function);
-    let open = analyses.loops().filter(|it| it.is_innermost() && !it.has_hint("llvm.loop.unroll.disable"));
+    let open = analyses.loops().filter(|it| it.is_innermost() && !it.forbids_unrolling());
     let backwards = open.filter_map(|it| {
         let branch = it.latch()?.terminator();
         branch.as_fork().filter(|&(_, [then, otherwise])| otherwise == it.header && !it.contains(then)).map(|_| branch)
@@ -21,7 +21,7 @@ pub fn branch_backwards(job: &mut Job, function: Function) {
 /// step through.
 pub fn compare_as_signed(job: &mut Job, function: Function) {
     let analyses = job.analyses(function);
-    let is_entered_often = |it: &Loop| it.parent().is_some() && !it.has_hint("llvm.loop.unroll.disable");
+    let is_entered_often = |it: &Loop| it.parent().is_some() && !it.forbids_unrolling();
     for test in analyses.loops().filter(is_entered_often).filter_map(test_of_copies).collect::<Vec<_>>() {
         super::rewrote(job, test, || "the loop's counter is compared as signed, so that ptxas enters it sooner".into());
         let builder = Builder::before(test);

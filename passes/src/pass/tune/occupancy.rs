@@ -57,8 +57,7 @@ fn free_registers(job: &mut Job, kernel: Function) {
 
 fn global_words_loaded(block: Block) -> u64 {
     let is_global = |load: &Inst| load.opcode() == Opcode::Load && pointers::space_of(load.operand(0)) == Space::Global;
-    let words = |load: Inst| block.function().module().size_of(load.ty()).unwrap_or(0).div_ceil(4);
-    block.instructions().filter(is_global).map(words).sum()
+    cost::loaded_words(block.instructions().filter(is_global))
 }
 
 fn ask_for_more_blocks(job: &mut Job, kernel: Function, limit: u32) {

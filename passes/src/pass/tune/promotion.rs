@@ -22,7 +22,7 @@ fn is_passed_over(it: Loop) -> bool {
     let accesses: Vec<_> = it.instructions().filter(|inst| !inst.only_computes()).take(MOST_ACCESSES + 1).collect();
     let is_to_fixed_slot = |store: &&Inst| {
         let object = || store.operand(1).strip_constant_offsets(store.function().module()).0;
-        store.opcode() == Opcode::Store && object().operator() == Some(Opcode::Alloca)
+        store.opcode() == Opcode::Store && object().is_stack_slot()
     };
     (LLVMS_MOST_ACCESSES..=MOST_ACCESSES).contains(&accesses.len())
         && accesses.iter().filter(is_to_fixed_slot).count() >= LEAST_STORES

@@ -1,5 +1,5 @@
 //! Keeps `i % 3` in 32 bits. Where the result is widened, llc's strength reduction divides the widened counter instead, which
-//! takes five times the instructions.
+//! takes three times the instructions.
 
 use crate::emit::opaque;
 use crate::job::Job;

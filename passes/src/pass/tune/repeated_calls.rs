@@ -51,7 +51,7 @@ impl<'m> Readers<'_, 'm> {
     }
 
     fn is_private(&mut self, inst: Inst<'m>, depth: u32) -> bool {
-        let is_on_stack = |index| inst.operand(index).pointed_object().operator() == Some(Opcode::Alloca);
+        let is_on_stack = |index| inst.operand(index).pointed_object().is_stack_slot();
         match inst.callee() {
             Some(callee) if !callee.is_declaration() => self.only_reads(callee, depth + 1),
             _ if inst.opcode() == Opcode::Store => inst.is_plain_access() && is_on_stack(1),

@@ -30,10 +30,10 @@ pub fn run(job: &mut Job) {
         job.changed();
         if has_room(function) {
             assembly::run(job, function);
-            unroll_counted(job, function, |_| true);
+            unroll_counted(job, function);
             unroll_uncounted(job, function);
         } else {
-            unroll_counted(job, function, gets_fewer_copies);
+            unroll_counted(job, function);
         }
     }
 }
@@ -43,10 +43,10 @@ fn gets_fewer_copies(it: Loop) -> bool {
     is_deep(it) && it.exact_trips().is_none() && cost::of_all(it.instructions()) <= LARGEST_WITH_UNROLLED_REMAINDER
 }
 
-fn unroll_counted(job: &mut Job, function: Function, is_wanted: fn(Loop) -> bool) {
-    let analyses = job.analyses(function);
+fn unroll_counted(job: &mut Job, function: Function) {
+    let (analyses, has_room) = (job.analyses(function), has_room(function));
     let mut plans = Vec::new();
-    for it in analyses.loops().filter(|&it| is_open(it) && is_wanted(it)) {
+    for it in analyses.loops().filter(|&it| is_open(it) && (has_room || gets_fewer_copies(it))) {
         let trips = Trips::of(it);
         let leaves_at_end =
             it.exits().len() == 1 && it.latch().is_some_and(|latch| it.exits()[0].predecessors() == [latch]);
@@ -62,13 +62,11 @@ fn unroll_counted(job: &mut Job, function: Function, is_wanted: fn(Loop) -> bool
             super::rewrote(job, super::place_of(it), || format!("the loop is unrolled by {copies}"));
             let remainder = match trips.exact {
                 Some(_) => Remainder::None,
-                None if copies <= 4 && cost::of_all(it.instructions()) <= LARGEST_WITH_UNROLLED_REMAINDER => {
-                    Remainder::Unrolled
-                }
+                None if cost::of_all(it.instructions()) <= LARGEST_WITH_UNROLLED_REMAINDER => Remainder::Unrolled,
                 None => Remainder::Loop,
             };
-            if !has_room(function) {
-                it.set_hint("llvm.loop.unroll.disable", 1);
+            if !has_room {
+                it.forbid_unrolling();
             }
             plans.push(Unrolling { of: it, copies, remainder });
         }
@@ -91,7 +89,7 @@ fn unroll_uncounted(job: &mut Job, function: Function) {
             super::rewrote(job, super::place_of(it), || {
                 format!("the loop runs {copies} trips at once while as many are left")
             });
-            it.set_hint("llvm.loop.unroll.disable", 1);
+            it.forbid_unrolling();
             plans.push((plan, copies));
         }
     }
@@ -120,7 +118,7 @@ fn copies_of(it: Loop, trips: Trips) -> Option<u32> {
 
 /// ptxas does not unroll a loop of many constant trips again, and LLVM stops at 8 copies.
 fn copies_dividing(it: Loop, trips: u32) -> Option<u32> {
-    let (size, words) = (cost::of_all(it.instructions()).saturating_sub(3), loaded_words(it));
+    let (size, words) = (cost::of_one_copy(it), loaded_words(it));
     let fits = |&copies: &u32| {
         trips.is_multiple_of(copies)
             && size.saturating_mul(copies) <= LARGEST_OF_CONSTANT_TRIPS
@@ -130,9 +128,7 @@ fn copies_dividing(it: Loop, trips: u32) -> Option<u32> {
 }
 
 fn loaded_words(it: Loop) -> u32 {
-    let module = it.analyses.function.module();
-    let loads = it.instructions().filter(|inst| inst.opcode() == Opcode::Load);
-    loads.map(|load| module.size_of(load.ty()).unwrap_or(0).div_ceil(4)).sum::<u64>().min(1 << 16) as u32
+    cost::loaded_words(it.instructions()).min(1 << 16) as u32
 }
 
 /// Whether it has a load that nothing in the trip before can change.

@@ -46,8 +46,7 @@ pub fn run(job: &mut Job, function: Function) {
 fn choose(it: Loop) -> Option<(u32, u32)> {
     let trips = Trips::of(it);
     let copies = trips.most.filter(|&most| most <= if trips.exact.is_some() { MOST_TRIPS } else { HIGHEST_BOUND })?;
-    // The counter, its test and the branch go.
-    let size = copies.saturating_mul(cost::of_all(it.instructions()).saturating_sub(3));
+    let size = copies.saturating_mul(cost::of_one_copy(it));
     let largest = match trips.exact {
         None => LARGEST_BOUNDED,
         Some(_) if it.instructions().any(|inst| walks_small_array(it, inst)) => LARGEST_FREEING_STACK,

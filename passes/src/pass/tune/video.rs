@@ -44,6 +44,5 @@ fn builtin_of(wrapper: Function) -> Option<&'static Builtin> {
 }
 
 fn is_video(call: Inst) -> bool {
-    let assembly = call.called_value().and_then(|called| called.as_inline_assembly());
-    assembly.is_some_and(|it| ptx_text::statements(&it.text).iter().any(|it| it.mnemonic.starts_with('v')))
+    call.assembly().is_some_and(|it| ptx_text::statements(&it.text).iter().any(|it| it.mnemonic.starts_with('v')))
 }

@@ -2,7 +2,7 @@
 
 use crate::analysis::pointers::{self, Space};
 use crate::analysis::suppliers::Supplier;
-use crate::llvm::{Function, Module, Opcode, Value};
+use crate::llvm::{Function, Module, Value};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq)]
@@ -32,7 +32,7 @@ impl Origin {
 }
 
 fn is_on_stack(root: Value) -> bool {
-    root.operator() == Some(Opcode::Alloca) || root.passed_by_value().is_some()
+    root.is_stack_slot() || root.passed_by_value().is_some()
 }
 
 /// Whether a kernel could load a stack address, or get one back from a call.
