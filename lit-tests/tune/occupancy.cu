@@ -2,6 +2,7 @@
 // Before LLVM 21, clang's back end ignores a launch property that is added late.
 // REQUIRES: since-llvm21
 // RUN: %cuda -O2 -S %s -o - | FileCheck %s
+// RUN: %cuda --no-cuda-gpu-arch=sm_90 --cuda-gpu-arch=sm_75 -O2 -S %s -o - | FileCheck --check-prefix=SMALL %s
 
 #define KERNEL(...) extern "C" __attribute__((global, launch_bounds(__VA_ARGS__))) void
 
@@ -19,6 +20,17 @@ __attribute__((device, always_inline)) inline void mix(unsigned *data) {
 // CHECK-LABEL: .entry open(
 // CHECK: .minnctapersm 4
 KERNEL(256) open(unsigned *data) { mix(data); }
+
+// No more blocks or threads are asked for than a multiprocessor holds.
+// CHECK-LABEL: .entry one_warp(
+// CHECK: .minnctapersm 16
+KERNEL(32) one_warp(unsigned *data) { mix(data); }
+
+// CHECK-LABEL: .entry wide(
+// CHECK: .minnctapersm 3
+// SMALL-LABEL: .entry wide(
+// SMALL: .minnctapersm 2
+KERNEL(384) wide(unsigned *data) { mix(data); }
 
 // CHECK-LABEL: .entry chosen(
 // CHECK: .minnctapersm 1

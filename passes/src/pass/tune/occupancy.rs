@@ -4,7 +4,7 @@
 //! and so leaves room for few blocks.
 
 use crate::analysis::cost;
-use crate::analysis::launch_bounds::{REGISTERS_IN_A_BLOCK, stated_limit};
+use crate::analysis::launch_bounds::stated_limit;
 use crate::analysis::pointers::{self, Space};
 use crate::analysis::pressure::Pressures;
 use crate::job::{Job, registers};
@@ -20,6 +20,8 @@ const LEAST_SIZE: u32 = 1_000;
 const REGISTERS_WORTH_BOUNDING: std::ops::RangeInclusive<u32> = 48..=64;
 /// A kernel that long spills with fewer.
 const FEWEST_REGISTERS: u32 = 56;
+/// Every card's multiprocessor holds this many.
+const MOST_BLOCKS: u32 = 16;
 
 pub fn run(job: &mut Job, kernel: Function) {
     match stated_limit(kernel) {
@@ -61,18 +63,19 @@ fn global_words_loaded(block: Block) -> u64 {
 }
 
 fn ask_for_more_blocks(job: &mut Job, kernel: Function, limit: u32) {
-    const MOST_THREADS: u32 = 2_048;
     let is_open = ["minctasm", "maxnreg"].iter().all(|name| kernel.launch_property(name).is_none());
     let calls_out = || kernel.instructions().any(|inst| inst.callee().is_some_and(|it| !it.is_intrinsic()));
     if !is_open || cost::of_all(kernel.instructions()) < LEAST_SIZE || calls_out() {
         return;
     }
     let needed = Pressures::default().of(kernel).comfortable();
-    let allowed = needed.max(FEWEST_REGISTERS);
-    let blocks = (limit / allowed).min(MOST_THREADS * limit / REGISTERS_IN_A_BLOCK);
+    // ptxas warns of more than a multiprocessor holds. That of sm_75 holds 1,024 threads, and the others enough for 56 registers.
+    let is_sm_75 = job.target().is_some_and(|target| target.sm.number == 75);
+    let allowed = needed.max(if is_sm_75 { LIMIT_FOR_ANY_BLOCK } else { FEWEST_REGISTERS });
+    let blocks = (limit / allowed).min(MOST_BLOCKS);
     if REGISTERS_WORTH_BOUNDING.contains(&needed) && blocks > 1 {
         job.remark_on(kernel, false, || {
-            format!("the kernel is fitted into {allowed} registers, for {blocks} blocks at a time")
+            format!("the kernel is fitted into {} registers, for {blocks} blocks at a time", limit / blocks)
         });
         job.changed();
         kernel.set_launch_property("minctasm", blocks);
