@@ -1,7 +1,8 @@
 //! Which functions lead to which. It reads only the bodies that it comes to; `references` indexes a whole module.
 
 use crate::job::call_chains::search;
-use crate::llvm::{Function, Inst, Value};
+use crate::job::opt_out;
+use crate::llvm::{Function, Inst, Module, Value};
 use std::collections::HashSet;
 
 /// The functions that `roots` can reach, and the roots themselves.
@@ -20,4 +21,10 @@ pub fn with_callers(mut pending: Vec<Function>) -> HashSet<Function> {
         }
     }
     found
+}
+
+/// The functions that are to be left alone and may be inlined, with their callers. Once such a function has been inlined, its
+/// loops and branches cannot be told from theirs.
+pub fn holding_marked_code(module: Module) -> HashSet<Function> {
+    with_callers(module.definitions().filter(|&it| opt_out::is_marked(it) && !it.has_attribute("noinline")).collect())
 }

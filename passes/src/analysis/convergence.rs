@@ -50,6 +50,13 @@ pub fn only_computes(assembly: &str) -> bool {
         && !ptx_text::declares_unscoped_name(assembly)
 }
 
+/// Whether a function may hold only one copy of it.
+pub fn is_unique(inst: Inst) -> bool {
+    inst.assembly().is_some_and(|it| ptx_text::declares_unscoped_name(&it.text))
+        || inst.has_call_attribute("noduplicate")
+        || inst.callee().is_some_and(|callee| callee.has_attribute("noduplicate"))
+}
+
 /// The functions and calls that lead to a barrier or a warp operation, and do not say so.
 pub fn unmarked<'m>(module: Module<'m>) -> Vec<Value<'m>> {
     let (mut found, mut indirect) = (Vec::new(), Vec::new());

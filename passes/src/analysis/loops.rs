@@ -1,7 +1,28 @@
 //! How often a loop runs, and how its addresses move from trip to trip.
 
+use super::convergence;
+use crate::job::Job;
 use crate::llvm::Signedness::{Signed, Unsigned};
-use crate::llvm::{Assumer, Form, Formula, Loop, Value};
+use crate::llvm::{Assumer, Form, Formula, Function, Loop, Value};
+
+pub fn has_loop(job: &Job, function: Function) -> bool {
+    function.blocks().nth(1).is_some() && job.analyses(function).loops().next().is_some()
+}
+
+/// LLVM goes over much of a function to count one loop's trips, and again to unroll it.
+pub fn has_few_loops(job: &Job, function: Function) -> bool {
+    const MOST_LOOPS: usize = 200;
+    job.analyses(function).loops().nth(MOST_LOOPS).is_none()
+}
+
+/// Whether the user has left its unrolling to us, and it can be copied.
+pub fn is_ours_to_unroll(it: Loop) -> bool {
+    it.is_innermost()
+        && !it.has_unroll_hint()
+        && !it.has_hint("llvm.loop.isvectorized")
+        && it.can_be_copied()
+        && !it.instructions().any(convergence::is_unique)
+}
 
 /// What is known of a loop's trips before it starts.
 #[derive(Clone, Copy, PartialEq, Eq)]

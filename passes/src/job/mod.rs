@@ -5,6 +5,7 @@ pub mod front_end;
 pub mod invocation;
 pub mod libdevice;
 pub mod opt_out;
+pub mod progress;
 pub mod registers;
 pub mod user_lines;
 

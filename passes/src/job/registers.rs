@@ -14,6 +14,11 @@ pub fn has_room(function: Function) -> bool {
     function.attribute(CROWDED).is_none()
 }
 
+/// Whether a function may be given more code, which also takes registers.
+pub fn may_grow(function: Function) -> bool {
+    has_room(function) && !function.has_attribute("optsize")
+}
+
 /// The registers that a kernel must keep to, if it has no launch bounds and some block size depends on it.
 pub fn limit(kernel: Function) -> Option<u32> {
     kernel.attribute(LIMIT)?.parse().ok()

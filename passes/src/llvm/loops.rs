@@ -5,6 +5,9 @@ use super::{Analyses, Block, Inst, Value, c_string};
 use std::collections::HashSet;
 use std::ffi::{c_char, c_void};
 
+/// The pipeline that brings loops into the form in which they can be copied.
+pub const CLOSE_LOOPS: &str = "loop-simplify,lcssa";
+
 const NO_UNROLLING: &str = "llvm.loop.unroll.disable";
 
 // SAFETY: `Loop::raw` looks the loop up afresh for each call, so LLVM's object is never outdated.
@@ -94,7 +97,7 @@ impl<'a> Loop<'a> {
     }
 
     /// Whether it is simplified, may be duplicated, and has its values used outside only by the phis of its exits.
-    /// `loop-simplify,lcssa` brings a loop into that form.
+    /// [`CLOSE_LOOPS`] brings a loop into that form.
     pub fn can_be_copied(self) -> bool {
         self.is_simplified()
             && unsafe { np_loop_can_be_copied(self.raw()) && np_loop_is_closed(self.analyses.manager(), self.raw()) }
@@ -104,6 +107,11 @@ impl<'a> Loop<'a> {
     pub fn latch(self) -> Option<Block<'a>> {
         let mut latches = self.blocks().into_iter().filter(|block| block.successors().any(|next| next == self.header));
         latches.next().filter(|_| latches.next().is_none())
+    }
+
+    /// Where a remark on it points: its way back has the line of the `for`.
+    pub fn place(self) -> Inst<'a> {
+        self.latch().unwrap_or(self.header).terminator()
     }
 
     /// The blocks outside that it leads to, each once.

@@ -56,7 +56,7 @@ pub use inkwell::module::Linkage;
 pub use inkwell::values::InstructionOpcode as Opcode;
 pub use inkwell::{FloatPredicate, IntPredicate};
 pub use inst::{FastMath, Inst};
-pub use loops::Loop;
+pub use loops::{CLOSE_LOOPS, Loop};
 pub use memory::alignment_at;
 pub use module::Module;
 pub use opcodes::{Binary, Cast, Extreme, Signedness};

@@ -7,6 +7,7 @@ pub mod link_libdevice;
 pub mod lower_builtins;
 pub mod lower_printf;
 pub mod opt_out;
+pub mod optimize_memory;
 pub mod print_loops;
 pub mod print_requirements;
 pub mod remap_libm;

@@ -14,6 +14,8 @@ pub const PASSES: &[&str] = &[
     "nvptx-form-dp4a",
     "nvptx-lower-printf",
     "nvptx-tune",
+    "nvptx-optimize-memory",
+    "nvptx-combine-atomics",
     "nvptx-simplify-math",
     "nvptx-remap-libm",
     "nvptx-link-libdevice",

@@ -5,7 +5,7 @@ use super::detour;
 use super::operation::Operation;
 use crate::analysis::loops::Trips;
 use crate::job::{Job, registers};
-use crate::llvm::{Function, Inst, Loop, Opcode, Remainder, TypeKind, Unrolling};
+use crate::llvm::{CLOSE_LOOPS, Function, Inst, Loop, Opcode, Remainder, TypeKind, Unrolling};
 use crate::tables::math::Math;
 
 /// A number of copies, and the greatest weight of a body that gets it.
@@ -22,7 +22,7 @@ pub fn run(job: &mut Job) {
     let mut fresh: Vec<_> =
         super::candidates(job).filter(|&it| it.attribute(DONE).is_none()).filter(has_math).collect();
     fresh.retain(|&it| !it.has_attribute("optsize") && job.analyses(it).loops().next().is_some());
-    job.run_function_passes(&fresh, "loop-simplify,lcssa");
+    job.run_function_passes(&fresh, CLOSE_LOOPS);
     for function in fresh {
         job.changed();
         function.set_attribute(DONE, "");

@@ -23,7 +23,8 @@ pub fn run(job: &mut Job, function: Function) {
                 Entry::Vacant(place) => *place.insert((pointer, own_base, offset)),
             };
             if first_base != own_base {
-                super::rewrote_at_no_cost(job, access, || "an address is a constant offset from a neighbour's".into());
+                super::TUNED
+                    .rewrote_at_no_cost(job, access, || "an address is a constant offset from a neighbour's".into());
                 let builder = Builder::before(access);
                 let moved = builder.expr(first).offset(builder.i64(offset.wrapping_sub(first_offset)));
                 access.set_operand((access.opcode() == Opcode::Store).into(), moved);

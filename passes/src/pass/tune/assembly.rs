@@ -1,6 +1,6 @@
 //! clang calls all inline assembly convergent, as if it were a barrier. Then no loop around `__half2float` is unrolled.
 
-use crate::analysis::{convergence, ptx_text};
+use crate::analysis::convergence;
 use crate::job::Job;
 use crate::llvm::{Function, Inst};
 
@@ -12,14 +12,7 @@ pub fn run(job: &mut Job, function: Function) {
     let analyses = job.analyses(function);
     let is_in_inner_loop = |call: &Inst| analyses.loop_of(call.block()).is_some_and(|it| it.is_innermost());
     for call in function.instructions().filter(is_solitary).filter(is_in_inner_loop) {
-        super::rewrote(job, call, || "the assembly involves no other thread, so its loop may be unrolled".into());
+        super::TUNED.rewrote(job, call, || "the assembly involves no other thread, so its loop may be unrolled".into());
         call.remove_call_attribute("convergent");
     }
-}
-
-/// Whether a function may hold only one copy of it.
-pub fn is_unique(inst: Inst) -> bool {
-    inst.assembly().is_some_and(|it| ptx_text::declares_unscoped_name(&it.text))
-        || inst.has_call_attribute("noduplicate")
-        || inst.callee().is_some_and(|callee| callee.has_attribute("noduplicate"))
 }

@@ -3,7 +3,7 @@
 
 use crate::analysis::cost;
 use crate::job::Job;
-use crate::llvm::{Block, Builder, Function, Inst, IntPredicate, Loop, Opcode, Value};
+use crate::llvm::{Block, Builder, CLOSE_LOOPS, Function, Inst, IntPredicate, Loop, Opcode, Value};
 
 struct Count<'m> {
     preheader: Block<'m>,
@@ -18,13 +18,13 @@ pub fn run(job: &mut Job, function: Function) {
     let analyses = job.analyses(function);
     let counts: Vec<_> = analyses.loops().filter_map(recognise).collect();
     for count in &counts {
-        super::rewrote(job, count.body.terminator(), || {
+        super::TUNED.rewrote(job, count.body.terminator(), || {
             "a loop that clears one bit a trip becomes a population count".into()
         });
         replace(count);
     }
     if !counts.is_empty() {
-        job.run_function_passes(&[function], &format!("simplifycfg,{}", super::CLOSE_LOOPS));
+        job.run_function_passes(&[function], &format!("simplifycfg,{}", CLOSE_LOOPS));
     }
 }
 

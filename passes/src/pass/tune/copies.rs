@@ -27,7 +27,7 @@ pub fn run(job: &mut Job, function: Function) {
         if width < 4 || !(has_room(function) || is_costly()) || (!is_short && call.calls("llvm.memmove")) {
             continue;
         }
-        super::rewrote(job, call, || format!("memory is copied or filled {width} bytes at a time"));
+        super::TUNED.rewrote(job, call, || format!("memory is copied or filled {width} bytes at a time"));
         for pointer in pointers.map(|index| call.operand(index)) {
             let object = pointer.strip_constant_offsets(job.module).0.pointed_object();
             if object.is_stack_slot() {

@@ -1,6 +1,7 @@
 //! Inlines calls that LLVM found too large. Behind a call a pointer loses its address space and its `restrict`, and
 //! what it points to stays on the stack.
 
+use crate::analysis::convergence;
 use crate::analysis::cost;
 use crate::analysis::pressure::Pressures;
 use crate::job::{Job, registers};
@@ -24,7 +25,7 @@ const SIMPLIFY: &str = "sroa,early-cse<memssa>,correlated-propagation,simplifycf
                         dse,adce,instcombine<no-verify-fixpoint>,simplifycfg";
 
 pub fn run(job: &mut Job) {
-    let mut changed = super::candidates(job);
+    let mut changed = super::TUNED.candidates(job);
     let mut callees = Vec::new();
     // Only a kernel knows where its pointers point.
     changed.retain(|&kernel| {
@@ -58,7 +59,7 @@ fn inline_into<'m>(job: &mut Job, kernel: Function<'m>, inlined: &mut Vec<Functi
             let Some(&size) = sizes.get(&callee) else { continue };
             if size.saturating_mul(counts[&callee] - 1) <= MOST_REPEATED && total.saturating_add(size) <= LARGEST_CALLER
             {
-                super::rewrote(job, call, || format!("{} is inlined", callee.demangled_name()));
+                super::TUNED.rewrote(job, call, || format!("{} is inlined", callee.demangled_name()));
                 kernel.merge_attributes_of(callee);
                 inlined.extend(call.inline().then_some(callee));
                 total += size;
@@ -73,7 +74,7 @@ fn inline_into<'m>(job: &mut Job, kernel: Function<'m>, inlined: &mut Vec<Functi
 
 /// This reads the whole callee, so it is not asked for each call.
 fn is_viable(callee: Function, kernel: Function) -> bool {
-    callee.can_be_inlined_into(kernel) && !callee.instructions().any(super::assembly::is_unique)
+    callee.can_be_inlined_into(kernel) && !callee.instructions().any(convergence::is_unique)
 }
 
 /// The callee, if it may be inlined and takes a pointer.

@@ -12,7 +12,7 @@ pub fn branch_backwards(job: &mut Job, function: Function) {
         branch.as_fork().filter(|&(_, [then, otherwise])| otherwise == it.header && !it.contains(then)).map(|_| branch)
     });
     for branch in backwards.collect::<Vec<_>>() {
-        super::rewrote(job, branch, || "the loop ends with one branch, so that ptxas may unroll it".into());
+        super::TUNED.rewrote(job, branch, || "the loop ends with one branch, so that ptxas may unroll it".into());
         branch.invert_branch();
     }
 }
@@ -23,7 +23,8 @@ pub fn compare_as_signed(job: &mut Job, function: Function) {
     let analyses = job.analyses(function);
     let is_entered_often = |it: &Loop| it.parent().is_some() && !it.forbids_unrolling();
     for test in analyses.loops().filter(is_entered_often).filter_map(test_of_copies).collect::<Vec<_>>() {
-        super::rewrote(job, test, || "the loop's counter is compared as signed, so that ptxas enters it sooner".into());
+        super::TUNED
+            .rewrote(job, test, || "the loop's counter is compared as signed, so that ptxas enters it sooner".into());
         let builder = Builder::before(test);
         let sides = [0, 1].map(|side| builder.expr(test.operand(side)));
         test.replace(builder.asm(test.ty(), "setp.ne.s32 $0, $1, $2;", "=b,r,r", false, &sides));

@@ -50,7 +50,7 @@ fn free_registers(job: &mut Job, kernel: Function) {
     let analyses = job.analyses(kernel);
     let is_busy = |inst: Inst| inst.is_convergent() || cost::is_long(inst) && analyses.loop_of(inst.block()).is_some();
     if !kernel.instructions().any(is_busy) {
-        super::rewrote(job, block.terminator(), || {
+        super::TUNED.rewrote(job, block.terminator(), || {
             format!("the kernel may use {LIMIT_FOR_ANY_BLOCK} registers, to keep more loads in flight")
         });
         registers::ask_for_all(kernel);

@@ -12,7 +12,7 @@ const LEAST_STORES: usize = 8;
 pub fn run(job: &mut Job, function: Function) {
     let analyses = job.analyses(function);
     let Some(it) = analyses.loops().find(|&it| is_passed_over(it)) else { return };
-    super::rewrote(job, super::place_of(it), || "an array stays in registers through a long loop".into());
+    super::TUNED.rewrote(job, it.place(), || "an array stays in registers through a long loop".into());
     analyses.move_invariants(MOST_ACCESSES as u32);
     // What was stored before the loop is now only loaded again.
     job.run_function_passes(&[function], "gvn,dse");

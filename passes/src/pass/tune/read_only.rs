@@ -13,7 +13,7 @@ pub fn run(job: &mut Job, kernel: Function) {
             && !["writeonly", "writable"].into_iter().any(|mark| kernel.parameter_is(index, mark));
         let uses = is_open.then(|| Uses::of(parameter)).flatten().filter(|uses| uses.writes.is_empty());
         if let Some(&read) = uses.as_ref().and_then(|uses| uses.reads.first()) {
-            super::rewrote(job, read, || {
+            super::TUNED.rewrote(job, read, || {
                 format!("parameter {} is only read, so it takes the read-only cache", index + 1)
             });
             kernel.mark_parameter(index, "readonly");

@@ -33,7 +33,7 @@ pub fn run(job: &mut Job, function: Function) {
             continue;
         }
         let start = exit.instructions().find(|inst| inst.opcode() != Opcode::Phi).expect("a block has a terminator");
-        super::rewrote(job, start, || {
+        super::TUNED.rewrote(job, start, || {
             format!("{} values are computed again after a loop, not kept through it", uses.len())
         });
         let mut roots = HashMap::new();

@@ -17,7 +17,7 @@ pub fn run(job: &mut Job, function: Function) {
             && inst.users().iter().any(|user| matches!(user.operator(), Some(Opcode::ZExt | Opcode::SExt)))
     };
     for remainder in function.instructions().filter(is_at_risk).collect::<Vec<_>>() {
-        super::rewrote(job, remainder, || "a remainder is kept from being computed in 64 bits".into());
+        super::TUNED.rewrote(job, remainder, || "a remainder is kept from being computed in 64 bits".into());
         let copy = opaque::copy(Builder::after(remainder).expr(*remainder)).value;
         remainder.replace_uses(copy);
         copy.as_inst().expect("it is a call").set_operand(0, remainder);

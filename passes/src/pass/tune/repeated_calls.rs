@@ -10,7 +10,8 @@ const DEEPEST: u32 = 8;
 
 pub fn run(job: &mut Job) {
     let mut readers = Readers { job, known: HashMap::new() };
-    let mut found: Vec<_> = super::candidates(job).into_iter().map(|it| (it, readers.called_twice_in(it))).collect();
+    let mut found: Vec<_> =
+        super::TUNED.candidates(job).into_iter().map(|it| (it, readers.called_twice_in(it))).collect();
     found.retain(|(_, callees)| !callees.is_empty());
     for (caller, callees) in found {
         let calls = || caller.instructions().filter(|call| call.callee().is_some_and(|it| callees.contains(&it)));

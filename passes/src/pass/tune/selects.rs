@@ -37,7 +37,7 @@ pub fn run(job: &mut Job, function: Function) {
     let inner: HashSet<_> = regions.iter().flat_map(|region| region.blocks.iter().copied()).collect();
     regions.retain(|region| !inner.contains(&region.entry));
     for region in &regions {
-        super::rewrote(job, region.entry.terminator(), || "a small divergent branch becomes selects".into());
+        super::TUNED.rewrote(job, region.entry.terminator(), || "a small divergent branch becomes selects".into());
         flatten(region);
     }
     if !regions.is_empty() {

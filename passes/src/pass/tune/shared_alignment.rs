@@ -20,9 +20,8 @@ pub fn run(job: &mut Job, function: Function) {
         let Some((base, offset)) = split.filter(|(base, _)| is_dynamic(base.object)) else { continue };
         let alignment = alignment_at(base.index_alignment(module, ALIGNMENT), offset);
         if alignment > access.stated_alignment() {
-            super::rewrote(job, access, || {
-                format!("an access to dynamic shared memory is aligned to {alignment} bytes")
-            });
+            super::TUNED
+                .rewrote(job, access, || format!("an access to dynamic shared memory is aligned to {alignment} bytes"));
             base.object.align_to(base.object.stated_alignment().max(ALIGNMENT));
             access.align_to(alignment);
         }

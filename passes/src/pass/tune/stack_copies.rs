@@ -36,10 +36,11 @@ fn replace<'m>(job: &mut Job, slot: Inst<'m>, unwritten: &mut Unwritten<'m>) -> 
     let Some((size, uses)) = size.zip(uses).filter(|(_, uses)| !uses.writes.is_empty()) else { return false };
     let builder = Builder::before(slot);
     let source = if let Some((parameter, offset)) = copied_parameter(module, slot, size, &uses.writes, unwritten) {
-        super::rewrote(job, uses.writes[0], || "a parameter is read in place, not from a copy on the stack".into());
+        super::TUNED
+            .rewrote(job, uses.writes[0], || "a parameter is read in place, not from a copy on the stack".into());
         builder.expr(parameter).offset(builder.i64(offset))
     } else if let Some(bytes) = constant_contents(module, slot, size, &uses.writes) {
-        super::rewrote(job, uses.writes[0], || {
+        super::TUNED.rewrote(job, uses.writes[0], || {
             format!("a table of {size} bytes is kept in global memory, not on the stack")
         });
         let table = module.add_constant("table", module.byte_array(&bytes), GLOBAL);

@@ -16,7 +16,7 @@ pub fn run(job: &mut Job, function: Function) {
     let analyses = job.analyses(function);
     let lanes = Lanes::of(&analyses);
     if let Some(switch) = switches.into_iter().find(|&switch| !lanes.is_uniform(switch)) {
-        super::rewrote(job, switch, || "a divergent switch compares, and uses no jump table".into());
+        super::TUNED.rewrote(job, switch, || "a divergent switch compares, and uses no jump table".into());
         function.set_attribute("no-jump-tables", "true");
     }
 }

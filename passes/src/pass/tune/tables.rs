@@ -19,13 +19,14 @@ pub fn run<'m>(job: &mut Job<'m>) {
         }
     }
     let mut copies = HashMap::new();
-    for function in super::candidates(job) {
+    for function in super::TUNED.candidates(job) {
         let Some(mut loads) = reads.remove(&function) else { continue };
         let analyses = job.analyses(function);
         let lanes = Lanes::of(&analyses);
         loads.retain(|(load, _)| lanes.stride(load.operand(0)) != LaneStride::Constant(0));
         for (load, table) in loads {
-            super::rewrote(job, load, || format!("{} is read by lane, so from global memory", table.demangled_name()));
+            super::TUNED
+                .rewrote(job, load, || format!("{} is read by lane, so from global memory", table.demangled_name()));
             let copy = *copies.entry(table).or_insert_with(|| {
                 let copy = module.add_constant(&table.name(), table.initializer().expect("it is fixed"), GLOBAL);
                 copy.align_to(table.preferred_alignment());

@@ -5,10 +5,10 @@
 
 use super::{assembly, strided};
 use crate::analysis::cost;
-use crate::analysis::loops::Trips;
+use crate::analysis::loops::{self, Trips};
 use crate::job::Job;
 use crate::job::registers::has_room;
-use crate::llvm::{Function, Inst, Loop, Opcode, Remainder, Unrolling};
+use crate::llvm::{CLOSE_LOOPS, Function, Inst, Loop, Opcode, Remainder, Unrolling};
 
 /// A number of copies, and the largest body that gets it.
 const SIZES: [(u32, u32); 2] = [(4, 44), (2, 100)];
@@ -22,10 +22,10 @@ const MOST_LOADED_WORDS: u32 = 32;
 const DECIDED: &str = "llvm.loop.unroll.runtime.disable";
 
 pub fn run(job: &mut Job) {
-    let mut functions = super::candidates(job);
-    functions.retain(|&function| !function.has_attribute("optsize") && super::has_loop(job, function));
-    functions.retain(|&function| super::has_few_loops(job, function));
-    job.run_function_passes(&functions, super::CLOSE_LOOPS);
+    let mut functions = super::TUNED.candidates(job);
+    functions.retain(|&function| !function.has_attribute("optsize") && loops::has_loop(job, function));
+    functions.retain(|&function| loops::has_few_loops(job, function));
+    job.run_function_passes(&functions, CLOSE_LOOPS);
     for function in functions {
         job.changed();
         if has_room(function) {
@@ -59,7 +59,7 @@ fn unroll_counted(job: &mut Job, function: Function) {
             None => None,
         };
         if let Some(copies) = copies {
-            super::rewrote(job, super::place_of(it), || format!("the loop is unrolled by {copies}"));
+            super::TUNED.rewrote(job, it.place(), || format!("the loop is unrolled by {copies}"));
             let remainder = match trips.exact {
                 Some(_) => Remainder::None,
                 None if cost::of_all(it.instructions()) <= LARGEST_WITH_UNROLLED_REMAINDER => Remainder::Unrolled,
@@ -86,9 +86,8 @@ fn unroll_uncounted(job: &mut Job, function: Function) {
         let trips = Trips::of(it);
         let copies = copies_of(it, trips).filter(|_| !trips.is_cheap_to_count);
         if let Some((copies, plan)) = copies.and_then(|copies| Some((copies, strided::Plan::of(it)?))) {
-            super::rewrote(job, super::place_of(it), || {
-                format!("the loop runs {copies} trips at once while as many are left")
-            });
+            super::TUNED
+                .rewrote(job, it.place(), || format!("the loop runs {copies} trips at once while as many are left"));
             it.forbid_unrolling();
             plans.push((plan, copies));
         }
@@ -105,7 +104,7 @@ fn is_deep(it: Loop) -> bool {
 
 fn is_open(it: Loop) -> bool {
     // Threads with different counts would no longer meet at a barrier.
-    super::is_ours_to_unroll(it) && !it.has_hint(DECIDED) && !it.instructions().any(Inst::is_convergent)
+    loops::is_ours_to_unroll(it) && !it.has_hint(DECIDED) && !it.instructions().any(Inst::is_convergent)
 }
 
 fn copies_of(it: Loop, trips: Trips) -> Option<u32> {

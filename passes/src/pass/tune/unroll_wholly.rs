@@ -4,7 +4,7 @@
 use crate::analysis::cost;
 use crate::analysis::loops::{self, Trips};
 use crate::job::Job;
-use crate::llvm::{Function, Inst, Loop, Remainder, Unrolling};
+use crate::llvm::{CLOSE_LOOPS, Function, Inst, Loop, Remainder, Unrolling};
 
 const LARGEST: u32 = 500;
 const LARGEST_FREEING_STACK: u32 = 1_500;
@@ -26,19 +26,18 @@ pub fn run(job: &mut Job, function: Function) {
     for _ in 0..ROUNDS {
         let analyses = job.analyses(function);
         let mut plans = Vec::new();
-        for it in analyses.loops().filter(|&it| super::is_ours_to_unroll(it)) {
+        for it in analyses.loops().filter(|&it| loops::is_ours_to_unroll(it)) {
             let Some((copies, size)) = choose(it).filter(|&(_, size)| size <= budget) else { continue };
             budget -= size;
-            super::rewrote(job, super::place_of(it), || {
-                format!("a loop of at most {copies} trips is unrolled to the end")
-            });
+            super::TUNED
+                .rewrote(job, it.place(), || format!("a loop of at most {copies} trips is unrolled to the end"));
             plans.push(Unrolling { of: it, copies, remainder: Remainder::None });
         }
         if plans.is_empty() {
             return;
         }
         analyses.unroll(&plans);
-        job.run_function_passes(&[function], &format!("{SIMPLIFY},{}", super::CLOSE_LOOPS));
+        job.run_function_passes(&[function], &format!("{SIMPLIFY},{}", CLOSE_LOOPS));
     }
 }
 

@@ -3,8 +3,9 @@
 
 use crate::analysis::cost;
 use crate::analysis::lanes::Lanes;
+use crate::analysis::loops;
 use crate::job::Job;
-use crate::llvm::{Block, Builder, Function, Inst, Loop, Opcode, TypeKind, Value};
+use crate::llvm::{Block, Builder, CLOSE_LOOPS, Function, Inst, Loop, Opcode, TypeKind, Value};
 use std::cell::LazyCell;
 use std::collections::HashMap;
 
@@ -28,18 +29,18 @@ pub fn run(job: &mut Job, function: Function) {
         let analyses = job.analyses(function);
         let lanes = LazyCell::new(|| Lanes::of(&analyses));
         let mut plans = Vec::new();
-        for it in analyses.loops().filter(|&it| super::is_ours_to_unroll(it)) {
+        for it in analyses.loops().filter(|&it| loops::is_ours_to_unroll(it)) {
             let Some((test, preheader)) = best_test(it, |test| lanes.is_uniform(test)).zip(it.preheader()) else {
                 continue;
             };
-            super::rewrote(job, super::place_of(it), || "the loop gets a copy for each value of a uniform test".into());
+            super::TUNED.rewrote(job, it.place(), || "the loop gets a copy for each value of a uniform test".into());
             plans.push(Plan { preheader, blocks: it.blocks(), exits: it.exits(), test });
         }
         if plans.is_empty() {
             return;
         }
         plans.iter().for_each(copy);
-        job.run_function_passes(&[function], &format!("instsimplify,simplifycfg,adce,{}", super::CLOSE_LOOPS));
+        job.run_function_passes(&[function], &format!("instsimplify,simplifycfg,adce,{}", CLOSE_LOOPS));
     }
 }
 

@@ -20,7 +20,7 @@ pub fn run(job: &mut Job) {
     for (wrapper, builtin) in wrappers {
         for call in wrapper.calls().into_iter().filter(|call| call.call_type() == wrapper.value_type()) {
             if job.may_simplify(call.function()) {
-                super::rewrote(job, call, || format!("{} becomes bit logic", builtin.name));
+                super::TUNED.rewrote(job, call, || format!("{} becomes bit logic", builtin.name));
                 let builder = Builder::before(call);
                 let arguments = builder.arguments_of(call);
                 let signs = vec![Signedness::Unsigned; arguments.len()];
