@@ -50,6 +50,11 @@ void np_speculate(LLVMValueRef Inst, LLVMValueRef Before) {
   I->moveBefore(*At->getParent(), At->getIterator());
 }
 
+void np_drop_promises(LLVMValueRef Inst) {
+  unwrap<Instruction>(Inst)->dropPoisonGeneratingFlags();
+  unwrap<Instruction>(Inst)->dropUBImplyingAttrsAndMetadata();
+}
+
 void np_invert_branch(LLVMValueRef Branch) {
   IRBuilder<> Builder(unwrap<BranchInst>(Branch));
   InvertBranch(unwrap<BranchInst>(Branch), Builder);

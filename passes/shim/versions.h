@@ -9,7 +9,6 @@
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/KnownBits.h"
-#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 // The loader binds data before any of our code runs. What other versions lack is weak, so that the plugin can be
 // loaded into them and say which one it needs.
@@ -51,14 +50,6 @@ inline llvm::KnownBits knownBitsAt(const llvm::Value *V, const llvm::Instruction
   return llvm::computeKnownBits(V, At->getModule()->getDataLayout(), &Assumptions, At, &Dominators);
 #else
   return llvm::computeKnownBits(V, At->getModule()->getDataLayout(), 0, &Assumptions, At, &Dominators);
-#endif
-}
-
-inline llvm::SCEVExpander expanderFor(llvm::ScalarEvolution &SE) {
-#if LLVM_VERSION_MAJOR >= 22
-  return llvm::SCEVExpander(SE, "");
-#else
-  return llvm::SCEVExpander(SE, SE.getDataLayout(), "");
 #endif
 }
 

@@ -12,6 +12,7 @@ mod pass;
 mod pipeline;
 mod tables;
 mod target;
+mod transform;
 
 pub use diagnostic::{Diagnostic, Report, Severity};
 pub use inkwell;

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 
 /// From the top. Each may use only those after it.
-const LAYERS: [&str; 10] =
-    ["pipeline", "pass", "analysis", "emit", "tables", "job", "options", "diagnostic", "target", "llvm"];
+const LAYERS: [&str; 11] =
+    ["pipeline", "pass", "transform", "analysis", "emit", "tables", "job", "options", "diagnostic", "target", "llvm"];
 
 type ModulePath = Vec<String>;
 

@@ -59,7 +59,7 @@ pub fn split<'m>(module: Module<'m>, pointer: Value<'m>) -> (Base<'m>, i64) {
     (base, offset)
 }
 
-type Index<'m> = (Value<'m>, Signedness, i64);
+pub type Index<'m> = (Value<'m>, Signedness, i64);
 
 /// What a product or a shift multiplies its first operand by, if that is a positive constant.
 fn constant_factor(inst: Inst) -> Option<i64> {
@@ -72,7 +72,7 @@ fn constant_factor(inst: Inst) -> Option<i64> {
 }
 
 /// What a `getelementptr` adds: the offset of its fields, and its other indices.
-fn steps_of<'m>(module: Module<'m>, pointer: Value<'m>) -> Option<(i64, Vec<Index<'m>>)> {
+pub fn steps_of<'m>(module: Module<'m>, pointer: Value<'m>) -> Option<(i64, Vec<Index<'m>>)> {
     let (mut ty, mut fields, mut indices) = (pointer.indexed_type()?, 0, Vec::new());
     for (position, index) in pointer.operands().skip(1).enumerate() {
         if position > 0 && ty.kind() == TypeKind::Struct {

@@ -50,6 +50,11 @@ pub fn only_computes(assembly: &str) -> bool {
         && !ptx_text::declares_unscoped_name(assembly)
 }
 
+/// Whether it is such assembly, whatever the front end has called it.
+pub fn is_solitary_assembly(inst: Inst) -> bool {
+    inst.assembly().is_some_and(|it| !it.is_volatile && only_computes(&it.text))
+}
+
 /// Whether a function may hold only one copy of it.
 pub fn is_unique(inst: Inst) -> bool {
     inst.assembly().is_some_and(|it| ptx_text::declares_unscoped_name(&it.text))

@@ -56,6 +56,37 @@ impl<'a> Lanes<'a> {
         self.of_value(value, &mut { BUDGET })
     }
 
+    /// A guess at whether neighbouring lanes' pointers lie at least so many bytes apart, as those to rows of their own do.
+    pub fn are_apart(&self, pointer: Value<'a>, bytes: i64) -> bool {
+        self.analyses.formula_of(pointer).and_then(|it| self.distance(it, &mut { BUDGET })).is_some_and(|it| it >= bytes)
+    }
+
+    /// That of the term that moves least. `None` if no term moves along x.
+    fn distance(&self, formula: Formula<'a>, budget: &mut u32) -> Option<i64> {
+        const FAR: i64 = i64::MAX;
+        let Some(left) = budget.checked_sub(1) else { return Some(0) };
+        *budget = left;
+        match formula.form() {
+            Form::Cast(inner) | Form::Affine { start: inner, .. } => self.distance(inner, budget),
+            Form::Sum(parts) | Form::Other(parts) => parts.into_iter().filter_map(|it| self.distance(it, budget)).min(),
+            Form::Quotient([dividend, _]) => self.distance(dividend, budget).map(|_| 0),
+            Form::Product(factors) => {
+                let sizes: Vec<_> = factors.into_iter().map(|it| (self.distance(it, budget), it.as_int())).collect();
+                let size = |&(distance, number): &(Option<i64>, Option<i64>)| {
+                    distance.unwrap_or(number.map_or(FAR, i64::saturating_abs))
+                };
+                sizes.iter().any(|it| it.0.is_some()).then(|| sizes.iter().map(size).fold(1, i64::saturating_mul))
+            }
+            Form::Leaf(value) => match (self.of_leaf(value, budget), value.operator()) {
+                (LaneStride::Constant(0), _) => None,
+                (LaneStride::Constant(step), _) => Some(step.saturating_abs()),
+                // A list of where rows start, or a function that is handed one.
+                (LaneStride::Uniform, _) | (_, None | Some(Opcode::Load)) => Some(FAR),
+                _ => Some(1),
+            },
+        }
+    }
+
     fn of_value(&self, value: Value<'a>, budget: &mut u32) -> LaneStride {
         match self.analyses.formula_of(value) {
             _ if self.is_uniform(value) => LaneStride::Constant(0),

@@ -2,8 +2,7 @@
 
 use super::convergence;
 use crate::job::Job;
-use crate::llvm::Signedness::{Signed, Unsigned};
-use crate::llvm::{Assumer, Form, Formula, Function, Loop, Value};
+use crate::llvm::{Form, Formula, Function, Loop, Value};
 
 pub fn has_loop(job: &Job, function: Function) -> bool {
     function.blocks().nth(1).is_some() && job.analyses(function).loops().next().is_some()
@@ -64,50 +63,13 @@ fn is_cheap(formula: Formula, parts_left: &mut u32) -> bool {
     }
 }
 
-/// A pointer that moves by the same number of bytes in every trip.
-#[derive(Clone, Copy)]
-pub struct Walk<T> {
-    pub start: T,
-    /// An `i64`.
-    pub stride: T,
-}
-
-/// The walk of a pointer, if no index wraps. `assumer` notes which must not.
-pub fn walk<'a>(it: Loop<'a>, assumer: &Assumer<'a>, pointer: Value) -> Option<Walk<Formula<'a>>> {
-    let (whole, long) = (it.analyses.formula_of(pointer)?, it.analyses.function.module().int(64));
-    if whole.is_invariant_in(it) {
-        return Some(Walk { start: whole, stride: it.analyses.formula_of(long.zero())? });
+/// The bytes by which a pointer moves in every trip, if no index wraps.
+pub fn stride<'a>(it: Loop<'a>, pointer: Value) -> Option<Formula<'a>> {
+    if it.analyses.formula_of(pointer)?.is_invariant_in(it) {
+        return it.analyses.formula_of(it.analyses.function.module().int(64).zero());
     }
-    match assumer.recurrence(pointer)?.form() {
-        Form::Affine { of, start, step } if of.header == it.header => {
-            Some(Walk { start, stride: step.extended(long, Signed)? })
-        }
+    match it.recurrence(pointer)?.form() {
+        Form::Affine { of, step, .. } if of.header == it.header => Some(step),
         _ => None,
     }
-}
-
-/// Values that are available before a loop.
-pub struct Measures<'m> {
-    /// True at run time if an index wraps, so that the rest does not hold.
-    pub wraps: Value<'m>,
-    /// An `i64`.
-    pub trips: Value<'m>,
-    pub walks: Vec<Walk<Value<'m>>>,
-}
-
-/// Computes a loop's trips and these pointers' walks in its preheader. `None`, with nothing changed, if one cannot be told.
-pub fn measure<'m>(it: Loop<'m>, pointers: &[Value]) -> Option<Measures<'m>> {
-    let before = it.preheader().filter(|_| it.is_simplified())?.terminator();
-    let assumer = it.assumer();
-    let trips = assumer.repeats()?.extended(it.analyses.function.module().int(64), Unsigned)?.plus(1);
-    let walks: Vec<_> = pointers.iter().map(|&pointer| walk(it, &assumer, pointer)).collect::<Option<_>>()?;
-    let mut wanted = walks.iter().flat_map(|walk| [walk.start, walk.stride]).chain([trips]);
-    wanted.all(|formula| assumer.can_compute(formula, before)).then(|| {
-        let compute = |formula| assumer.compute(formula, before);
-        Measures {
-            wraps: assumer.compute_failure(before),
-            trips: compute(trips),
-            walks: walks.iter().map(|walk| Walk { start: compute(walk.start), stride: compute(walk.stride) }).collect(),
-        }
-    })
 }

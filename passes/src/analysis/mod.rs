@@ -22,3 +22,4 @@ pub mod references;
 pub mod reflect;
 pub mod suppliers;
 pub mod uses;
+pub mod walks;

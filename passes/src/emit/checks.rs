@@ -15,11 +15,6 @@ pub struct Span<'b> {
 }
 
 impl<'b> Span<'b> {
-    pub fn of_access(pointer: Expr<'b>, bytes: i64) -> Self {
-        let low = address(pointer);
-        Span { low, high: low + bytes }
-    }
-
     /// All that a loop touches if it accesses `bytes` in each of its trips, of which there is at least one.
     pub fn of_walk(start: Expr<'b>, stride: Expr<'b>, trips: Expr<'b>, bytes: i64) -> Self {
         let (start, travel) = (address(start), stride * (trips - 1));
@@ -27,11 +22,12 @@ impl<'b> Span<'b> {
     }
 
     pub fn overlaps(self, other: Span<'b>) -> Expr<'b> {
-        self.low.ult(other.high) & other.low.ult(self.high)
+        self.low.slt(other.high) & other.low.slt(self.high)
     }
 }
 
-fn address(pointer: Expr) -> Expr {
+/// The generic address, as an `i64`.
+pub fn address(pointer: Expr) -> Expr {
     let module = pointer.builder.module();
     pointer.convert(module.pointer(GENERIC)).cast(Cast::PtrToInt, module.int(64))
 }

@@ -9,6 +9,7 @@ use std::marker::PhantomData;
 unsafe extern "C" {
     fn np_copy_blocks(blocks: *mut LLVMBasicBlockRef, count: usize);
     fn np_speculate(inst: LLVMValueRef, before: LLVMValueRef);
+    fn np_drop_promises(inst: LLVMValueRef);
     fn np_case_value(switch: LLVMValueRef, successor: u32) -> LLVMValueRef;
     fn np_invert_branch(branch: LLVMValueRef);
     fn np_successor_for(terminator: LLVMValueRef, condition: LLVMValueRef) -> LLVMBasicBlockRef;
@@ -136,6 +137,12 @@ impl<'m> Inst<'m> {
         assert!(self.is_harmless() && other.opcode() != Opcode::Phi);
         scope::note_edit();
         unsafe { np_speculate(self.raw(), other.raw()) }
+    }
+
+    /// Drops the promises, such as `nsw` and `inbounds`, that other operands might break.
+    pub fn drop_promises(self) {
+        scope::note_edit();
+        unsafe { np_drop_promises(self.raw()) }
     }
 
     /// Adds an input to a `phi`.

@@ -43,7 +43,9 @@ impl Builder {
     /// Moves what follows the position to a block of its own, which the current one jumps to.
     pub fn split(&self) -> (Block<'_>, Block<'_>) {
         let before = self.position().block();
-        (before, Block::wrap(unsafe { np_split_block(self.position().raw()) }))
+        let after = Block::wrap(unsafe { np_split_block(self.position().raw()) });
+        self.move_before(self.position());
+        (before, after)
     }
 
     /// Adds a block that jumps to `next`, placed before `follower`, and returns the jump.
@@ -137,6 +139,18 @@ impl Builder {
     pub fn jump_instead(&self, to: Block) {
         unsafe { LLVMBuildBr(self.raw(), to.0) };
         self.position().erase();
+    }
+
+    /// A new `phi` of a loop's header that gains `step` in each trip. The builder stands in the loop's preheader.
+    pub fn induction(&self, header: Block, latch: Block, first: Expr, step: Expr) -> Expr<'_> {
+        let resume = self.position();
+        self.move_before(header.instructions().next().expect("a block has a terminator"));
+        let phi = self.phi(first.ty());
+        self.move_before(latch.terminator());
+        add_incoming(phi, first, resume.block());
+        add_incoming(phi, phi + step, latch);
+        self.move_before(resume);
+        phi
     }
 
     /// `while condition(state) { state = step(state) }`, giving the last state.

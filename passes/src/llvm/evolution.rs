@@ -1,12 +1,12 @@
-//! LLVM's scalar evolution: values as formulas in the trips of loops, and code that computes such formulas.
+//! LLVM's scalar evolution: values as formulas in the trips of loops.
 
 use super::sys::prelude::*;
-use super::{Analyses, Inst, Loop, Signedness, Type, Value, scope};
+use super::{Analyses, Loop, Value, scope};
 use std::ffi::c_void;
 
 type Raw = *mut c_void;
 
-// SAFETY: a formula or an assumer belongs to one result of the analysis, and asserts that no edit has outdated that. Each
+// SAFETY: a formula belongs to one result of the analysis, and asserts that no edit has outdated that. Each
 // wrapper asserts the kinds and types that LLVM takes.
 unsafe extern "C" {
     fn np_evolution(manager: Raw, function: LLVMValueRef) -> Raw;
@@ -18,17 +18,8 @@ unsafe extern "C" {
     fn np_formula_operands(formula: Raw, count: &mut usize) -> *const Raw;
     fn np_formula_leaf(formula: Raw) -> LLVMValueRef;
     fn np_formula_loop(formula: Raw) -> Raw;
-    fn np_formula_type(formula: Raw) -> LLVMTypeRef;
     fn np_formula_is_invariant(evolution: Raw, formula: Raw, of: Raw) -> bool;
-    fn np_formula_sum(evolution: Raw, one: Raw, other: Raw) -> Raw;
-    fn np_formula_extend(evolution: Raw, formula: Raw, to: LLVMTypeRef, signed: bool) -> Raw;
-    fn np_assumer_new(evolution: Raw, of: Raw) -> Raw;
-    fn np_assumer_free(assumer: Raw);
-    fn np_assume_repeats(assumer: Raw) -> Raw;
-    fn np_assume_recurrence(assumer: Raw, value: LLVMValueRef) -> Raw;
-    fn np_can_compute(assumer: Raw, formula: Raw, at: LLVMValueRef) -> bool;
-    fn np_compute(assumer: Raw, formula: Raw, at: LLVMValueRef) -> LLVMValueRef;
-    fn np_compute_failure(assumer: Raw, at: LLVMValueRef) -> LLVMValueRef;
+    fn np_recurrence(evolution: Raw, of: Raw, value: LLVMValueRef) -> Raw;
 }
 
 #[repr(C)]
@@ -100,12 +91,10 @@ impl<'a> Loop<'a> {
         self.analyses.wrap_formula(unsafe { np_repeats(self.analyses.evolution(), self.raw()) })
     }
 
-    pub fn assumer(self) -> Assumer<'a> {
-        Assumer {
-            raw: unsafe { np_assumer_new(self.analyses.evolution(), self.raw()) },
-            of: self,
-            edits: scope::edits(),
-        }
+    /// An integer or a pointer as a polynomial in the trip of some loop, if no index wraps.
+    pub fn recurrence(self, value: Value) -> Option<Formula<'a>> {
+        self.analyses.formula_of(value)?;
+        self.analyses.wrap_formula(unsafe { np_recurrence(self.analyses.evolution(), self.raw(), value.raw()) })
     }
 }
 
@@ -113,10 +102,6 @@ impl<'a> Formula<'a> {
     fn raw(self) -> Raw {
         assert!(self.edits == scope::edits(), "a formula is used after an edit");
         self.raw
-    }
-
-    pub fn ty(self) -> Type<'a> {
-        Type::wrap(unsafe { np_formula_type(self.raw()) })
     }
 
     pub fn form(self) -> Form<'a> {
@@ -145,67 +130,5 @@ impl<'a> Formula<'a> {
 
     pub fn is_invariant_in(self, of: Loop) -> bool {
         unsafe { np_formula_is_invariant(self.analyses.evolution(), self.raw(), of.raw()) }
-    }
-
-    /// An integer plus a constant.
-    pub fn plus(self, number: i64) -> Formula<'a> {
-        assert!(self.ty().int_width().is_some());
-        let number = self.analyses.formula_of(self.ty().int(number)).expect("it is an integer");
-        Formula { raw: unsafe { np_formula_sum(self.analyses.evolution(), self.raw(), number.raw) }, ..self }
-    }
-
-    /// `None` unless both are integers, and `to` is at least as wide.
-    pub fn extended(self, to: Type, sign: Signedness) -> Option<Formula<'a>> {
-        (self.ty().int_width()? <= to.int_width()?).then(|| Formula {
-            raw: unsafe { np_formula_extend(self.analyses.evolution(), self.raw(), to.0, sign.is_signed()) },
-            ..self
-        })
-    }
-}
-
-/// Sees more of one loop by assuming that indices do not wrap, and builds the run-time check for that.
-///
-/// The code that it inserts only computes values, so it counts as no edit.
-pub struct Assumer<'a> {
-    raw: Raw,
-    of: Loop<'a>,
-    edits: u64,
-}
-
-impl<'a> Assumer<'a> {
-    fn raw(&self) -> Raw {
-        assert!(self.edits == scope::edits(), "assumptions are used after an edit");
-        self.raw
-    }
-
-    pub fn repeats(&self) -> Option<Formula<'a>> {
-        self.of.analyses.wrap_formula(unsafe { np_assume_repeats(self.raw()) })
-    }
-
-    /// An integer or a pointer as a polynomial in the trip of some loop.
-    pub fn recurrence(&self, value: Value) -> Option<Formula<'a>> {
-        self.of.analyses.formula_of(value)?;
-        self.of.analyses.wrap_formula(unsafe { np_assume_recurrence(self.raw(), value.raw()) })
-    }
-
-    pub fn can_compute(&self, formula: Formula, before: Inst) -> bool {
-        unsafe { np_can_compute(self.raw(), formula.raw(), before.raw()) }
-    }
-
-    pub fn compute<'m>(&self, formula: Formula, before: Inst<'m>) -> Value<'m> {
-        assert!(self.can_compute(formula, before));
-        Value::wrap(unsafe { np_compute(self.raw(), formula.raw(), before.raw()) })
-    }
-
-    /// Computes whether any of the assumptions so far is false.
-    pub fn compute_failure<'m>(&self, before: Inst<'m>) -> Value<'m> {
-        assert!(self.of.preheader() == Some(before.block()));
-        Value::wrap(unsafe { np_compute_failure(self.raw(), before.raw()) })
-    }
-}
-
-impl Drop for Assumer<'_> {
-    fn drop(&mut self) {
-        unsafe { np_assumer_free(self.raw) }
     }
 }

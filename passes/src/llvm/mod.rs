@@ -47,7 +47,7 @@ pub use attributes::Indirect;
 pub use block::Block;
 pub use builder::Builder;
 pub use debug::{Frame, Location, demangle};
-pub use evolution::{Assumer, Form, Formula};
+pub use evolution::{Form, Formula};
 pub use expr::{Expr, Operand};
 pub use function::Function;
 pub use global::Global;

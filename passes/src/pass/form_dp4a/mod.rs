@@ -8,7 +8,7 @@
 //! %s4 = call i32 @llvm.nvvm.idp4a.s.s(i32 %a, i32 %b, i32 %s0)
 //! ```
 //!
-//! A loop first gets unrolled copies for aligned addresses (`loops`), which leaves only straight-line sums (`quads`).
+//! A loop first gets batches of trips with wide loads (`loops`), which leaves only straight-line sums (`quads`).
 //!
 //! `opt -load-pass-plugin=libnvptxpasses.so -passes='nvptx-form-dp4a<sm=90>'`
 
@@ -18,7 +18,7 @@ mod sum;
 mod words;
 
 use crate::job::Job;
-use crate::llvm::Function;
+use crate::llvm::{CLOSE_LOOPS, Function};
 
 /// The bytes in a word.
 const LANES: usize = 4;
@@ -33,10 +33,10 @@ pub fn run(job: &mut Job) {
     let looping: Vec<_> = functions.iter().copied().filter(|&function| loops::has_candidate(function)).collect();
     if !looping.is_empty() {
         job.changed();
-        job.run_function_passes(&looping, "loop-simplify,lcssa");
+        job.run_function_passes(&looping, CLOSE_LOOPS);
         looping.iter().for_each(|&function| loops::widen_all(job, function));
         // Leaving the same form means that a second run has nothing to change.
-        job.run_function_passes(&looping, "adce,loop-simplify,lcssa");
+        job.run_function_passes(&looping, CLOSE_LOOPS);
     }
     for block in functions.iter().flat_map(|function| function.blocks()).collect::<Vec<_>>() {
         quads::form(job, block);

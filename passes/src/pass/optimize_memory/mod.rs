@@ -3,9 +3,14 @@
 //!
 //! `opt -load-pass-plugin=libnvptxpasses.so -passes='nvptx-optimize-memory<sm=90>'`
 
+mod loops;
+
 use crate::analysis::calls::holding_marked_code;
+use crate::analysis::loops::{has_few_loops, has_loop};
 use crate::job::Job;
 use crate::job::progress::Progress;
+use crate::job::registers::may_grow;
+use crate::llvm::CLOSE_LOOPS;
 
 const OPTIMIZED: Progress = Progress("nvptx-memory-optimized");
 
@@ -14,7 +19,15 @@ pub fn spare_callers_of_marked(job: &mut Job) {
 }
 
 /// The rewrites that need loops as they were written.
-pub fn rewrite_loops(_job: &mut Job) {}
+pub fn rewrite_loops(job: &mut Job) {
+    for function in OPTIMIZED.candidates(job) {
+        if may_grow(function) && has_loop(job, function) && has_few_loops(job, function) {
+            job.changed();
+            job.run_function_passes(&[function], CLOSE_LOOPS);
+            loops::run(job, function);
+        }
+    }
+}
 
 /// The rewrites that need loops unrolled, or that LLVM's optimiser would undo.
 pub fn rewrite_accesses(job: &mut Job) {

@@ -55,7 +55,7 @@ fn describe_loop<'a>(it: Loop<'a>, lanes: &Lanes<'a>) -> String {
 fn describe_access<'a>(it: Loop<'a>, access: Inst<'a>, lanes: &Lanes<'a>, writers: &[Inst]) -> Option<String> {
     let pointer = access.accessed_pointer()?;
     let steps = |bytes: Option<i64>| bytes.map_or("a run-time stride".to_owned(), |bytes| format!("{bytes} bytes"));
-    let per_trip = loops::walk(it, &it.assumer(), pointer).map(|walk| steps(walk.stride.as_int()));
+    let per_trip = loops::stride(it, pointer).map(|stride| steps(stride.as_int()));
     let per_lane = match lanes.stride(pointer) {
         LaneStride::Constant(bytes) => Some(steps(Some(bytes))),
         LaneStride::Uniform => Some(steps(None)),

@@ -5,10 +5,7 @@ use crate::job::Job;
 use crate::llvm::{Function, Inst};
 
 pub fn run(job: &mut Job, function: Function) {
-    let is_solitary = |call: &Inst| {
-        call.assembly().is_some_and(|it| !it.is_volatile && convergence::only_computes(&it.text))
-            && call.has_call_attribute("convergent")
-    };
+    let is_solitary = |call: &Inst| convergence::is_solitary_assembly(*call) && call.has_call_attribute("convergent");
     let analyses = job.analyses(function);
     let is_in_inner_loop = |call: &Inst| analyses.loop_of(call.block()).is_some_and(|it| it.is_innermost());
     for call in function.instructions().filter(is_solitary).filter(is_in_inner_loop) {

@@ -8,18 +8,16 @@
 //! A step that is negative or huge, or a subtraction that wraps, leaves all trips to the original.
 
 use crate::analysis::cost;
-use crate::emit::loops::SimpleLoop;
+use crate::analysis::walks::Body;
+use crate::transform::copier::{Copier, Trip};
 use crate::llvm::IntPredicate::*;
-use crate::llvm::{Block, Cast, Expr, Inst, Loop, Opcode, Signedness, Value};
+use crate::llvm::{Cast, Expr, Inst, Loop, Opcode, Signedness, Value};
 
 /// A step with this many leading zeros can be taken `copies` times without overflow.
 const SPARE_BITS: u32 = 5;
 
 pub struct Plan<'m> {
-    preheader: Block<'m>,
-    body: Block<'m>,
-    exit: Block<'m>,
-    test: Inst<'m>,
+    body: Body<'m>,
     counter: Inst<'m>,
     /// How the counter reaches the width of the bound.
     extension: Option<Cast>,
@@ -51,14 +49,14 @@ impl<'m> Plan<'m> {
         let step = next.operand(1 - next.operands().position(|operand| operand == *counter)? as u32);
         let sign = Signedness::signed_if(matches!(predicate, SLT | SLE | SGT | SGE));
         let is_usual = |value: Value| !it.defines(value) && matches!(value.ty().int_width(), Some(32 | 64));
-        let preheader = it.preheader().filter(|_| is_usual(step) && is_usual(bound))?;
-        Some(Plan { preheader, body, exit: otherwise, test, counter, extension, step, bound, sign })
+        let body = Body::of(it).filter(|_| is_usual(step) && is_usual(bound))?;
+        Some(Plan { body, counter, extension, step, bound, sign })
     }
 
     pub fn unroll(&self, copies: u32) {
         assert!(copies <= 1 << (SPARE_BITS - 1));
-        let simple = SimpleLoop::new(self.preheader, self.body, self.exit, &[]);
-        let builder = simple.builder;
+        let copier = Copier::new(&self.body);
+        let builder = copier.builder;
         let is_less = |one: Expr<'m>, other| one.icmp(if self.sign.is_signed() { SLT } else { ULT }, other);
         let [step, bound] = [self.step, self.bound].map(|value| builder.expr(value).frozen());
         let bits = builder.module().bits_of(step.ty());
@@ -73,20 +71,13 @@ impl<'m> Plan<'m> {
             .select(limit, if self.sign.is_signed() { -1 << (builder.module().bits_of(bound.ty()) - 1) } else { 0 });
 
         let has_room = |state: &[Expr<'m>]| {
-            let counter = simple.in_trip(&simple.begin_trip(state), *self.counter);
+            let counter = copier.in_trip(&copier.begin_trip(state), *self.counter);
             is_less(self.extension.map_or(counter, |cast| counter.cast(cast, bound.ty())), limit)
         };
-        // The state ends with whether the last trip said to go on.
         let run_trips = |state: &[Expr<'m>]| {
-            (0..copies).fold(state.to_vec(), |state, _| {
-                let mut trip = simple.begin_trip(&state);
-                simple.work().for_each(|inst| _ = simple.copy(inst, &mut trip));
-                [simple.state_after(&trip), vec![simple.in_trip(&trip, *self.test)]].concat()
-            })
+            (0..copies).fold(state.to_vec(), |state, _| copier.state_after(&copier.run_trip(&state, Trip::new())))
         };
-        let state =
-            builder.repeat_all_while(&[simple.first_state(), vec![builder.bool(true)]].concat(), has_room, run_trips);
-        let is_finished = !state[state.len() - 1];
-        simple.resume(&state, is_finished);
+        let state = builder.repeat_all_while(&copier.first_state(), has_room, run_trips);
+        copier.resume(&state);
     }
 }

@@ -60,5 +60,5 @@ fn walks_small_array(it: Loop, access: Inst) -> bool {
     let (module, object) = (access.function().module(), pointer.pointed_object());
     let size = object.as_inst().and_then(Inst::slot_type).and_then(|ty| module.size_of(ty));
     size.is_some_and(|size| size <= 4 * MOST_STACK_WORDS)
-        && loops::walk(it, &it.assumer(), pointer).is_some_and(|walk| walk.stride.as_int().is_some_and(|it| it != 0))
+        && loops::stride(it, pointer).is_some_and(|stride| stride.as_int().is_some_and(|it| it != 0))
 }

@@ -1,0 +1,72 @@
+//! Runs loops in batches of trips, so that many loads are in flight, rows move in wide chunks, and sums stay in registers.
+//!
+//! ```c
+//! for (; j < n; j++) out[i] += a[i * n + j];      // before
+//!
+//! if (out + i is not in that row of a)             // after
+//!     for (sum = out[i]; j + 32 <= n; j += 32) { 8 loads of 16 bytes; 32 sums, in order; }
+//! ```
+
+mod prefetches;
+mod remarks;
+mod sizes;
+
+use super::OPTIMIZED;
+use crate::analysis::convergence;
+use crate::analysis::lanes::{LaneStride, Lanes};
+use crate::analysis::loops::{Trips, is_ours_to_unroll};
+use crate::analysis::walks::{Plan, Stream, Wish};
+use crate::job::{Job, registers};
+use crate::llvm::{Function, Loop};
+use crate::transform::batches;
+use sizes::Site;
+
+/// Lanes whose rows start closer than this share most of their sectors as it is.
+const SECTOR: i64 = 32;
+
+pub fn run(job: &mut Job, function: Function) {
+    let analyses = job.analyses(function);
+    let (lanes, room) = (Lanes::of(&analyses), sizes::Room::of(job, function));
+    let is_own = |stream: &Stream| lanes.are_apart(stream.pointer, SECTOR);
+    let wish = |stream: &Stream| match stream.is_global() {
+        false => Wish::Nothing,
+        true if is_own(stream) || lanes.stride(stream.pointer) == LaneStride::Constant(0) => Wish::Rows,
+        true => Wish::EarlyLoads,
+    };
+    let (mut all, mut prefetched) = (Vec::new(), Vec::new());
+    for it in analyses.loops().filter(|&it| is_open(it)) {
+        let Some(plan) = Plan::of(it, wish) else { continue };
+        let site = Site::of(it, &lanes, &plan, is_own);
+        let hindered = plan.hindered.first().map(|it| it.1);
+        let ahead = prefetches::Ahead::of(&plan, &site);
+        match (sizes::choose(plan, &site, &room), ahead) {
+            (Some(choice), _) => {
+                OPTIMIZED.rewrote(job, it.place(), || remarks::describe(&choice.batches));
+                if choice.wants_registers {
+                    registers::ask_for_all(function);
+                }
+                all.push(choice.batches);
+            }
+            (None, Some(ahead)) => {
+                OPTIMIZED.rewrote_at_no_cost(job, it.place(), || ahead.describe());
+                prefetched.push(ahead);
+            }
+            (None, None) => {}
+        }
+        hindered.inspect(|&obstacle| job.missed(it.place(), || remarks::explain(obstacle)));
+    }
+    prefetched.iter().for_each(prefetches::Ahead::insert);
+    batches::build_all(job, function, &all);
+}
+
+/// A bare `#pragma unroll` on a loop of unknown length says nothing of how.
+fn is_open(it: Loop) -> bool {
+    let is_only_urged = || {
+        it.has_hint("llvm.loop.unroll.enable")
+            && Trips::of(it).most.is_none()
+            && it.is_innermost()
+            && it.can_be_copied()
+            && !it.instructions().any(convergence::is_unique)
+    };
+    is_ours_to_unroll(it) || is_only_urged()
+}
