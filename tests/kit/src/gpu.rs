@@ -57,6 +57,7 @@ pub fn launch(module: &Path, kernel: &str, grid: Grid, args: &mut [Arg]) -> Resu
             Arg::Scalar(bytes) => format!("hex:{}", hex::encode(bytes)),
             Arg::Input(bytes) => buffer(bytes)?,
             Arg::Output(bytes) => buffer(bytes)?,
+            Arg::Placed(..) | Arg::Within { .. } => bail!("argument {index} needs `Program::resident`"),
         });
     }
 

@@ -16,15 +16,16 @@ mod gpu;
 mod intrinsics;
 mod parallel;
 mod program;
+mod resident;
 mod source;
 pub mod tools;
 mod ulp;
 
-pub use gpu_runner::{Arg, Grid, args};
+pub use gpu_runner::{Arg, Fence, Grid, Placement, args};
 pub use intrinsics::has_intrinsic;
 pub use nvptx_driver::{LLVM_VERSION, Target};
 pub use parallel::{cores, map_on_every_core};
 pub use program::{Backend, Program};
-pub use ptx_interpreter::Fault;
+pub use ptx_interpreter::{Fault, Footprint};
 pub use source::{DEFAULT_TARGET, Language, Lowered, Source};
 pub use ulp::{Float, Precision, ulp_distance, ulp_error};

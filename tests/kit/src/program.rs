@@ -7,7 +7,7 @@ use ptx_interpreter::{Approximations, Module, Options};
 use tempfile::NamedTempFile;
 
 use crate::tools::{self, or_fail};
-use crate::{Arg, Fault, Grid, gpu};
+use crate::{Arg, Fault, Footprint, Grid, gpu, resident};
 
 /// Where a test's kernels run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,7 @@ enum Code {
     Host(Box<Module>, Options),
     /// PTX or a cubin.
     Gpu(NamedTempFile),
+    Resident(gpu_runner::Module<'static>),
 }
 
 impl Code {
@@ -80,6 +81,17 @@ impl Program {
         self
     }
 
+    /// On the GPU, loads the code once and launches it from this process, which is far quicker. But global variables
+    /// keep their values, what is printed is not captured, and a fault fails every later launch of a resident program.
+    #[must_use]
+    #[track_caller]
+    pub fn resident(mut self) -> Self {
+        if let Code::Gpu(file) = &self.code {
+            self.code = Code::Resident(or_fail(resident::load(file.path())));
+        }
+        self
+    }
+
     /// Runs a kernel on a number of threads or a [`Grid`], fills the `&mut` arguments, and returns what it printed.
     #[track_caller]
     pub fn run(&self, kernel: &str, grid: impl Into<Grid>, args: &mut [Arg]) -> String {
@@ -95,6 +107,14 @@ impl Program {
         or_fail(match &self.code {
             Code::Host(module, options) => module.run(kernel, grid.into(), args, *options),
             Code::Gpu(file) => gpu::launch(file.path(), kernel, grid.into(), args),
+            Code::Resident(module) => resident::launch(module, kernel, grid.into(), args),
         })
+    }
+
+    /// Runs a kernel on the host, and gives the bytes of its buffers that it used.
+    #[track_caller]
+    pub fn trace(&self, kernel: &str, grid: impl Into<Grid>, args: &mut [Arg]) -> Result<Footprint, Fault> {
+        let Code::Host(module, options) = &self.code else { panic!("only the host can trace a launch") };
+        or_fail(module.trace(kernel, grid.into(), args, *options))
     }
 }

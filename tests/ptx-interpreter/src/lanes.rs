@@ -4,6 +4,7 @@ use anyhow::{Result, anyhow};
 
 use crate::Module;
 use crate::code::{Register, Slot, Source};
+use crate::footprint::Use;
 use crate::memory::{ALLOCA_START, Arena, Space};
 use crate::scheduler::{Device, Frame, Patience};
 use crate::types::ones;
@@ -130,6 +131,15 @@ impl Lanes<'_> {
             _ => self.device.memory[found_in].bytes(address, size).map(|bytes| Place::Bytes(found_in, bytes)),
         };
         place.ok_or_else(|| bad_address(thread, found_in, given, size, is_aligned))
+    }
+
+    /// Adds an access by the lanes in `mask` to the footprint, if one is wanted. No other space has a buffer's address.
+    #[inline]
+    pub fn record(&mut self, kind: Use, mask: u32, address: u64, size: usize) {
+        if let Some(recorder) = &mut self.device.recorder {
+            let thread = mask.is_power_of_two().then(|| self.own.first_thread + mask.trailing_zeros());
+            recorder.record(kind, thread, address, size);
+        }
     }
 
     fn on_stack(&self, address: u64, size: usize) -> Option<usize> {

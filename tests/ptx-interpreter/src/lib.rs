@@ -13,6 +13,7 @@ mod code;
 mod contract;
 mod decode;
 mod driver;
+mod footprint;
 mod instructions;
 mod lanes;
 mod link;
@@ -26,6 +27,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use gpu_runner::{Arg, Grid};
+
+pub use footprint::Footprint;
 
 /// Decoded PTX. Each launch starts from fresh variables.
 pub struct Module {
@@ -89,6 +92,19 @@ impl Module {
     ///
     /// The outer error is a launch that cannot start or that never ends.
     pub fn run(&self, kernel: &str, grid: Grid, args: &mut [Arg], options: Options) -> Result<Result<String, Fault>> {
-        scheduler::launch(self, kernel, grid, args, options)
+        scheduler::launch(self, kernel, grid, args, options, None)
+    }
+
+    /// The same, but it gives the bytes that the kernel used.
+    pub fn trace(
+        &self,
+        kernel: &str,
+        grid: Grid,
+        args: &mut [Arg],
+        options: Options,
+    ) -> Result<Result<Footprint, Fault>> {
+        let mut recorder = footprint::Recorder::default();
+        let outcome = scheduler::launch(self, kernel, grid, args, options, Some(&mut recorder))?;
+        Ok(outcome.map(|_| recorder.footprint))
     }
 }

@@ -78,8 +78,13 @@ impl Arena {
 
     /// The address has the alignment that is asked for and no more.
     pub fn allocate(&mut self, bytes: Vec<u8>, alignment: u64) -> u64 {
+        self.allocate_skewed(bytes, alignment, 0)
+    }
+
+    /// The address is `skew` bytes past an aligned one.
+    pub fn allocate_skewed(&mut self, bytes: Vec<u8>, alignment: u64, skew: u64) -> u64 {
         let gap = if self.top < Space::Global.start() { 1 << 12 } else { 1 << 32 };
-        let address = (self.top + gap).next_multiple_of(2 * alignment) + alignment;
+        let address = (self.top + gap).next_multiple_of(2 * alignment) + alignment + skew;
         self.top = address + bytes.len() as u64 + 1;
         self.allocations.push((address, bytes));
         address

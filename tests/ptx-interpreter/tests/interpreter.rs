@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 use std::time::Duration;
 
 use gpu_runner::{Grid, args};
-use ptx_interpreter::{Approximations, Fault, Module, Options};
+use ptx_interpreter::{Approximations, Fault, Footprint, Module, Options};
 
 const DECLARATIONS: &str = ".version 8.0\n.target sm_90\n.address_size 64
     .extern .func (.param .b64 block) malloc(.param .b64 size);
@@ -84,6 +84,39 @@ fn faults_name_their_cause() {
     ] {
         let fault = launch(body, &mut [0], Approximations::Typical).unwrap().expect_err(body);
         assert!(fault.reason.contains(reason), "{body}: {}", fault.reason);
+    }
+}
+
+#[test]
+fn a_prefetch_never_faults() {
+    assert_eq!(result("prefetch.global.L1 [A]; prefetch.global.L2 [A+3]; prefetch.L2 [A]; mov.b64 D, A;", 1), 1);
+}
+
+fn footprint(body: &str, grid: Grid) -> Footprint {
+    load(body).unwrap().trace("k", grid, args![&mut [0u64; 80]], Options::default()).unwrap().unwrap()
+}
+
+#[test]
+fn a_footprint_holds_the_bytes_that_are_used() {
+    let [plain, reading, writing] =
+        ["", "ld.b8 d, [at+19];", "st.b8 [at+19], a;"].map(|body| footprint(body, Grid::new(1, 1)));
+    assert_eq!([plain.span(0), reading.span(0)], [Some(0..8), Some(0..20)]);
+    assert_eq!(plain.excess_over(&reading), None);
+    assert_eq!(writing.excess_over(&reading).unwrap(), "Write of byte 19 of argument 0");
+}
+
+#[test]
+fn a_footprint_shows_races() {
+    for (body, blocks, races) in [
+        ("", 1, false),
+        ("", 2, true),
+        ("ld.b64 D, [at+8];", 1, true),
+        ("ld.b64 D, [at+8]; bar.sync 0;", 1, false),
+        ("ld.param.u64 T, [values]; ld.b64 D, [T+600];", 1, false),
+        ("ld.param.u64 T, [values]; st.b64 [T+600], A;", 1, true),
+        ("ld.param.u64 T, [values]; red.add.u64 [T+600], 1;", 1, false),
+    ] {
+        assert_eq!(footprint(body, Grid::new(blocks, 64)).race.is_some(), races, "{body} in {blocks} blocks");
     }
 }
 

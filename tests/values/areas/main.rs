@@ -1,5 +1,6 @@
 //! Tests that run lowered code. One binary with a module per area, so there is one link step. See docs/testing.md.
 
+mod builds;
 mod builtins;
 mod form_dp4a;
 mod hello;
@@ -8,6 +9,7 @@ mod libdevice;
 mod math_flags;
 mod math_intrinsics;
 mod math_spellings;
+mod memory;
 mod model;
 mod printf;
 mod random_math;

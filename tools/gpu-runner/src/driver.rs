@@ -1,13 +1,16 @@
 //! Every call into the CUDA driver. A handle is freed when its owner drops, and borrows keep the context alive.
 
+mod placed;
+
 use std::ffi::{CString, c_int, c_void};
 use std::ptr::null_mut;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, ensure};
 use cudarc::driver::{CudaContext, CudaSlice, DevicePtr, result, sys};
 
 use crate::{Arg, Grid};
+use placed::{FencedPages, PlacedBuffer};
 
 const WARM_UP_LAUNCHES: usize = 2;
 const MAX_PARAMETER_BYTES: usize = 32764;
@@ -21,6 +24,7 @@ unsafe extern "C" {
 /// The machine's first GPU.
 pub struct Gpu {
     context: Arc<CudaContext>,
+    idle_pages: Mutex<Vec<FencedPages>>,
 }
 
 impl Gpu {
@@ -30,7 +34,7 @@ impl Gpu {
         let context = CudaContext::new(0).context("no GPU")?;
         // SAFETY: the context is current, and the call takes no pointer.
         unsafe { sys::cuCtxSetLimit(sys::CUlimit::CU_LIMIT_PRINTF_FIFO_SIZE, PRINTF_BUFFER_BYTES) }.result()?;
-        Ok(Self { context })
+        Ok(Self { context, idle_pages: Mutex::default() })
     }
 
     pub fn name(&self) -> Result<String> {
@@ -68,6 +72,11 @@ pub struct Module<'gpu> {
     handle: sys::CUmodule,
 }
 
+// SAFETY: the driver's calls are thread-safe, and each use of the handle first binds the context to its thread.
+unsafe impl Send for Module<'_> {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Module<'_> {}
+
 impl Module<'_> {
     /// Runs a kernel to its end and copies the outputs back. What it prints goes to standard output.
     pub fn run(&self, kernel: &str, grid: Grid, args: &mut [Arg]) -> Result<()> {
@@ -75,8 +84,12 @@ impl Module<'_> {
         launch.start()?;
         launch.finish()?;
         for (arg, buffer) in args.iter_mut().zip(&launch.buffers) {
-            if let (Arg::Output(bytes), Some(buffer)) = (arg, buffer) {
-                self.gpu.context.default_stream().memcpy_dtoh(buffer, *bytes)?;
+            match (arg, buffer) {
+                (Arg::Output(bytes), Some(Buffer::Plain(buffer))) => {
+                    self.gpu.context.default_stream().memcpy_dtoh(buffer, *bytes)?;
+                }
+                (Arg::Placed(bytes, _), Some(Buffer::Placed(buffer))) => buffer.download(bytes)?,
+                _ => {}
             }
         }
         launch.finish()
@@ -106,9 +119,15 @@ impl Module<'_> {
 
 impl Drop for Module<'_> {
     fn drop(&mut self) {
+        let _ = self.gpu.context.bind_to_thread();
         // SAFETY: the handle is ours and no launch borrows it. Unloading fails only in a context that already has.
         let _ = unsafe { result::module::unload(self.handle) };
     }
+}
+
+enum Buffer<'gpu> {
+    Plain(CudaSlice<u8>),
+    Placed(PlacedBuffer<'gpu>),
 }
 
 /// A kernel with its arguments on the device.
@@ -119,11 +138,12 @@ struct Launch<'a> {
     parameters: Vec<Vec<u8>>,
     /// Into `parameters`.
     pointers: Vec<*const u8>,
-    buffers: Vec<Option<CudaSlice<u8>>>,
+    buffers: Vec<Option<Buffer<'a>>>,
 }
 
 impl<'a> Launch<'a> {
     fn new(module: &'a Module<'a>, kernel: &str, grid: Grid, args: &[Arg]) -> Result<Self> {
+        module.gpu.context.bind_to_thread()?;
         let stream = module.gpu.context.default_stream();
         // SAFETY: the module is loaded.
         let function = unsafe { result::module::get_function(module.handle, CString::new(kernel)?) }
@@ -134,13 +154,25 @@ impl<'a> Launch<'a> {
             let upload = |bytes: &[u8]| -> Result<_> {
                 let buffer = stream.clone_htod(bytes)?;
                 let address = buffer.device_ptr(&stream).0;
-                Ok((address.to_le_bytes().to_vec(), Some(buffer)))
+                Ok((address.to_le_bytes().to_vec(), Some(Buffer::Plain(buffer))))
             };
             let (parameter, buffer) = match arg {
                 Arg::Scalar(bytes) => (bytes.clone(), None),
-                Arg::Input([]) | Arg::Output([]) => (vec![0; 8], None),
+                Arg::Input([]) | Arg::Output([]) | Arg::Placed([], _) => (vec![0; 8], None),
                 Arg::Input(bytes) => upload(bytes)?,
                 Arg::Output(bytes) => upload(bytes)?,
+                Arg::Placed(bytes, placement) => {
+                    let buffer = PlacedBuffer::upload(module.gpu, bytes, *placement)?;
+                    (
+                        buffer.address.wrapping_add_signed(placement.pointer_offset).to_le_bytes().to_vec(),
+                        Some(Buffer::Placed(buffer)),
+                    )
+                }
+                Arg::Within { argument, offset } => {
+                    let start = launch.parameters.get(*argument).and_then(|bytes| bytes.first_chunk());
+                    let start = start.with_context(|| format!("argument {argument} is not an earlier pointer"))?;
+                    (u64::from_le_bytes(*start).wrapping_add_signed(*offset).to_le_bytes().to_vec(), None)
+                }
             };
             launch.parameters.push(parameter);
             launch.buffers.push(buffer);
@@ -148,7 +180,8 @@ impl<'a> Launch<'a> {
         // The kernel decides how many pointers the driver follows and how far. Wrong arguments find zeros there.
         launch.parameters.push(Vec::new());
         for parameter in &mut launch.parameters {
-            parameter.resize(MAX_PARAMETER_BYTES, 0);
+            // In a debug build `resize` takes longer than a small launch.
+            parameter.extend_from_slice(&[0; MAX_PARAMETER_BYTES]);
             launch.pointers.push(parameter.as_ptr());
         }
         launch.pointers.resize(MAX_PARAMETER_BYTES, launch.pointers[args.len()]);

@@ -34,6 +34,33 @@ pub enum Arg<'a> {
     Input(&'a [u8]),
     /// The same, and copied back after the launch.
     Output(&'a mut [u8]),
+    /// An output whose address is chosen.
+    Placed(&'a mut [u8], Placement),
+    /// A pointer `offset` bytes from an earlier argument's, so that the two can overlap.
+    Within { argument: usize, offset: i64 },
+}
+
+/// Where a buffer lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Placement {
+    /// How many bytes past a multiple of [`Placement::ALIGNMENT`] it starts.
+    pub skew: usize,
+    /// Without one it ends where its allocation does, which is the bound that `compute-sanitizer` checks.
+    pub fence: Option<Fence>,
+    /// The bytes from its start to the pointer that the kernel gets, which may lie outside it.
+    pub pointer_offset: i64,
+}
+
+impl Placement {
+    /// That of the widest access.
+    pub const ALIGNMENT: usize = 16;
+}
+
+/// The side of a buffer that has an unmapped page, as close as the skew allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fence {
+    Before,
+    After,
 }
 
 /// Kernel arguments: `args![&input, &mut output, 3i32]`.

@@ -11,7 +11,7 @@ mod driver;
 mod launch;
 
 pub use driver::{Gpu, Module};
-pub use launch::{Arg, Grid};
+pub use launch::{Arg, Fence, Grid, Placement};
 
 /// What `gpu-run --batch` writes after each job's output, followed by a line that is empty or holds the error.
 pub const END_OF_JOB: &str = "\0end of job\0";

@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 
 use crate::code::{Register, Source};
 use crate::decode::{Address, Decoder};
+use crate::footprint::Use;
 use crate::lanes::{Lanes, Place, from_bytes, lanes_of, to_bytes, update};
 use crate::memory::Space;
 use crate::syntax::Operand;
@@ -75,6 +76,7 @@ pub fn load(it: &mut Decoder) -> Result<()> {
     it.step(move |lanes| {
         let mut is_shared = false;
         for_each_address(lanes, address, |lanes, mask, at| {
+            lanes.record(Use::Read, mask, at, size * results.len());
             match lanes.locate(mask.trailing_zeros() as usize, address.space, at, size * results.len())? {
                 Place::Bytes(_, bytes) => {
                     let mut values = [0; 8];
@@ -126,6 +128,7 @@ pub fn store(it: &mut Decoder) -> Result<()> {
             // Of several stores to one place, the last lane's stays.
             let (lane, mut words) = (mask.ilog2() as usize, [0; 8]);
             values.iter().zip(&mut words).for_each(|(&value, word)| *word = lanes.read(value)[lane]);
+            lanes.record(Use::Write, mask, at, size * values.len());
             match lanes.locate(lane, address.space, at, size * values.len())? {
                 Place::Bytes(space, bytes) => {
                     ensure!(!matches!(space, Space::Const | Space::Param), "{space} memory cannot be written");

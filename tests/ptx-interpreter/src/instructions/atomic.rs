@@ -5,6 +5,7 @@ use anyhow::{Context, Result, bail};
 use super::access::take_element;
 use super::float;
 use crate::decode::Decoder;
+use crate::footprint::Use;
 use crate::lanes::{Place, from_bytes, lanes_of, to_bytes};
 use crate::memory::Space;
 use crate::real::{Format, NEAREST, Operation};
@@ -58,6 +59,7 @@ pub fn decode(it: &mut Decoder) -> Result<()> {
             let own = |&source| ty.each([lanes.read(source)[lane]], |[element]| element);
             let [expected, values]: [Vec<_>; 2] = [&expected, &values].map(|sources| sources.iter().map(own).collect());
             let at = address.at(lanes.read(address.base)[lane]);
+            lanes.record(Use::Atomic, 1 << lane, at, ty.bytes() * values.len());
             let place = lanes.locate(lane, address.space, at, ty.bytes() * values.len())?;
             let Place::Bytes(space @ (Space::Global | Space::Shared), bytes) = place else {
                 bail!("{at:#x} is in neither global nor shared memory")

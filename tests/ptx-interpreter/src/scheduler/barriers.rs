@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 
 use super::Device;
 use super::warp::Warp;
+use crate::footprint::Recorder;
 use crate::lanes::{WARP_SIZE, lanes_of};
 
 /// What lanes bring to a barrier.
@@ -45,6 +46,7 @@ impl Barriers {
         for barrier in self.0.iter_mut().filter(|barrier| barrier.arrived != 0) {
             let all_are_here = (barrier.arrived | ended).count_ones() as usize == warps.len();
             if all_are_here || barrier.threads.is_some_and(|threads| barrier.count >= threads) {
+                device.recorder.iter_mut().for_each(Recorder::pass_barrier);
                 let waiting = std::mem::take(barrier).waiting;
                 let votes = [true, false].map(|vote| lanes_of(waiting).map(|at| warps[at].votes(vote)).sum());
                 lanes_of(waiting).for_each(|at| warps[at].leave_barrier(votes, device));

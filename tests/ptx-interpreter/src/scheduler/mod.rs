@@ -12,6 +12,7 @@ use gpu_runner::{Arg, Grid};
 pub use warp::{Frame, Patience};
 
 use crate::driver::Heap;
+use crate::footprint::Recorder;
 use crate::lanes::WARP_SIZE;
 use crate::memory::{Memory, Space};
 use crate::{Fault, Module, Options};
@@ -33,6 +34,7 @@ pub struct Device {
     pub options: Options,
     /// The instructions that all warps have run.
     pub clock: u64,
+    pub recorder: Option<Recorder>,
     started: Instant,
 }
 
@@ -68,6 +70,7 @@ pub fn launch(
     grid: Grid,
     args: &mut [Arg],
     options: Options,
+    mut recorder: Option<&mut Recorder>,
 ) -> Result<Result<String, Fault>> {
     let mut functions = module.functions.iter().enumerate().filter(|(_, function)| function.name == name);
     let kernel = functions.find_map(|(index, function)| Some((index, function.kernel_parameters.as_ref()?)));
@@ -77,7 +80,19 @@ pub fn launch(
     ensure!((1..=MOST_THREADS).contains(&threads) && !grid.blocks.contains(&0), "a card cannot launch {grid:?}");
 
     let mut memory = module.memory.clone();
-    let buffers: Vec<_> = args.iter().zip(parameters).map(|(arg, &place)| pass(arg, place, &mut memory)).collect();
+    let buffers: Vec<_> = args.iter().map(|arg| upload(arg, &mut memory)).collect();
+    for (index, (arg, &(address, size))) in args.iter().zip(parameters).enumerate() {
+        let value = match arg {
+            Arg::Scalar(bytes) => bytes.as_slice(),
+            _ => &pointer(&args[..=index], &buffers)?.to_le_bytes(),
+        };
+        // Bytes that an argument lacks are zeros.
+        let parameter = memory[Space::Param].bytes(address, size).expect("it has been allocated");
+        parameter.iter_mut().zip(value).for_each(|(place, byte)| *place = *byte);
+        if let Some(recorder) = &mut recorder {
+            recorder.add_argument(buffers[index].unwrap_or(0), contents(arg).len());
+        }
+    }
     let mut device = Device {
         memory,
         heap: Heap::default(),
@@ -86,9 +101,13 @@ pub fn launch(
         block: [0; 3],
         options,
         clock: 0,
+        recorder: recorder.as_deref_mut().map(std::mem::take),
         started: Instant::now(),
     };
     let outcome = run_grid(module, kernel, threads as usize, &mut device);
+    if let Some((recorder, filled)) = recorder.zip(device.recorder.take()) {
+        *recorder = filled;
+    }
     let printed = String::from_utf8_lossy(&device.printed).into_owned();
     match outcome.with_context(|| format!("block {:?}", device.block)) {
         Err(error) if error.is::<Stuck>() => return Err(error.context(format!("{name} never ends"))),
@@ -96,26 +115,39 @@ pub fn launch(
         Ok(()) => {}
     }
     for (arg, buffer) in args.iter_mut().zip(buffers) {
-        if let (Arg::Output(bytes), Some(address)) = (arg, buffer) {
+        if let (Arg::Output(bytes) | Arg::Placed(bytes, _), Some(address)) = (arg, buffer) {
             bytes.copy_from_slice(&device.memory[Space::Global].free(address).expect("a kernel cannot free it"));
         }
     }
     Ok(Ok(printed))
 }
 
-/// Fills a parameter, and gives the address of the buffer if it is one. Bytes that an argument lacks are zeros.
-fn pass(arg: &Arg, (address, size): (u64, usize), memory: &mut Memory) -> Option<u64> {
-    let mut upload = |bytes: &[u8]| memory[Space::Global].allocate(bytes.to_vec(), BUFFER_ALIGNMENT);
-    let (value, buffer) = match arg {
-        Arg::Scalar(bytes) => (bytes.as_slice(), None),
-        Arg::Input([]) | Arg::Output([]) => (&[][..], None),
-        Arg::Input(bytes) => (&[][..], Some(upload(bytes))),
-        Arg::Output(bytes) => (&[][..], Some(upload(bytes))),
-    };
-    let value = value.iter().copied().chain(buffer.into_iter().flat_map(u64::to_le_bytes));
-    let parameter = memory[Space::Param].bytes(address, size).expect("it has been allocated");
-    parameter.iter_mut().zip(value).for_each(|(place, byte)| *place = byte);
-    buffer
+/// The bytes of an argument's own buffer.
+fn contents<'a>(arg: &'a Arg) -> &'a [u8] {
+    match arg {
+        Arg::Input(bytes) => bytes,
+        Arg::Output(bytes) | Arg::Placed(bytes, _) => bytes,
+        Arg::Scalar(_) | Arg::Within { .. } => &[],
+    }
+}
+
+/// Gives the address of the argument's own buffer, if it has one.
+fn upload(arg: &Arg, memory: &mut Memory) -> Option<u64> {
+    let (bytes, skew) = (contents(arg), if let Arg::Placed(_, placement) = arg { placement.skew as u64 } else { 0 });
+    (!bytes.is_empty()).then(|| memory[Space::Global].allocate_skewed(bytes.to_vec(), BUFFER_ALIGNMENT, skew))
+}
+
+/// What the kernel gets for the last of `args`, given their buffers.
+fn pointer(args: &[Arg], buffers: &[Option<u64>]) -> Result<u64> {
+    let last = args.len() - 1;
+    Ok(match (&args[last], buffers[last]) {
+        (&Arg::Within { argument, offset }, _) => {
+            ensure!(argument < last, "argument {argument} is not an earlier pointer");
+            pointer(&args[..=argument], buffers)?.wrapping_add_signed(offset)
+        }
+        (Arg::Placed(_, placement), Some(start)) => start.wrapping_add_signed(placement.pointer_offset),
+        (_, start) => start.unwrap_or(0),
+    })
 }
 
 fn run_grid(module: &Module, kernel: usize, threads: usize, device: &mut Device) -> Result<()> {
@@ -123,6 +155,7 @@ fn run_grid(module: &Module, kernel: usize, threads: usize, device: &mut Device)
     let [width, height, depth] = device.grid.blocks;
     for block in (0..depth).flat_map(|z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z]))) {
         device.block = block;
+        device.recorder.iter_mut().for_each(Recorder::start_block);
         device.memory[Space::Shared] = module.memory[Space::Shared].clone();
         warps.iter_mut().for_each(|warp| warp.start(kernel));
         run_block(&mut warps, device)?;

@@ -1,6 +1,6 @@
 //! Address spaces, initialisers and the heap.
 
-use testkit::{Arg, Source, args, value_test};
+use testkit::{Arg, Fence, Placement, Source, args, value_test};
 
 value_test! {
     fn generic_addresses_reach_each_space(on) {
@@ -31,6 +31,17 @@ value_test! {
         let program = Source::c(source).without_plugin().build(on);
         for (offset, is_good) in [(4i64, true), (2, false), (1 << 46, false)] {
             assert_eq!(program.try_run("k", 1, args![&mut [0u8; 8], offset]).is_ok(), is_good, "at {offset}");
+        }
+    }
+
+    fn placed_buffers_lie_where_they_are_told(on) {
+        let source = "KERNEL void k(long *placed, long *within) { placed[-1] = (long)placed % 16, *within = 7; }";
+        let program = Source::c(source).without_plugin().build(on).resident();
+        for (fence, skew) in [(None, 8), (Some(Fence::Before), 0), (Some(Fence::After), 8)] {
+            let mut bytes = [0u8; 24];
+            let placed = Arg::Placed(&mut bytes, Placement { skew, fence, pointer_offset: 8 });
+            program.run("k", 1, &mut [placed, Arg::Within { argument: 0, offset: 8 }]);
+            assert_eq!([bytes[0], bytes[8], bytes[16]], [8 - skew as u8, 0, 7], "with {fence:?}");
         }
     }
 

@@ -6,7 +6,9 @@ mod rewrites;
 mod video;
 
 use fastrand::Rng;
-use testkit::{Backend, Program, Source, args};
+use testkit::{Backend, Source, args};
+
+use crate::builds::Builds;
 
 /// Two warps, so that barriers matter.
 const THREADS: usize = 64;
@@ -23,35 +25,21 @@ fn words(seed: u64, count: usize) -> Vec<u32> {
     (0..count).map(|_| if rng.u8(..4) == 0 { EDGES[rng.usize(..EDGES.len())] } else { rng.u32(..) }).collect()
 }
 
-/// One source, built with the plugin and without it. Its kernels take an output, an input and a number.
-struct Builds {
-    tuned: Program,
-    stock: Program,
+fn with_flags(source: Source) -> Source {
+    source.flags(["-fno-strict-aliasing", "-Rpass=nvptx-tune"])
 }
 
+/// The kernels of this area take an output, an input and a number.
 impl Builds {
     fn of(source: Source, on: Backend) -> Self {
-        let [tuned, stock] = Self::sources(source).map(|source| source.build(on));
-        Builds { tuned, stock }
-    }
-
-    /// ptxas contracts as the shape of the code suggests, so it is told not to.
-    fn sources(source: Source) -> [Source; 2] {
-        let source = source.flags(["-ffp-contract=off", "-fno-strict-aliasing", "-Rpass=nvptx-tune"]);
-        let source = source.flag("-fverify-intermediate-code");
-        [source.clone(), source.without_plugin()]
-    }
-
-    #[track_caller]
-    fn assert_remark(&self, text: &str) {
-        assert!(self.tuned.diagnostics.contains(text), "no remark says \"{text}\":\n{}", self.tuned.diagnostics);
+        Self::new(with_flags(source), on)
     }
 
     /// `context` is shown if they differ.
     #[track_caller]
     fn assert_same(&self, kernel: &str, input: &[u32], number: u32, context: &str) {
         let before = words(0, THREADS * ROW);
-        let [tuned, stock] = [&self.tuned, &self.stock].map(|program| {
+        let [tuned, stock] = [&self.ours, &self.stock].map(|program| {
             let mut output = before.clone();
             let outcome = program.try_run(kernel, THREADS, args![&mut output, input, number]);
             outcome.unwrap_or_else(|fault| panic!("{kernel} failed with {number}: {}\n{context}", fault.reason));

@@ -1,6 +1,7 @@
 //! Kernels from the generator. `TUNE_SEEDS=1000..3000` tries others.
 
 use super::{Builds, INPUTS, generator, words};
+use crate::builds::seeds_from;
 use std::ops::Range;
 use testkit::{Source, map_on_every_core, value_test};
 
@@ -23,9 +24,7 @@ const REWRITES: [&str; 11] = [
 ];
 
 fn seeds() -> Range<u64> {
-    let Ok(text) = std::env::var("TUNE_SEEDS") else { return QUICK_SEEDS };
-    let (start, end) = text.split_once("..").expect("TUNE_SEEDS is START..END");
-    start.parse().unwrap()..end.parse().unwrap()
+    seeds_from("TUNE_SEEDS", QUICK_SEEDS)
 }
 
 fn source_of(seeds: impl IntoIterator<Item = u64>) -> Source {
@@ -63,7 +62,7 @@ value_test! {
                     builds.assert_same(&format!("k{seed}"), &words(seed, INPUTS), number, &generator::kernel(seed));
                 }
             }
-            builds.tuned.diagnostics
+            builds.ours.diagnostics
         })
         .concat();
         let counts = REWRITES.map(|text| (text, remarks.matches(text).count()));

@@ -1,6 +1,6 @@
 //! The rewrites that the generator does not reach.
 
-use super::{Builds, INPUTS, words};
+use super::{Builds, INPUTS, with_flags, words};
 use testkit::{Backend, Program, Source, args, value_test};
 
 const PRELUDE: &str = "
@@ -136,7 +136,7 @@ value_test! {
                 for (int k = 0; k < 4; k++) row[k] = tile[4 * other + k + 1], row[4 + k] = tile[2 * other + k];
             )");
         // Launches give no dynamic shared memory, so the array gets a size. It keeps the alignment that it declares.
-        let [tuned, stock] = Builds::sources(source).map(|source| {
+        let [ours, stock] = Builds::sources(with_flags(source)).map(|source| {
             let lowered = source.lower();
             lowered.assemble();
             let ptx = lowered.ptx.replace(".extern .shared", ".shared").replace("tile[]", "tile[1024]");
@@ -144,7 +144,7 @@ value_test! {
             program.diagnostics = lowered.diagnostics;
             program
         });
-        compare(&Builds { tuned, stock }, "dynamic shared memory is aligned to 16 bytes");
+        compare(&Builds { ours, stock }, "dynamic shared memory is aligned to 16 bytes");
     }
 
     fn values_computed_again_after_a_loop(on) {
