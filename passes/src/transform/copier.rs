@@ -51,7 +51,7 @@ impl<'a, 'm> Copier<'a, 'm> {
         self.carried.iter().zip(state).map(|(&phi, value)| (*phi, value.value)).collect()
     }
 
-    /// Inserts a trip, which goes on at its latch whatever the condition there. The copies of the `known` values are replaced.
+    /// Inserts a trip, which goes on at its latch whatever the condition there. The `known` values, inside or outside, are replaced.
     pub fn run_trip(&self, state: &[Expr<'m>], known: Trip<'m>) -> Trip<'m> {
         let (body, (before, after)) = (self.body, self.builder.split());
         let copies = Block::copy_all(&body.blocks);
@@ -62,8 +62,16 @@ impl<'a, 'm> Copier<'a, 'm> {
         let copy_of = |block| copies[body.blocks.iter().position(|&it| it == block).expect("it is inside")];
         let copied = copies.iter().flat_map(|copy| copy.instructions());
         let mut trip: Trip = body.instructions().zip(copied).map(|(from, to)| (*from, *to)).collect();
-        for (original, value) in self.begin_trip(state).into_iter().chain(known) {
-            trip.insert(original, value).and_then(Value::as_inst).expect("it was copied").replace(value);
+        for copy in copies.iter().flat_map(|copy| copy.instructions()) {
+            let replaced = copy.operands().zip(0..).filter_map(|(operand, at)| Some((at, *known.get(&operand)?)));
+            replaced.collect::<Vec<_>>().into_iter().for_each(|(at, value)| copy.set_operand(at, value));
+        }
+        // In the body's order, since the order of uses shows in the output.
+        let first = self.begin_trip(state);
+        for original in body.instructions() {
+            if let Some(&value) = first.get(&*original).or(known.get(&*original)) {
+                trip.insert(*original, value).and_then(Value::as_inst).expect("it was copied").replace(value);
+            }
         }
         Builder::before(before.terminator()).jump_instead(copies[0]);
         Builder::before(copy_of(body.latch).terminator()).jump_instead(after);

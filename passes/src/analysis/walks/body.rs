@@ -68,16 +68,28 @@ impl<'m> Body<'m> {
 
     /// Whether a `phi` of the header only has something fixed added to it in each trip.
     pub fn is_induction(&self, phi: Inst<'m>) -> bool {
+        self.additions(phi).any(|value| value == *phi)
+    }
+
+    /// What is added to the inductions and is no constant.
+    pub fn variable_steps(&self) -> impl Iterator<Item = Value<'m>> {
+        let inductions = self.header.phis().filter(|&phi| self.is_induction(phi));
+        let additions = inductions.flat_map(|phi| self.additions(phi).take_while(move |&it| it != *phi));
+        let is_step = |it: &Value<'m>| self.definition(*it).is_none() && !it.is_constant() && it.ty().int_width().is_some();
+        additions.flat_map(Value::operands).filter(is_step)
+    }
+
+    /// A `phi`'s next value, and from there back each value to which something fixed was added.
+    fn additions(&self, phi: Inst<'m>) -> impl Iterator<Item = Value<'m>> {
         let is_fixed = |value| self.definition(value).is_none();
-        let rest_are_fixed = |inst: Inst<'m>| inst.operands().skip(1).all(is_fixed);
-        let earlier = |value: &Value<'m>| {
+        let earlier = move |value: &Value<'m>| {
             let inst = self.definition(*value)?;
             match inst.opcode() {
-                Opcode::Add | Opcode::Sub | Opcode::GetElementPtr if rest_are_fixed(inst) => Some(inst.operand(0)),
+                Opcode::Add | Opcode::Sub | Opcode::GetElementPtr if inst.operands().skip(1).all(is_fixed) => Some(inst.operand(0)),
                 Opcode::Add if is_fixed(inst.operand(0)) => Some(inst.operand(1)),
                 _ => None,
             }
         };
-        std::iter::successors(Some(phi.input_from(self.latch)), earlier).any(|value| value == *phi)
+        std::iter::successors(Some(phi.input_from(self.latch)), earlier)
     }
 }

@@ -3,6 +3,7 @@
 //!
 //! `opt -load-pass-plugin=libnvptxpasses.so -passes='nvptx-optimize-memory<sm=90>'`
 
+mod later_blocks;
 mod loops;
 
 use crate::analysis::calls::holding_marked_code;
@@ -31,5 +32,8 @@ pub fn rewrite_loops(job: &mut Job) {
 
 /// The rewrites that need loops unrolled, or that LLVM's optimiser would undo.
 pub fn rewrite_accesses(job: &mut Job) {
+    for kernel in OPTIMIZED.candidates(job).into_iter().filter(|&it| it.is_kernel() && may_grow(it)) {
+        later_blocks::run(job, kernel);
+    }
     OPTIMIZED.finish(job);
 }

@@ -14,11 +14,10 @@ pub struct Ahead<'a, 'm> {
 }
 
 impl<'a, 'm> Ahead<'a, 'm> {
-    /// `first` has the header's phis as the batch begins.
-    pub fn new(body: &'a Body<'m>, builder: &'m Builder, first: Trip<'m>, trips: u32) -> Self {
-        let mut values = vec![Trip::new(); trips as usize];
-        let loaded = values.clone();
-        values[0] = first;
+    /// `first` has the header's phis as the batch begins, and `steps` has stand-ins for values from outside.
+    pub fn new(body: &'a Body<'m>, builder: &'m Builder, first: Trip<'m>, steps: Trip<'m>, trips: u32) -> Self {
+        let (mut values, loaded) = (vec![steps; trips as usize], vec![Trip::new(); trips as usize]);
+        values[0].extend(first);
         Ahead { body, builder, values, loaded }
     }
 
@@ -36,10 +35,10 @@ impl<'a, 'm> Ahead<'a, 'm> {
 
     fn value(&mut self, value: Value<'m>, trip: usize) -> Expr<'m> {
         let (body, builder) = (self.body, self.builder);
-        let Some(inst) = body.definition(value) else { return builder.expr(value) };
         if let Some(&known) = self.values[trip].get(&value).or(self.loaded[trip].get(&value)) {
             return builder.expr(known);
         }
+        let Some(inst) = body.definition(value) else { return builder.expr(value) };
         let result = if body.carries(inst) {
             self.value(inst.input_from(body.latch), trip - 1)
         } else if inst.opcode() == Opcode::Phi {

@@ -18,9 +18,9 @@ mod teams;
 pub use lines::Lines;
 
 use crate::emit::checks::{Span, address};
-use super::copier::Copier;
-use crate::emit::prefetch;
-use crate::analysis::walks::{Access, CHUNK, Plan};
+use super::copier::{Copier, Trip};
+use crate::emit::{opaque, prefetch};
+use crate::analysis::walks::{Access, Body, CHUNK, Plan, Row};
 use crate::job::Job;
 use crate::llvm::{Block, Expr, Function, Value};
 use ahead::Ahead;
@@ -32,6 +32,9 @@ use teams::{Team, Warp};
 /// The bytes that a cache holds under one tag, and how far ahead of a row they are asked for.
 const CACHE_LINE: i64 = 128;
 const PREFETCH_DISTANCE: i64 = 256;
+
+/// The trips in a batch whose addresses would crowd out its data.
+const LARGE: u32 = 16;
 
 /// A plan, and how to carry it out.
 pub struct Batches<'m> {
@@ -62,6 +65,13 @@ impl<'m> Batches<'m> {
     /// Batches of one size, for each lane by itself.
     pub fn of_size(size: u32, plan: Plan<'m>) -> Self {
         Batches { plan, sizes: vec![size], fewest_trips: size, own_rows: Vec::new(), team_size: 1, prefetches: false }
+    }
+
+    /// The rows of a team lie at the same distances, which only those that move alike can.
+    fn shares(&self, row: &Row) -> bool {
+        let is_own = |row: &&Row| self.own_rows.contains(&row.pointer);
+        let lead = self.plan.rows.iter().filter(is_own).max_by_key(|row| (row.is_stored(), row.width()));
+        is_own(&row) && lead.is_some_and(|lead| lead.step == row.step)
     }
 
     /// Gives the headers of the new loops.
@@ -121,8 +131,7 @@ struct Run<'a, 'm> {
 /// What the largest batches do beyond the others.
 #[derive(Default)]
 struct Extras<'a, 'm> {
-    /// For each cursor.
-    sharing: Vec<Option<Sharing<'a, 'm>>>,
+    sharing: Option<Sharing<'a, 'm>>,
     /// With the loop's trips, the own rows are prefetched.
     prefetch_within: Option<Expr<'m>>,
 }
@@ -188,15 +197,15 @@ impl<'m> Run<'_, 'm> {
 
     fn in_teams(&mut self, warp: Warp<'m>, size: u32, trips: Expr<'m>, prefetch_within: Option<Expr<'m>>) {
         let (builder, batches, done) = (self.copier.builder, self.batches, self.done());
-        let is_own = |cursor: &&Cursor<'_, 'm>| batches.own_rows.contains(&cursor.row.pointer);
-        let place = |cursor: &Cursor<'_, 'm>| cursor.place(done, size);
-        let is_able = self.cursors.iter().filter(is_own).fold(builder.bool(true), |is_able, cursor| {
+        let shared = || self.cursors.iter().filter(|it| batches.shares(it.row));
+        let places: Vec<_> = shared().map(|cursor| cursor.place(done, size)).collect();
+        let is_able = shared().zip(&places).fold(builder.bool(true), |is_able, (cursor, place)| {
             // Another lane's stack is out of reach.
-            let generic = place(cursor).convert(builder.module().pointer(0));
+            let generic = place.convert(builder.module().pointer(0));
             is_able & cursor.is_aligned & builder.nvvm("isspacep.global", &[generic])
         });
-        let team = Team::form(warp, batches.team_size, is_able, (trips - done).smax(0).udiv(i64::from(size)));
-        let reaches: Vec<_> = self.cursors.iter().map(|it| is_own(&it).then(|| team.reaches(warp, place(it)))).collect();
+        let left = (trips - done).smax(0).udiv(i64::from(size));
+        let team = Team::form(warp, batches.team_size, is_able, left, &places);
         let end = done + team.batches * i64::from(size);
         warp.synchronise();
         // The lanes that have another batch are carried before the number of trips.
@@ -204,7 +213,7 @@ impl<'m> Run<'_, 'm> {
         self.state.insert(at, warp.those_where(team.batches.ne(0)).0);
         self.repeat(size, end, |run, state| {
             let warp = Warp(state[at]);
-            let sharing = reaches.iter().map(|it| it.as_deref().map(|reaches| Sharing { team, warp, reaches })).collect();
+            let sharing = Some(Sharing { team: &team, warp });
             let after = run.batch(state, size, &Extras { sharing, prefetch_within });
             [after, vec![warp.those_where((state[at + 1] + 2 * i64::from(size)).sle(end)).0]].concat()
         });
@@ -215,37 +224,38 @@ impl<'m> Run<'_, 'm> {
     /// Gives the copier's state after so many trips.
     fn batch(&self, state: &[Expr<'m>], size: u32, extras: &Extras<'_, 'm>) -> Vec<Expr<'m>> {
         let (plan, copier, done) = (&self.batches.plan, self.copier, state[state.len() - 1]);
-        let sharing = |at: usize| extras.sharing.get(at).and_then(Option::as_ref);
-        let cursors = |stored: bool| self.cursors.iter().enumerate().filter(move |it| it.1.row.is_stored() == stored);
-        let mut ahead = Ahead::new(&plan.body, copier.builder, copier.begin_trip(state), size);
+        let sharing = |cursor: &Cursor| extras.sharing.filter(|_| self.batches.shares(cursor.row));
+        let cursors = |stored: bool| self.cursors.iter().filter(move |it| it.row.is_stored() == stored);
+        let steps = |salt| disguised_steps(&plan.body, done + salt, size);
+        let mut ahead = Ahead::new(&plan.body, copier.builder, copier.begin_trip(state), steps(0), size);
         let load_level = |ahead: &mut Ahead<'_, 'm>, level| {
             for trip in 0..size as usize {
                 plan.early.iter().filter(|it| it.1 == level).for_each(|&(load, _)| ahead.load(load, trip));
             }
         };
 
-        let loaded: Vec<_> = cursors(false).map(|(at, it)| it.load(it.place(done, size), size, sharing(at))).collect();
+        let loaded: Vec<_> = cursors(false).map(|it| it.load(it.place(done, size), size, sharing(it))).collect();
         load_level(&mut ahead, 0);
         if let Some(trips) = extras.prefetch_within {
-            let own = cursors(false).filter(|it| self.batches.own_rows.contains(&it.1.row.pointer));
-            own.for_each(|(_, cursor)| prefetch_row(cursor, done, size, trips));
+            let own = cursors(false).filter(|it| self.batches.own_rows.contains(&it.row.pointer));
+            own.for_each(|cursor| prefetch_row(cursor, done, size, trips));
         }
-        for ((at, cursor), mut words) in cursors(false).zip(loaded) {
-            sharing(at).inspect(|sharing| sharing.receive(&mut words));
+        for (cursor, mut words) in cursors(false).zip(loaded) {
+            sharing(cursor).inspect(|sharing| sharing.receive(&mut words));
             for (trip, access, offset) in cursor.layout(size) {
                 ahead.loaded[trip].insert(*access.inst, rows::extract(&words, offset, access.bytes, access.ty()).value);
             }
         }
         (1..=plan.early.iter().map(|it| it.1).max().unwrap_or(0)).for_each(|level| load_level(&mut ahead, level));
 
-        let (mut state, mut trips) = (state.to_vec(), Vec::new());
+        let (mut state, mut trips, own_steps) = (state.to_vec(), Vec::new(), steps(1));
         for loaded in ahead.loaded {
-            let mut trip = copier.run_trip(&state, loaded);
+            let mut trip = copier.run_trip(&state, loaded.into_iter().chain(own_steps.clone()).collect());
             self.cells.redirect(&mut trip);
             state = copier.state_after(&trip);
             trips.push(trip);
         }
-        for (at, cursor) in cursors(true) {
+        for cursor in cursors(true) {
             let take = |(trip, access, _): (usize, &Access<'m>, i64)| {
                 let store = trips[trip][&*access.inst].as_inst().expect("it was copied");
                 let value = copier.builder.expr(store.operand(0));
@@ -253,7 +263,7 @@ impl<'m> Run<'_, 'm> {
                 value
             };
             let values: Vec<_> = cursor.layout(size).map(take).collect();
-            cursor.store(cursor.place(done, size), size, &values, sharing(at));
+            cursor.store(cursor.place(done, size), size, &values, sharing(cursor));
         }
         state
     }
@@ -266,4 +276,14 @@ fn prefetch_row<'m>(cursor: &Cursor<'_, 'm>, done: Expr<'m>, size: u32, trips: E
     let is_new_line = (address(place).convert(done.ty()) & (CACHE_LINE - 1)).ult(bytes);
     let is_in_row = (done + (i64::from(size) + PREFETCH_DISTANCE / row.width())).sle(trips);
     prefetch::insert_if(is_new_line & is_in_row, place, builder.i64(PREFETCH_DISTANCE * row.step.signum()));
+}
+
+/// Stand-ins for the steps that are known only at run time, each plus a zero that no compiler sees through: the sign of a count.
+/// llc would give every address of a large batch a register of its own, and ptxas would keep each from its load to its store.
+fn disguised_steps<'m>(body: &Body<'m>, count: Expr<'m>, size: u32) -> Trip<'m> {
+    let disguise = |step: Value<'m>| {
+        let zero = opaque::copy(count).lshr(31).convert_unsigned(step.ty());
+        (step, (count.builder.expr(step) + zero).value)
+    };
+    body.variable_steps().filter(|_| size >= LARGE).map(disguise).collect()
 }

@@ -14,11 +14,11 @@ pub struct Cursor<'a, 'm> {
     pub is_aligned: Expr<'m>,
 }
 
-/// The team that shares a row's accesses in one batch, and where this lane's part of each round lies.
+/// The team that shares a row's accesses, and the lanes that run this batch.
+#[derive(Clone, Copy)]
 pub struct Sharing<'a, 'm> {
-    pub team: Team<'m>,
+    pub team: &'a Team<'m>,
     pub warp: Warp<'m>,
-    pub reaches: &'a [Expr<'m>],
 }
 
 impl<'a, 'm> Cursor<'a, 'm> {
@@ -72,7 +72,7 @@ impl<'a, 'm> Cursor<'a, 'm> {
     }
 
     /// Gives the batch's words as they come. With sharing, `receive` has yet to make them this lane's.
-    pub fn load(&self, place: Expr<'m>, trips: u32, sharing: Option<&Sharing<'_, 'm>>) -> Vec<Expr<'m>> {
+    pub fn load(&self, place: Expr<'m>, trips: u32, sharing: Option<Sharing<'_, 'm>>) -> Vec<Expr<'m>> {
         let (builder, chunks) = (place.builder, self.chunks(trips));
         let whole = || (0..chunks).flat_map(|number| load_chunk(chunk_at(place, number, sharing))).collect();
         let by_words = || {
@@ -89,13 +89,13 @@ impl<'a, 'm> Cursor<'a, 'm> {
     }
 
     /// `values` follow the layout.
-    pub fn store(&self, place: Expr<'m>, trips: u32, values: &[Expr<'m>], sharing: Option<&Sharing<'_, 'm>>) {
+    pub fn store(&self, place: Expr<'m>, trips: u32, values: &[Expr<'m>], sharing: Option<Sharing<'_, 'm>>) {
         let (builder, word) = (place.builder, place.builder.module().int(32));
         let placed = || self.layout(trips).zip(values);
         let mut words = vec![builder.i32(0); self.chunks(trips) * 4];
         placed().for_each(|((_, access, offset), &value)| insert(&mut words, offset, access.bytes, value));
         if let Some(Sharing { team, warp, .. }) = sharing {
-            words.as_chunks_mut().0.chunks_mut(team.size as usize).for_each(|round| team.hand_out(*warp, round));
+            words.as_chunks_mut().0.chunks_mut(team.size as usize).for_each(|round| team.hand_out(warp, round));
         }
         let whole = || {
             for (number, chunk) in words.chunks(4).enumerate() {
@@ -122,9 +122,10 @@ impl<'m> Sharing<'_, 'm> {
     }
 }
 
-fn chunk_at<'m>(place: Expr<'m>, number: usize, sharing: Option<&Sharing<'_, 'm>>) -> Expr<'m> {
-    let in_round = sharing.map_or(0, |sharing| number % sharing.reaches.len());
-    let start = sharing.map_or(place, |sharing| place.offset(sharing.reaches[in_round]));
+fn chunk_at<'m>(place: Expr<'m>, number: usize, sharing: Option<Sharing<'_, 'm>>) -> Expr<'m> {
+    let in_round = sharing.map_or(0, |sharing| number % sharing.team.size as usize);
+    let reach = sharing.map(|sharing| sharing.team.reaches[in_round].convert_signed(place.builder.module().int(64)));
+    let start = reach.map_or(place, |reach| place.offset(reach * CHUNK));
     start.offset(place.builder.i64((number - in_round) as i64 * CHUNK))
 }
 

@@ -20,6 +20,7 @@ use crate::job::{Job, registers};
 use crate::llvm::{Function, Loop};
 use crate::transform::batches;
 use sizes::Site;
+pub use sizes::knob;
 
 /// Lanes whose rows start closer than this share most of their sectors as it is.
 const SECTOR: i64 = 32;
