@@ -112,7 +112,7 @@ impl<'a> Lanes<'a> {
     }
 }
 
-fn special_register(inst: Inst) -> Option<String> {
+pub(super) fn special_register(inst: Inst) -> Option<String> {
     Some(inst.callee()?.intrinsic_name()?.strip_prefix(SPECIAL_REGISTER)?.to_owned())
 }
 
@@ -137,7 +137,7 @@ fn differs_by_itself(value: Value) -> bool {
 }
 
 /// A kernel's copy of a parameter is on its stack only if it is written. Its pointers come from the host.
-fn may_be_on_stack(pointer: Value) -> bool {
+pub fn may_be_on_stack(pointer: Value) -> bool {
     let is_unwritten_parameter = |root: Value| root.passed_by_value().is_some() && root.is_only_read();
     let is_from_parameter = |root: Value| {
         let load = root.as_inst().filter(|inst| inst.opcode() == Opcode::Load);

@@ -20,5 +20,6 @@ pub mod ptx_text;
 pub mod ranges;
 pub mod references;
 pub mod reflect;
+pub mod spread;
 pub mod suppliers;
 pub mod uses;

@@ -52,13 +52,20 @@ impl<'m> Pressures<'m> {
                 let callees = next.instructions().filter_map(Inst::callee);
                 pending.extend(callees.filter(|callee| !callee.is_declaration() && !opened.contains(callee)));
             } else {
-                self.0.insert(next, self.measure(next).unwrap_or(Pressure::FULL));
+                self.0.insert(next, self.measure(next, |_, _| {}).unwrap_or(Pressure::FULL));
             }
         }
         self.0[&function]
     }
 
-    fn measure(&self, function: Function) -> Option<Pressure> {
+    /// What is live just before each of these instructions of a function.
+    pub fn before(&self, function: Function<'m>, places: &[Inst<'m>]) -> Vec<Pressure> {
+        let mut found: HashMap<_, _> = places.iter().map(|&place| (place, Pressure::FULL)).collect();
+        self.measure(function, |inst, live| _ = found.entry(inst).and_modify(|it| *it = live));
+        places.iter().map(|place| found[place]).collect()
+    }
+
+    fn measure(&self, function: Function<'m>, mut visit: impl FnMut(Inst<'m>, Pressure)) -> Option<Pressure> {
         let (module, mut most) = (function.module(), Pressure::default());
         let mut live_out = live_out(function)?;
         for block in function.blocks() {
@@ -71,6 +78,7 @@ impl<'m> Pressures<'m> {
                 most = most.join(live.words.join(self.while_running(module, inst), Add::add), u32::max);
                 inst.operands().filter(|_| !is_free(inst)).filter_map(held_as).for_each(|it| _ = live.add(module, it));
                 most = most.join(live.words, u32::max);
+                visit(inst, live.words);
             }
         }
         Some(most.join(Pressure::FULL, u32::min))

@@ -109,6 +109,10 @@ impl<'m> Inst<'m> {
             && unsafe { LLVMGetVolatile(self.raw()) == 0 && LLVMIsAtomic(self.raw()) == 0 }
     }
 
+    pub fn is_volatile(self) -> bool {
+        self.accessed_pointer().is_some() && unsafe { LLVMGetVolatile(self.raw()) != 0 }
+    }
+
     pub fn set_volatile(self, is_volatile: bool) {
         assert!(self.accessed_pointer().is_some());
         unsafe { LLVMSetVolatile(self.raw(), is_volatile.into()) }

@@ -4,7 +4,7 @@ mod float;
 mod integer;
 mod warp;
 
-pub use warp::shuffle;
+pub use warp::{combine, shuffle};
 
 use super::toolkit::{Bits, Call, Device};
 use crate::llvm::Signedness::{Signed, Unsigned};

@@ -92,10 +92,9 @@ pub fn match_all<'b>(c: &Intrinsic<'b>) -> Expr<'b> {
     c.builder.aggregate(c.result, &[agree.select(lanes, 0), agree])
 }
 
-/// Five exchanges for a whole warp, and otherwise one for each lane.
-pub fn reduce<'b>(c: &Intrinsic<'b>) -> Expr<'b> {
-    let (value, mask) = (c[0], c[1]);
-    let combine = |a: Expr<'b>, b: Expr<'b>| match c.word() {
+/// One step of a reduction.
+pub fn combine<'b>(operation: Reduction, a: Expr<'b>, b: Expr<'b>) -> Expr<'b> {
+    match operation {
         Reduction::Add => a + b,
         Reduction::And => a & b,
         Reduction::Or => a | b,
@@ -104,7 +103,13 @@ pub fn reduce<'b>(c: &Intrinsic<'b>) -> Expr<'b> {
         Reduction::Max => a.smax(b),
         Reduction::UMin => a.umin(b),
         Reduction::UMax => a.umax(b),
-    };
+    }
+}
+
+/// Five exchanges for a whole warp, and otherwise one for each lane.
+pub fn reduce<'b>(c: &Intrinsic<'b>) -> Expr<'b> {
+    let (value, mask) = (c[0], c[1]);
+    let combine = |a, b| combine(c.word(), a, b);
     let lanes = present(c, mask);
     let butterfly = || {
         let step = |total, distance| {
