@@ -112,7 +112,7 @@ impl<'a> Lanes<'a> {
     }
 }
 
-pub(super) fn special_register(inst: Inst) -> Option<String> {
+pub fn special_register(inst: Inst) -> Option<String> {
     Some(inst.callee()?.intrinsic_name()?.strip_prefix(SPECIAL_REGISTER)?.to_owned())
 }
 

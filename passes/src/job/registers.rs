@@ -9,6 +9,9 @@ pub const LIMIT: &str = "nvptx-register-limit";
 pub const WANTS_ALL: &str = "nvptx-wants-registers";
 pub const CROWDED: &str = "nvptx-crowded";
 
+/// What a near miss says where there is no room.
+pub const NO_ROOM: &str = "too few registers are free; a smaller block in __launch_bounds__ gives it room";
+
 /// Whether a function's code may take more registers than it does.
 pub fn has_room(function: Function) -> bool {
     function.attribute(CROWDED).is_none()

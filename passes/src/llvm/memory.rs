@@ -63,6 +63,18 @@ impl<'m> Value<'m> {
         Value::wrap(unsafe { np_pointed_object(self.raw()) })
     }
 
+    /// This pointer, then each that it is made from by a `getelementptr` or a cast.
+    pub fn derivation(self) -> impl Iterator<Item = Value<'m>> {
+        std::iter::successors(Some(self), |step| {
+            match step.operator()? {
+                Opcode::GetElementPtr | Opcode::AddrSpaceCast => step.operands().next(),
+                // `pointed_object` sees through the phi by which a value leaves a loop.
+                Opcode::Phi if step.operands().count() == 1 => step.operands().next(),
+                _ => None,
+            }
+        })
+    }
+
     /// This pointer as another one and a constant number of bytes.
     pub fn strip_constant_offsets(self, module: Module) -> (Value<'m>, i64) {
         assert!(self.ty().address_space().is_some());
@@ -113,6 +125,11 @@ impl<'m> Inst<'m> {
         self.accessed_pointer().is_some() && unsafe { LLVMGetVolatile(self.raw()) != 0 }
     }
 
+    /// Tells LLVM that what a load reads does not change while the kernel runs.
+    pub fn mark_invariant(self) {
+        self.set_metadata("invariant.load", None, &[]);
+    }
+
     pub fn set_volatile(self, is_volatile: bool) {
         assert!(self.accessed_pointer().is_some());
         unsafe { LLVMSetVolatile(self.raw(), is_volatile.into()) }
@@ -157,15 +174,7 @@ impl<'m> Inst<'m> {
 impl Builder {
     /// How many bytes, as an `i64`, the `getelementptr`s and casts that make a pointer add to where they start.
     pub fn offset_in_object(&self, pointer: Value) -> Expr<'_> {
-        let steps = std::iter::successors(Some(pointer), |step| {
-            match step.operator()? {
-                Opcode::GetElementPtr | Opcode::AddrSpaceCast => step.operands().next(),
-                // `pointed_object` sees through the phi by which a value leaves a loop.
-                Opcode::Phi if step.operands().count() == 1 => step.operands().next(),
-                _ => None,
-            }
-        });
-        steps.filter(|step| step.indexed_type().is_some()).fold(self.i64(0), |sum, step| {
+        pointer.derivation().filter(|step| step.indexed_type().is_some()).fold(self.i64(0), |sum, step| {
             sum + self
                 .expr(Value::wrap(unsafe { np_build_offset(self.raw(), self.module().0, step.0) }))
                 .convert_signed(sum.ty())
@@ -219,7 +228,7 @@ impl<'b> Expr<'b> {
     /// Loads from memory that does not change while the kernel runs.
     pub fn load_invariant(self, ty: Type) -> Expr<'b> {
         let load = self.load(ty);
-        Inst(load.value).set_metadata("invariant.load", None, &[]);
+        Inst(load.value).mark_invariant();
         if ty.lanes().is_none() {
             return load;
         }

@@ -1,8 +1,11 @@
 //! Tests that run lowered code. One binary with a module per area, so there is one link step. See docs/testing.md.
 
 mod builtins;
+mod combine_atomics;
+mod constant_tables;
 mod form_dp4a;
 mod hello;
+mod integer_division;
 mod legalize;
 mod libdevice;
 mod math_flags;

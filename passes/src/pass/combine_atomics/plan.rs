@@ -48,7 +48,7 @@ impl Plan {
             }
             Plan::Integers(_) => fits(1).then_some(self),
         };
-        fitting.ok_or("too few registers are free; a smaller block in __launch_bounds__ gives it room")
+        fitting.ok_or(registers::NO_ROOM)
     }
 }
 

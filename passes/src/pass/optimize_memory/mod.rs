@@ -3,6 +3,9 @@
 //!
 //! `opt -load-pass-plugin=libnvptxpasses.so -passes='nvptx-optimize-memory<sm=90>'`
 
+mod constant_tables;
+mod division;
+
 use crate::analysis::calls::holding_marked_code;
 use crate::job::Job;
 use crate::job::progress::Progress;
@@ -18,5 +21,7 @@ pub fn rewrite_loops(_job: &mut Job) {}
 
 /// The rewrites that need loops unrolled, or that LLVM's optimiser would undo.
 pub fn rewrite_accesses(job: &mut Job) {
+    constant_tables::run(job);
+    division::run(job);
     OPTIMIZED.finish(job);
 }
