@@ -168,7 +168,7 @@ fn differs_by_itself(value: Value) -> bool {
 }
 
 /// A kernel's copy of a parameter is on its stack only if it is written. Its pointers come from the host.
-fn may_be_on_stack(pointer: Value) -> bool {
+pub fn may_be_on_stack(pointer: Value) -> bool {
     let is_unwritten_parameter = |root: Value| root.passed_by_value().is_some() && root.is_only_read();
     let is_from_parameter = |root: Value| {
         let load = root.as_inst().filter(|inst| inst.opcode() == Opcode::Load);

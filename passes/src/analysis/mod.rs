@@ -20,6 +20,7 @@ pub mod ptx_text;
 pub mod ranges;
 pub mod references;
 pub mod reflect;
+pub mod spread;
 pub mod suppliers;
 pub mod uses;
 pub mod walks;

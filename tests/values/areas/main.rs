@@ -2,8 +2,11 @@
 
 mod builds;
 mod builtins;
+mod combine_atomics;
+mod constant_tables;
 mod form_dp4a;
 mod hello;
+mod integer_division;
 mod legalize;
 mod libdevice;
 mod math_flags;

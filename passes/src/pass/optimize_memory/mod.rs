@@ -5,6 +5,8 @@
 
 mod later_blocks;
 mod loops;
+mod constant_tables;
+mod division;
 
 use crate::analysis::calls::holding_marked_code;
 use crate::analysis::loops::{has_few_loops, has_loop};
@@ -35,5 +37,7 @@ pub fn rewrite_accesses(job: &mut Job) {
     for kernel in OPTIMIZED.candidates(job).into_iter().filter(|&it| it.is_kernel() && may_grow(it)) {
         later_blocks::run(job, kernel);
     }
+    constant_tables::run(job);
+    division::run(job);
     OPTIMIZED.finish(job);
 }
