@@ -82,6 +82,10 @@ impl<'a> Lanes<'a> {
                 (LaneStride::Constant(step), _) => Some(step.saturating_abs()),
                 // A list of where rows start, or a function that is handed one.
                 (LaneStride::Uniform, _) | (_, None | Some(Opcode::Load)) => Some(FAR),
+                (_, Some(Opcode::Phi)) => {
+                    let inputs = value.operands().take(BUDGET as usize).filter_map(|it| self.analyses.formula_of(it));
+                    inputs.filter_map(|it| self.distance(it, budget)).min().or(Some(1))
+                }
                 _ => Some(1),
             },
         }

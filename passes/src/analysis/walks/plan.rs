@@ -22,6 +22,8 @@ pub enum Wish {
     EarlyLoads,
     /// Wide accesses, or else early loads.
     Rows,
+    /// The same, and a step that is known only at run time is tested for being that of a row.
+    RowsOfAnyStep,
 }
 
 pub struct Plan<'m> {
@@ -37,6 +39,8 @@ pub struct Plan<'m> {
     pub apart: Vec<[usize; 2]>,
     /// The streams whose step a test must find no shorter than their extent.
     pub spaced: Vec<usize>,
+    /// The streams whose step is a guess, which a test must bear out.
+    pub dense: Vec<usize>,
     /// The wanted streams whose loads have to stay.
     pub hindered: Vec<(usize, Obstacle)>,
 }
@@ -45,12 +49,14 @@ impl<'m> Plan<'m> {
     /// `None` if the loop cannot be counted or copied.
     pub fn of(it: Loop<'m>, wish: impl Fn(&Stream<'m>) -> Wish) -> Option<Self> {
         let body = Body::of(it).filter(|body| body.instructions().all(hazards::is_understood))?;
-        let (counter, streams) = (Counter::of(&body)?, Stream::all_in(&body));
+        let (counter, mut streams) = (Counter::of(&body)?, Stream::all_in(&body));
         (streams.len() <= MOST_STREAMS).then_some(())?;
+        let wishes: Vec<_> = streams.iter().map(wish).collect();
+        let dense = guess_steps(&mut streams, &wishes);
         let hazards = Hazards::of(it.analyses, &body, &streams);
         let (early, rows, cells, apart, spaced, hindered) = Default::default();
         let streams = streams.clone();
-        let mut plan = Plan { body, counter, streams, early, rows, cells, apart, spaced, hindered };
+        let mut plan = Plan { body, counter, streams, early, rows, cells, apart, spaced, dense, hindered };
 
         let still: Vec<_> = (0..plan.streams.len()).filter(|&at| is_cell(&plan.streams[at])).collect();
         for at in still {
@@ -58,13 +64,11 @@ impl<'m> Plan<'m> {
                 plan.cells.push(at);
             }
         }
-        let moves = |stream: &Stream<'m>| stream.step() != Some(Step::Constant(0)) && wish(stream) != Wish::Nothing;
-        let moving: Vec<_> = (0..plan.streams.len()).filter(|&at| moves(&plan.streams[at])).collect();
+        let moves = |&at: &usize| plan.streams[at].step() != Some(Step::Constant(0)) && wishes[at] != Wish::Nothing;
+        let moving: Vec<_> = (0..plan.streams.len()).filter(moves).collect();
         let levels = plan.move_loads(&moving, &hazards);
-        for at in moving {
-            if wish(&plan.streams[at]) == Wish::Rows {
-                plan.find_rows(at, &levels, &hazards);
-            }
+        for at in moving.into_iter().filter(|&at| wishes[at] != Wish::EarlyLoads) {
+            plan.find_rows(at, &levels, &hazards);
         }
         let in_row = |load: Inst| plan.rows.iter().flat_map(|row| &row.accesses).any(|access| access.inst == load);
         let loose = plan.body.instructions().filter_map(|load| Some((load, *levels.get(&load)?)));
@@ -119,7 +123,7 @@ impl<'m> Plan<'m> {
     pub fn lines(&self) -> impl Iterator<Item = &Line<'m>> {
         let is_followed = |(at, stream): &(usize, &Stream)| {
             let has_early_load = || stream.loads().any(|load| self.early.iter().any(|it| it.0 == load.inst));
-            self.apart.iter().flatten().any(|it| it == at)
+            self.apart.iter().flatten().chain(&self.dense).any(|it| it == at)
                 || self.rows.iter().any(|row| row.pointer == stream.pointer)
                 || stream.writes() && has_early_load()
         };
@@ -131,6 +135,19 @@ impl<'m> Plan<'m> {
     pub fn period(&self) -> u32 {
         self.rows.iter().map(Row::period).fold(1, u32::max)
     }
+}
+
+/// Gives the streams that may be rows the step of one. Beside a sure row, though, they are more likely to be columns.
+fn guess_steps(streams: &mut [Stream], wishes: &[Wish]) -> Vec<usize> {
+    let wished: Vec<_> = (0..streams.len()).filter(|&at| wishes[at] == Wish::RowsOfAnyStep).collect();
+    let is_open = |&at: &usize| streams[at].step() == Some(Step::Variable) && streams[at].accesses[0].is_certain;
+    let is_sure = |&at: &usize| matches!(streams[at].step(), Some(Step::Constant(step)) if step != 0);
+    let guessed: Vec<_> = wished.iter().copied().filter(|it| is_open(it) && !wished.iter().any(is_sure)).collect();
+    for &at in &guessed {
+        let extent = streams[at].extent();
+        streams[at].line.as_mut().expect("it has a step").step = Step::Constant(extent.end - extent.start);
+    }
+    guessed
 }
 
 /// Whether it stays in one place, and each of its parts is sure to be loaded before the loop if it is loaded at all.

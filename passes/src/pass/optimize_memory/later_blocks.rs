@@ -36,6 +36,10 @@ pub fn run(job: &mut Job, kernel: Function) {
     }
     let read: HashSet<_> = kernel.instructions().filter_map(special_register).collect();
     let Some(axis) = AXES.iter().rposition(|axis| read.contains(&format!("ctaid.{axis}"))) else { return };
+    // Blocks that are small boxes go through an array in no order that can be guessed.
+    if read.contains("tid.z") {
+        return;
+    }
     let streams = streams(job, kernel, axis);
     let Some(&(first, _)) = streams.first() else { return };
     OPTIMIZED.rewrote_at_no_cost(job, first, || "each thread asks the cache for what a later block will load".into());

@@ -82,6 +82,11 @@ impl<'a, 'm> Lines<'a, 'm> {
         self.step(line.value, line.step).convert_signed(self.builder.module().int(64))
     }
 
+    /// The same, whatever the line says.
+    pub fn measured_stride(self, pointer: Value<'m>) -> Expr<'m> {
+        self.step(pointer, Step::Variable).convert_signed(self.builder.module().int(64))
+    }
+
     /// Whether a line goes straight on at this place for so many trips.
     pub fn is_straight(self, wrap: Wrap<'m>, trips: Expr<'m>) -> Expr<'m> {
         let (builder, long) = (self.builder, self.builder.module().int(64));

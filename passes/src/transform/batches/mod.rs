@@ -12,8 +12,8 @@
 mod ahead;
 mod cells;
 mod lines;
+mod pairs;
 mod rows;
-mod teams;
 
 pub use lines::Lines;
 
@@ -27,7 +27,7 @@ use ahead::Ahead;
 use cells::Cells;
 use lines::Count;
 use rows::{Cursor, Sharing};
-use teams::{Team, Warp};
+use pairs::{Pair, Warp};
 
 /// The bytes that a cache holds under one tag, and how far ahead of a row they are asked for.
 const CACHE_LINE: i64 = 128;
@@ -43,10 +43,10 @@ pub struct Batches<'m> {
     pub sizes: Vec<u32>,
     /// A shorter loop runs as it was.
     pub fewest_trips: u32,
-    /// The pointers of the rows that differ from lane to lane. In the largest batches, teams of lanes share their accesses.
+    /// The pointers of the rows that differ from lane to lane.
     pub own_rows: Vec<Value<'m>>,
-    /// The lanes in a team. The own rows have a multiple of so many chunks in the largest batch.
-    pub team_size: u32,
+    /// Whether pairs of lanes share the accesses to those in the largest batch, of which each then has an even number.
+    pub in_pairs: bool,
     pub prefetches: bool,
 }
 
@@ -64,10 +64,10 @@ pub fn build_all(job: &Job, function: Function, all: &[Batches]) {
 impl<'m> Batches<'m> {
     /// Batches of one size, for each lane by itself.
     pub fn of_size(size: u32, plan: Plan<'m>) -> Self {
-        Batches { plan, sizes: vec![size], fewest_trips: size, own_rows: Vec::new(), team_size: 1, prefetches: false }
+        Batches { plan, sizes: vec![size], fewest_trips: size, own_rows: Vec::new(), in_pairs: false, prefetches: false }
     }
 
-    /// The rows of a team lie at the same distances, which only those that move alike can.
+    /// The rows of a pair lie at the same distances, which only those that move alike can.
     fn shares(&self, row: &Row) -> bool {
         let is_own = |row: &&Row| self.own_rows.contains(&row.pointer);
         let lead = self.plan.rows.iter().filter(is_own).max_by_key(|row| (row.is_stored(), row.width()));
@@ -114,7 +114,8 @@ fn passes_tests<'m>(plan: &Plan<'m>, lines: Lines<'_, 'm>, trips: Expr<'m>) -> E
     };
     let straight = plan.lines().flat_map(|line| &line.wraps).map(|&wrap| lines.is_straight(wrap, trips));
     let apart = plan.apart.iter().map(|&[one, other]| !span(one).overlaps(span(other)));
-    straight.chain(apart).chain(plan.spaced.iter().map(is_spaced)).fold(builder.bool(true), |all, test| all & test)
+    let dense = plan.dense.iter().map(|&at| lines.measured_stride(line(at).value).eq(lines.stride(line(at))));
+    straight.chain(dense).chain(apart).chain(plan.spaced.iter().map(is_spaced)).fold(builder.bool(true), |all, test| all & test)
 }
 
 /// The fast loops as they are built.
@@ -142,13 +143,13 @@ impl<'m> Run<'_, 'm> {
     }
 
     fn all(&mut self, trips: Expr<'m>) {
-        let Batches { sizes, own_rows, team_size, .. } = self.batches;
-        let warp = (!own_rows.is_empty() && *team_size > 1).then(|| Warp::present(self.copier.builder));
+        let Batches { sizes, in_pairs, .. } = self.batches;
+        let warp = in_pairs.then(|| Warp::present(self.copier.builder));
         let trips = self.align(trips);
         for (number, &size) in sizes.iter().enumerate() {
             let prefetch_within = (number == 0 && self.batches.prefetches).then_some(trips);
             match warp.filter(|_| number == 0) {
-                Some(warp) => self.in_teams(warp, size, trips, prefetch_within),
+                Some(warp) => self.in_pairs(warp, size, trips, prefetch_within),
                 None => {
                     let extras = Extras { prefetch_within, ..Extras::default() };
                     self.repeat(size, trips, |run, state| run.batch(state, size, &extras));
@@ -171,9 +172,9 @@ impl<'m> Run<'_, 'm> {
         let rank = |cursor: &Cursor<'_, 'm>| (batches.own_rows.contains(&cursor.row.pointer), cursor.row.is_stored());
         let can_lead = |cursor: &&Cursor| cursor.can_be_aligned() && cursor.row.width() < CHUNK;
         let lead = self.cursors.iter().rev().filter(can_lead).max_by_key(|cursor| rank(cursor));
-        // A team covers whole sectors only if it starts at one. That is worth a longer peel in a long row.
+        // A pair covers whole sectors only if it starts at one. That is worth a longer peel in a long row.
         let is_long = trips.sge(4 * i64::from(batches.sizes[0]));
-        let boundary = is_long.select(builder.i32(CHUNK * i64::from(batches.team_size.min(2))), CHUNK);
+        let boundary = is_long.select(builder.i32(if batches.in_pairs { 2 * CHUNK } else { CHUNK }), CHUNK);
         let mut peel = lead.map_or(builder.i32(0), |lead| lead.trips_to_align(boundary));
         let lead = lead.map(|lead| (lead.row.pointer, lead.row.offset));
         let followers = self.cursors.iter_mut().filter(|it| Some((it.row.pointer, it.row.offset)) != lead);
@@ -195,7 +196,7 @@ impl<'m> Run<'_, 'm> {
         trips - margin
     }
 
-    fn in_teams(&mut self, warp: Warp<'m>, size: u32, trips: Expr<'m>, prefetch_within: Option<Expr<'m>>) {
+    fn in_pairs(&mut self, warp: Warp<'m>, size: u32, trips: Expr<'m>, prefetch_within: Option<Expr<'m>>) {
         let (builder, batches, done) = (self.copier.builder, self.batches, self.done());
         let shared = || self.cursors.iter().filter(|it| batches.shares(it.row));
         let places: Vec<_> = shared().map(|cursor| cursor.place(done, size)).collect();
@@ -205,15 +206,15 @@ impl<'m> Run<'_, 'm> {
             is_able & cursor.is_aligned & builder.nvvm("isspacep.global", &[generic])
         });
         let left = (trips - done).smax(0).udiv(i64::from(size));
-        let team = Team::form(warp, batches.team_size, is_able, left, &places);
-        let end = done + team.batches * i64::from(size);
+        let pair = Pair::form(warp, is_able, left, &places);
+        let end = done + pair.batches * i64::from(size);
         warp.synchronise();
         // The lanes that have another batch are carried before the number of trips.
         let at = self.state.len() - 1;
-        self.state.insert(at, warp.those_where(team.batches.ne(0)).0);
+        self.state.insert(at, warp.those_where(pair.batches.ne(0)).0);
         self.repeat(size, end, |run, state| {
             let warp = Warp(state[at]);
-            let sharing = Some(Sharing { team: &team, warp });
+            let sharing = Some(Sharing { pair: &pair, warp });
             let after = run.batch(state, size, &Extras { sharing, prefetch_within });
             [after, vec![warp.those_where((state[at + 1] + 2 * i64::from(size)).sle(end)).0]].concat()
         });
@@ -241,7 +242,7 @@ impl<'m> Run<'_, 'm> {
             own.for_each(|cursor| prefetch_row(cursor, done, size, trips));
         }
         for (cursor, mut words) in cursors(false).zip(loaded) {
-            sharing(cursor).inspect(|sharing| sharing.receive(&mut words));
+            sharing(cursor).inspect(|sharing| sharing.pair.receive(sharing.warp, &mut words));
             for (trip, access, offset) in cursor.layout(size) {
                 ahead.loaded[trip].insert(*access.inst, rows::extract(&words, offset, access.bytes, access.ty()).value);
             }

@@ -1,7 +1,7 @@
 //! Loads and stores a batch's part of a row in 16-byte chunks.
 
 use super::lines::Lines;
-use super::teams::{Chunk, Team, Warp};
+use super::pairs::{Pair, Warp};
 use crate::analysis::walks::{Access, CHUNK, Row};
 use crate::emit::checks::{address, is_aligned};
 use crate::llvm::{Expr, Type, alignment_at};
@@ -14,10 +14,10 @@ pub struct Cursor<'a, 'm> {
     pub is_aligned: Expr<'m>,
 }
 
-/// The team that shares a row's accesses, and the lanes that run this batch.
+/// The pair that shares a row's accesses, and the lanes that run this batch.
 #[derive(Clone, Copy)]
 pub struct Sharing<'a, 'm> {
-    pub team: &'a Team<'m>,
+    pub pair: &'a Pair<'m>,
     pub warp: Warp<'m>,
 }
 
@@ -94,9 +94,7 @@ impl<'a, 'm> Cursor<'a, 'm> {
         let placed = || self.layout(trips).zip(values);
         let mut words = vec![builder.i32(0); self.chunks(trips) * 4];
         placed().for_each(|((_, access, offset), &value)| insert(&mut words, offset, access.bytes, value));
-        if let Some(Sharing { team, warp, .. }) = sharing {
-            words.as_chunks_mut().0.chunks_mut(team.size as usize).for_each(|round| team.hand_out(warp, round));
-        }
+        sharing.inspect(|sharing| sharing.pair.hand_out(sharing.warp, &mut words));
         let whole = || {
             for (number, chunk) in words.chunks(4).enumerate() {
                 chunk_at(place, number, sharing).store_with_alignment(builder.aggregate(word.vector(4), chunk), CHUNK as u32);
@@ -116,20 +114,14 @@ impl<'a, 'm> Cursor<'a, 'm> {
     }
 }
 
-impl<'m> Sharing<'_, 'm> {
-    pub fn receive(&self, words: &mut [Expr<'m>]) {
-        words.as_chunks_mut().0.chunks_mut(self.team.size as usize).for_each(|round| self.team.receive(self.warp, round));
-    }
-}
-
 fn chunk_at<'m>(place: Expr<'m>, number: usize, sharing: Option<Sharing<'_, 'm>>) -> Expr<'m> {
-    let in_round = sharing.map_or(0, |sharing| number % sharing.team.size as usize);
-    let reach = sharing.map(|sharing| sharing.team.reaches[in_round].convert_signed(place.builder.module().int(64)));
+    let in_round = sharing.map_or(0, |_| number % 2);
+    let reach = sharing.map(|sharing| sharing.pair.reaches[in_round].convert_signed(place.builder.module().int(64)));
     let start = reach.map_or(place, |reach| place.offset(reach * CHUNK));
     start.offset(place.builder.i64((number - in_round) as i64 * CHUNK))
 }
 
-fn load_chunk(pointer: Expr) -> Chunk {
+fn load_chunk(pointer: Expr) -> [Expr; 4] {
     // LLVM would split the load into its words again.
     let chunk = pointer.load_with_alignment(pointer.builder.module().int(32).vector(4), CHUNK as u32).frozen();
     [0, 1, 2, 3].map(|word| chunk.part(word))

@@ -29,13 +29,16 @@ pub fn run(job: &mut Job, function: Function) {
     let analyses = job.analyses(function);
     let (lanes, room) = (Lanes::of(&analyses), sizes::Room::of(job, function));
     let is_own = |stream: &Stream| lanes.are_apart(stream.pointer, SECTOR);
-    let wish = |stream: &Stream| match stream.is_global() {
-        false => Wish::Nothing,
-        true if is_own(stream) || lanes.stride(stream.pointer) == LaneStride::Constant(0) => Wish::Rows,
-        true => Wish::EarlyLoads,
-    };
     let (mut all, mut prefetched) = (Vec::new(), Vec::new());
     for it in analyses.loops().filter(|&it| is_open(it)) {
+        // An array's descriptor has strides that are mostly 1. The stride of a loop over the threads is not.
+        let may_guess = it.parent().is_none() && lanes.is_uniform(it.place());
+        let wish = |stream: &Stream| match stream.is_global() {
+            false => Wish::Nothing,
+            true if is_own(stream) && may_guess => Wish::RowsOfAnyStep,
+            true if is_own(stream) || lanes.stride(stream.pointer) == LaneStride::Constant(0) => Wish::Rows,
+            true => Wish::EarlyLoads,
+        };
         let Some(plan) = Plan::of(it, wish) else { continue };
         let site = Site::of(it, &lanes, &plan, is_own);
         let hindered = plan.hindered.first().map(|it| it.1);

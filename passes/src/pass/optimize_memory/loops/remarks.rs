@@ -6,11 +6,12 @@ use crate::transform::batches::Batches;
 pub fn describe(batches: &Batches) -> String {
     let plan = &batches.plan;
     let parts = [
-        (!plan.early.is_empty(), "its loads come first".to_owned()),
-        (!plan.rows.is_empty(), "its rows move 16 bytes at a time".to_owned()),
-        (batches.team_size > 1, format!("{} lanes share their accesses", batches.team_size)),
-        (!plan.cells.is_empty(), "what it touches in every trip stays in registers".to_owned()),
-        (!plan.apart.is_empty(), "a test at run time shows that its arrays do not overlap".to_owned()),
+        (!plan.early.is_empty(), "its loads come first"),
+        (!plan.rows.is_empty(), "its rows move 16 bytes at a time"),
+        (batches.in_pairs, "pairs of lanes share their accesses"),
+        (!plan.dense.is_empty(), "a test at run time shows that its stride is one element"),
+        (!plan.cells.is_empty(), "what it touches in every trip stays in registers"),
+        (!plan.apart.is_empty(), "a test at run time shows that its arrays do not overlap"),
     ];
     let said = parts.into_iter().filter(|part| part.0).map(|part| format!("; {}", part.1));
     format!("the loop runs in batches of {} trips{}", batches.sizes[0], said.collect::<String>())

@@ -8,7 +8,7 @@ use crate::analysis::pressure::Pressures;
 use crate::analysis::walks::{CHUNK, Obstacle, Plan, Row, Step, Stream};
 use crate::emit::prefetch;
 use crate::job::{Job, registers};
-use crate::llvm::{Function, Inst, Loop, READS_LATE_LAUNCH_PROPERTIES, Value};
+use crate::llvm::{Function, Loop, READS_LATE_LAUNCH_PROPERTIES, Value};
 use crate::transform::batches::Batches;
 
 /// The words that a batch may hold: with all of a kernel's registers, and within the 32 that ptxas aims for by itself.
@@ -32,9 +32,9 @@ pub fn knob(name: &str, default: u32) -> u32 {
 pub struct Room {
     /// The registers that are free under its limit.
     spare: u32,
-    /// Whether ptxas can be told to use them, at no cost to threads that wait at barriers.
+    /// Whether ptxas can be told to use them.
     may_take_all: bool,
-    allows_teams: bool,
+    allows_pairs: bool,
     allows_prefetch: bool,
 }
 
@@ -43,13 +43,12 @@ impl Room {
         let stated = stated_limit(function);
         let limit = stated.or(registers::limit(function)).unwrap_or(64);
         let can_be_told = stated.is_some() || registers::limit(function).is_some() && READS_LATE_LAUNCH_PROPERTIES;
-        let is_barrier = |inst: Inst| inst.callee().and_then(|it| it.intrinsic_name()).is_some_and(|it| it.starts_with("llvm.nvvm.barrier"));
         let has_independent_lanes = job.target().is_some_and(|it| it.sm.number >= 70 && it.supports_intrinsic("llvm.nvvm.activemask"));
         let allows_prefetch = prefetch::is_available(job.module);
         Room {
             spare: limit.saturating_sub(Pressures::default().of(function).low + SCRATCH),
-            may_take_all: can_be_told && (knob("bar", 0) == 1 || !function.instructions().any(is_barrier)),
-            allows_teams: function.is_kernel() && has_independent_lanes && allows_prefetch,
+            may_take_all: can_be_told,
+            allows_pairs: function.is_kernel() && has_independent_lanes && allows_prefetch,
             allows_prefetch,
         }
     }
@@ -104,19 +103,24 @@ pub fn choose<'m>(plan: Plan<'m>, site: &Site<'m>, room: &Room) -> Option<Choice
     let moves_loads = !plan.early.is_empty() || !plan.rows.is_empty();
     let keeps_cells = plan.cells.iter().any(|&at| plan.streams[at].writes());
     // LLVM and ptxas overlap a few trips' loads by themselves, unless something lies between them.
-    let is_beyond_unrolling = keeps_cells || meets_others || !plan.apart.is_empty() || plan.body.blocks.len() > 1
-        || plan.streams.iter().any(|it| it.writes() && it.loads().next().is_some());
+    let passes_stores = !plan.apart.is_empty() || plan.streams.iter().any(|it| it.writes() && it.loads().next().is_some());
+    let passes_branches = plan.body.blocks.len() > 1 && site.loads_by_lane && !site.is_nested;
+    let is_beyond_unrolling = keeps_cells || meets_others || passes_stores || passes_branches;
     let size = cost::of_all(plan.body.instructions());
-    let waits_for_loads = site.loads_by_lane || size <= knob("uni", 10) || is_beyond_unrolling && size <= 40;
+    let waits_for_loads = site.loads_by_lane || size <= 10 || is_beyond_unrolling && size <= 40;
     let pays = keeps_cells || is_search && size <= 12 || moves_loads && waits_for_loads && !is_stuck;
-    if !pays || site.is_nested && !has_own_rows && !is_beyond_unrolling && knob("nest", 0) == 0 {
+    if !pays || site.is_nested && !has_own_rows && !is_beyond_unrolling {
         return None;
     }
 
-    let is_often_short = !has_own_rows && (site.is_shared_out || site.is_nested);
-    let may_take_all = room.may_take_all && (!is_often_short || knob("all", 0) == 1) || meets_others && room.may_take_all;
-    let most_words = if may_take_all || has_own_rows { knob("w", MOST_WORDS) } else { MOST_WORDS_AT_FULL_OCCUPANCY }.min(room.spare);
-    let most_trips = if is_often_short || !moves_loads { knob("few", FEW_TRIPS) } else { MOST_TRIPS }.max(plan.period());
+    let is_often_short = !has_own_rows && !keeps_cells && !meets_others && (site.is_shared_out || site.is_nested);
+    let may_take_all = room.may_take_all && (!is_often_short || site.is_shared_out && knob("all", 0) == 1);
+    let most_words = if may_take_all || has_own_rows { MOST_WORDS } else { MOST_WORDS_AT_FULL_OCCUPANCY }.min(room.spare);
+    let most_trips = match () {
+        _ if !moves_loads || meets_others || site.is_nested && !has_own_rows => FEW_TRIPS,
+        _ if is_often_short => knob("few", 2 * FEW_TRIPS),
+        _ => MOST_TRIPS,
+    }.max(plan.period());
     let largest = if has_own_rows { LARGEST_WITH_ROWS } else { LARGEST };
     let fits = |&trips: &u32| {
         trips <= most_trips.min(site.most_trips) && words(&plan, trips) <= most_words && trips * size <= largest
@@ -130,8 +134,7 @@ pub fn choose<'m>(plan: Plan<'m>, site: &Site<'m>, room: &Room) -> Option<Choice
     let is_own = |row: &&Row| site.own_rows.contains(&row.pointer);
     let own = || plan.rows.iter().filter(is_own);
     let chunks = own().map(|row| (row.width() * i64::from(trips) / CHUNK) as u32);
-    let wanted = if !room.allows_teams || !has_own_rows { 1 } else if own().any(Row::is_stored) { knob("ts", 4) } else { knob("tl", 2) };
-    let team_size = chunks.fold(wanted, |size, chunks| size.min(1 << chunks.trailing_zeros()));
+    let in_pairs = room.allows_pairs && has_own_rows && { chunks }.all(|chunks| chunks % 2 == 0);
     // The original loop takes what is left one by one, where each trip may wait for its loads.
     let small = if plan.rows.is_empty() { 4 } else { plan.period() };
     let has_small = (has_own_rows || keeps_cells || is_beyond_unrolling) && 2 * small <= trips;
@@ -139,7 +142,7 @@ pub fn choose<'m>(plan: Plan<'m>, site: &Site<'m>, room: &Room) -> Option<Choice
     let fewest_trips = sizes[sizes.len() - 1].max(if has_own_rows { 2 * plan.period().max(4) } else { 4 });
     let wants_registers = may_take_all && words(&plan, trips) >= MOST_WORDS_AT_FULL_OCCUPANCY;
     let prefetches = room.allows_prefetch && has_own_rows && knob("pf", 1) == 1;
-    let batches = Batches { plan, sizes, fewest_trips, own_rows: site.own_rows.clone(), team_size, prefetches };
+    let batches = Batches { plan, sizes, fewest_trips, own_rows: site.own_rows.clone(), in_pairs, prefetches };
     Some(Choice { batches, wants_registers })
 }
 
