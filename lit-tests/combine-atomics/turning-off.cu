@@ -1,6 +1,5 @@
 // CUDA's own atomics are combined, unless the pass is off or the kernel has no registers to spare.
 // DEFINE: %{remarks} = %cuda -S -Rpass=nvptx-combine-atomics -Rpass-missed=nvptx-combine-atomics %s -o /dev/null
-// REQUIRES: since-llvm22
 // RUN: %{remarks} -O3 2>&1 | FileCheck %s
 // RUN: %{remarks} -O3 '-DMARK=launch_bounds(1024, 2)' -DCROWDED 2>&1 | FileCheck --check-prefix=CROWDED %s
 // RUN: %{remarks} -O0 2>&1 | count 0
