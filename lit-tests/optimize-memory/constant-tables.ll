@@ -52,6 +52,16 @@ define i32 @unknown_index(i32 %i) {
   ret i32 %x
 }
 
+; REMARK: remark: {{.*}} a constant table is read by lane
+; CHECK-LABEL: bit_field(
+; CHECK: cvta.const
+define i32 @bit_field(i32 %word) {
+  %byte = lshr i32 %word, 24
+  %at = getelementptr i32, ptr addrspace(4) @table, i32 %byte
+  %x = load i32, ptr addrspace(4) %at
+  ret i32 %x
+}
+
 ; REMARK: remark: {{.*}} too few registers are free
 define i32 @crowded() "nvptx-crowded" {
   %lane = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()

@@ -42,7 +42,7 @@ fn reads_by_lane<'m>(job: &Job<'m>, function: Function<'m>) -> Vec<(Inst<'m>, Op
     loads.retain(|load| analyses.is_reachable(load.block()));
     let obstacle = |load: Inst<'m>| match Spread::of(&lanes, load.operand(0)) {
         Spread::Alike => None,
-        Spread::Unclear if lanes.stride(load.operand(0)) == LaneStride::Irregular => {
+        Spread::Unclear if lanes.stride(load.operand(0)) == LaneStride::Irregular && !is_by_bit_field(load) => {
             Some(Some("its lanes may all read one element; if they do not, declare it __device__"))
         }
         _ if !has_room(function) => Some(Some(NO_ROOM)),
@@ -63,6 +63,16 @@ fn reads_large_table(inst: Inst) -> bool {
         && !inst.operand(0).is_constant()
         && origins(inst.operand(0)) == [Space::Constant]
         && !is_small()
+}
+
+/// Whether its index is a few bits of a word, as in a cipher or a checksum. Lanes seldom agree on those.
+fn is_by_bit_field(load: Inst) -> bool {
+    use Opcode::*;
+    let steps = load.operand(0).derivation().filter(|step| step.indexed_type().is_some());
+    steps.flat_map(|step| step.operands().skip(1)).any(|index| {
+        let widening = index.as_inst().filter(|it| matches!(it.opcode(), ZExt | SExt));
+        matches!(widening.map_or(index, |it| it.operand(0)).operator(), Some(And | LShr))
+    })
 }
 
 fn reroute(job: &mut Job, load: Inst) {
