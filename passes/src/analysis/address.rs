@@ -9,7 +9,7 @@ const STEP_LIMIT: usize = 32;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Base<'m> {
     pub object: Value<'m>,
-    indices: Vec<(Value<'m>, Signedness, i64)>,
+    pub indices: Vec<Index<'m>>,
 }
 
 pub fn split<'m>(module: Module<'m>, pointer: Value<'m>) -> (Base<'m>, i64) {
@@ -59,7 +59,7 @@ pub fn split<'m>(module: Module<'m>, pointer: Value<'m>) -> (Base<'m>, i64) {
     (base, offset)
 }
 
-type Index<'m> = (Value<'m>, Signedness, i64);
+pub type Index<'m> = (Value<'m>, Signedness, i64);
 
 /// What a product or a shift multiplies its first operand by, if that is a positive constant.
 fn constant_factor(inst: Inst) -> Option<i64> {

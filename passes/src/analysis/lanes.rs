@@ -35,6 +35,19 @@ pub enum LaneStride {
     Irregular,
 }
 
+pub const WARP: i64 = 32;
+pub const AXES: [&str; 3] = ["x", "y", "z"];
+
+/// The axis along which this is the thread's index in its block, whether or not it has been widened.
+pub fn thread_axis(value: Value) -> Option<usize> {
+    let inst = value.as_inst()?;
+    if matches!(inst.opcode(), Opcode::ZExt | Opcode::SExt) {
+        return thread_axis(inst.operand(0));
+    }
+    let register = special_register(inst)?;
+    AXES.iter().position(|&axis| register.strip_prefix("tid.") == Some(axis))
+}
+
 /// The answers for one function as it was when this was made.
 pub struct Lanes<'a> {
     analyses: &'a Analyses<'a>,

@@ -1,11 +1,13 @@
 //! What is true of a module.
 
 pub mod address;
+pub mod alignment;
 pub mod back_end_limits;
 pub mod builtins;
 pub mod calls;
 pub mod convergence;
 pub mod cost;
+pub mod frequency;
 pub mod guards;
 pub mod lanes;
 pub mod launch_bounds;
@@ -22,3 +24,4 @@ pub mod references;
 pub mod reflect;
 pub mod suppliers;
 pub mod uses;
+pub mod versions;

@@ -4,7 +4,12 @@ use crate::llvm::{Cast, Expr};
 use crate::tables::address_spaces::GENERIC;
 
 pub fn is_aligned(pointer: Expr, alignment: u32) -> Expr {
-    (pointer.cast(Cast::PtrToInt, pointer.builder.module().int(32)) & i64::from(alignment - 1)).eq(0)
+    misalignment(pointer, alignment).eq(0)
+}
+
+/// How many bytes, as an `i32`, a pointer lies past a multiple of `alignment`.
+pub fn misalignment(pointer: Expr, alignment: u32) -> Expr {
+    pointer.cast(Cast::PtrToInt, pointer.builder.module().int(32)) & i64::from(alignment - 1)
 }
 
 /// The generic addresses from `low` up to `high`, as `i64`s.

@@ -8,4 +8,5 @@ pub mod loops;
 pub mod math;
 pub mod opaque;
 pub mod toolkit;
+pub mod versions;
 pub mod wrapper;

@@ -124,6 +124,15 @@ impl<'m> Inst<'m> {
         successors.map(move |(to, index)| (Value::wrap(unsafe { np_case_value(self.raw(), index) }), to))
     }
 
+    /// Makes a terminator go to `new` wherever it went to `old`. The `phi`s are the caller's to adjust.
+    pub fn retarget(self, old: Block, new: Block) {
+        assert!(self == self.block().terminator());
+        scope::note_edit();
+        for (_, index) in self.block().successors().zip(0..).filter(|&(to, _)| to == old) {
+            unsafe { LLVMSetSuccessor(self.raw(), index, new.0) }
+        }
+    }
+
     /// Negates a conditional branch's condition, and swaps its successors.
     pub fn invert_branch(self) {
         assert!(self.as_fork().is_some());

@@ -43,7 +43,9 @@ impl Builder {
     /// Moves what follows the position to a block of its own, which the current one jumps to.
     pub fn split(&self) -> (Block<'_>, Block<'_>) {
         let before = self.position().block();
-        (before, Block::wrap(unsafe { np_split_block(self.position().raw()) }))
+        let after = Block::wrap(unsafe { np_split_block(self.position().raw()) });
+        self.move_before(self.position());
+        (before, after)
     }
 
     /// Adds a block that jumps to `next`, placed before `follower`, and returns the jump.
@@ -64,7 +66,8 @@ impl Builder {
         branch
     }
 
-    fn phi(&self, ty: Type) -> Expr<'_> {
+    /// It has no inputs yet. The builder must stand at the start of a block.
+    pub fn phi(&self, ty: Type) -> Expr<'_> {
         self.expr(Value::wrap(unsafe { LLVMBuildPhi(self.raw(), ty.0, UNNAMED) }))
     }
 

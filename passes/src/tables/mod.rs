@@ -5,6 +5,7 @@ pub mod builtins;
 pub mod capabilities;
 pub mod float_formats;
 pub mod math;
+pub mod multiprocessors;
 pub mod polynomials;
 pub mod ptx_words;
 pub mod split_constants;

@@ -12,4 +12,5 @@ mod model;
 mod printf;
 mod random_math;
 mod recipes;
+mod reshaped_accesses;
 mod tune;

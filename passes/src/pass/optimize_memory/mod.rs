@@ -3,6 +3,10 @@
 //!
 //! `opt -load-pass-plugin=libnvptxpasses.so -passes='nvptx-optimize-memory<sm=90>'`
 
+mod fields;
+mod padding;
+mod reductions;
+
 use crate::analysis::calls::holding_marked_code;
 use crate::job::Job;
 use crate::job::progress::Progress;
@@ -18,5 +22,12 @@ pub fn rewrite_loops(_job: &mut Job) {}
 
 /// The rewrites that need loops unrolled, or that LLVM's optimiser would undo.
 pub fn rewrite_accesses(job: &mut Job) {
+    for function in OPTIMIZED.candidates(job) {
+        reductions::run(job, function);
+        // Each of these doubles a kernel.
+        if !padding::run(job, function) {
+            fields::run(job, function);
+        }
+    }
     OPTIMIZED.finish(job);
 }
