@@ -7,10 +7,10 @@
 
 target triple = "nvptx64-nvidia-cuda"
 
-; CHECK: @rows = internal addrspace(3) global [2112 x i8] undef, align 4
-; CHECK: @exported = addrspace(3) global [16 x [32 x float]] undef
-@rows = internal addrspace(3) global [16 x [32 x float]] undef, align 4
-@exported = addrspace(3) global [16 x [32 x float]] undef, align 4
+; CHECK: @rows = internal addrspace(3) global [1056 x i8] undef, align 4
+; CHECK: @exported = addrspace(3) global [8 x [32 x float]] undef
+@rows = internal addrspace(3) global [8 x [32 x float]] undef, align 4
+@exported = addrspace(3) global [8 x [32 x float]] undef, align 4
 
 ; CHECK-LABEL: @in_struct(
 ; CHECK: and i32 %{{.*}}, 15

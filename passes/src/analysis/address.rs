@@ -72,7 +72,7 @@ fn constant_factor(inst: Inst) -> Option<i64> {
 }
 
 /// What a `getelementptr` adds: the offset of its fields, and its other indices.
-fn steps_of<'m>(module: Module<'m>, pointer: Value<'m>) -> Option<(i64, Vec<Index<'m>>)> {
+pub fn steps_of<'m>(module: Module<'m>, pointer: Value<'m>) -> Option<(i64, Vec<Index<'m>>)> {
     let (mut ty, mut fields, mut indices) = (pointer.indexed_type()?, 0, Vec::new());
     for (position, index) in pointer.operands().skip(1).enumerate() {
         if position > 0 && ty.kind() == TypeKind::Struct {

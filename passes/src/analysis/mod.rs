@@ -25,3 +25,4 @@ pub mod reflect;
 pub mod suppliers;
 pub mod uses;
 pub mod versions;
+pub mod walks;

@@ -142,6 +142,18 @@ impl Builder {
         self.position().erase();
     }
 
+    /// A new `phi` of a loop's header that gains `step` in each trip. The builder stands in the loop's preheader.
+    pub fn induction(&self, header: Block, latch: Block, first: Expr, step: Expr) -> Expr<'_> {
+        let resume = self.position();
+        self.move_before(header.instructions().next().expect("a block has a terminator"));
+        let phi = self.phi(first.ty());
+        self.move_before(latch.terminator());
+        add_incoming(phi, first, resume.block());
+        add_incoming(phi, phi + step, latch);
+        self.move_before(resume);
+        phi
+    }
+
     /// `while condition(state) { state = step(state) }`, giving the last state.
     pub fn repeat_while<'b, const N: usize>(
         &'b self,
