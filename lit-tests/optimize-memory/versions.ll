@@ -1,9 +1,9 @@
 ; The pass alone: wide fields through a struct parameter, padding with no copy, a reduction only from sm_70, and a second run.
 ; RUN: %opt -passes='nvptx-optimize-memory<sm=90>' -S < %s > %t
-; RUN: FileCheck --check-prefixes=CHECK,WARP %s < %t
+; RUN: FileCheck %s < %t
 ; RUN: %opt -passes='nvptx-optimize-memory<sm=90>' -S < %t > %t.again
 ; RUN: %opt -S < %t | diff - %t.again
-; RUN: %opt -passes='nvptx-optimize-memory<sm=60>' -S %s | FileCheck --implicit-check-not=bar.warp.sync %s
+; RUN: %opt -passes='nvptx-optimize-memory<sm=60>' -S %s | not grep bar.warp.sync
 
 target triple = "nvptx64-nvidia-cuda"
 
@@ -43,11 +43,11 @@ define ptx_kernel void @any_column(i32 %column) {
 
 ; No barrier comes before the loop, so one is added before the warps part.
 ; CHECK-LABEL: @reduce(
-; WARP: icmp ult i32 %s, 33
-; WARP: call void @llvm.nvvm.barrier
-; WARP: icmp ult i32 %{{.*}}, 32
-; WARP: call void @llvm.nvvm.bar.warp.sync(i32 -1)
-; WARP: call void @llvm.nvvm.barrier
+; CHECK: icmp ult i32 %s, 33
+; CHECK: call void @llvm.nvvm.barrier
+; CHECK: icmp ult i32 %{{.*}}, 32
+; CHECK: call void @llvm.nvvm.bar.warp.sync(i32 -1)
+; CHECK: call void @llvm.nvvm.barrier
 define ptx_kernel void @reduce(ptr %a, i32 %n) {
 entry:
   %t = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()

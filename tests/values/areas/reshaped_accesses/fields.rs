@@ -1,4 +1,5 @@
-use super::{BLOCKS, Builds};
+use super::{BLOCKS, assert_same, build, ptx_of};
+use crate::builds::{Builds, seeds_from};
 use fastrand::Rng;
 use testkit::{Backend, Program, value_test};
 
@@ -26,7 +27,7 @@ fn compare(builds: &Builds, kernels: &[(impl AsRef<str>, usize)], shifts: &[[usi
         let builds = moved(builds, shift, on);
         for (kernel, bytes) in kernels {
             let length = (bytes * (BLOCKS * THREADS) as usize + shift[0].max(shift[1])).div_ceil(4);
-            builds.assert_same(kernel.as_ref(), [THREADS, 1, 1], length, BLOCKS * THREADS);
+            assert_same(&builds, kernel.as_ref(), [THREADS, 1, 1], length, BLOCKS * THREADS);
         }
     }
 }
@@ -64,7 +65,7 @@ fn random_kernel(seed: u64) -> (String, usize) {
 
 value_test! {
     fn records_at_every_alignment(on) {
-        let builds = Builds::of("
+        let builds = build("
             struct Pair { float re, im; };
             struct Mixed { float x; int count; short low, high; float y; };
             TEST(pairs) { Pair z = ((Pair *)in)[I]; ((Pair *)out)[I] = {z.re * z.re - z.im * z.im, 2 * z.re * z.im}; }
@@ -82,15 +83,16 @@ value_test! {
                 out[I] = seen[blockDim.x - 1 - X];
             }", on);
         let kernels = [("pairs", 8), ("mixed", 16), ("strided", 16), ("barrier", 16)];
-        kernels.iter().for_each(|(kernel, _)| assert!(builds.ptx_of(kernel).contains("ld.global.v"), "{kernel}"));
+        kernels.iter().for_each(|(kernel, _)| assert!(ptx_of(&builds, kernel).contains("ld.global.v"), "{kernel}"));
         compare(&builds, &kernels, &[[0, 0], [4, 0], [0, 4], [8, 8], [0, 12], [16, 16]], on);
     }
 
     fn random_records(on) {
-        let (texts, sizes): (Vec<_>, Vec<_>) = (0..48).map(random_kernel).unzip();
-        let builds = Builds::of(&texts.concat(), on);
-        let kernels: Vec<_> = sizes.into_iter().enumerate().map(|(seed, bytes)| (format!("random{seed}"), bytes)).collect();
-        assert!(kernels.iter().filter(|it| builds.ptx_of(&it.0).contains("global.v")).count() >= 16);
+        let seeds = seeds_from("RESHAPE_SEEDS", 0..48);
+        let (texts, sizes): (Vec<_>, Vec<_>) = seeds.clone().map(random_kernel).unzip();
+        let builds = build(&texts.concat(), on);
+        let kernels: Vec<_> = seeds.zip(sizes).map(|(seed, bytes)| (format!("random{seed}"), bytes)).collect();
+        assert!(kernels.iter().filter(|it| ptx_of(&builds, &it.0).contains("global.v")).count() >= kernels.len() / 3);
         compare(&builds, &kernels, &[[0, 0], [8, 0]], on);
     }
 }

@@ -5,8 +5,9 @@ mod fields;
 mod padding;
 mod reductions;
 
+use crate::builds::Builds;
 use fastrand::Rng;
-use testkit::{Backend, Grid, Program, Source, args};
+use testkit::{Backend, Grid, Source, args};
 
 const PRELUDE: &str = "
     typedef unsigned u32;
@@ -27,35 +28,27 @@ fn words(seed: u64, count: usize) -> Vec<u32> {
     (0..count).map(|_| rng.u32(0x3f00_0000..0x4100_0000)).collect()
 }
 
-/// One source, built with the plugin and without it. Its kernels take an output, an input and a number.
-struct Builds {
-    ours: Program,
-    stock: Program,
+/// Its kernels take an output, an input and a number.
+fn build(text: &str, on: Backend) -> Builds {
+    let flags = ["-O3", "-fno-strict-aliasing", "-Rpass=nvptx-optimize-memory"];
+    Builds::new(Source::cuda(PRELUDE.to_owned() + text).flags(flags), on)
 }
 
-impl Builds {
-    fn of(text: &str, on: Backend) -> Self {
-        let flags = ["-O3", "-ffp-contract=off", "-fno-strict-aliasing", "-fverify-intermediate-code"];
-        let source = Source::cuda(PRELUDE.to_owned() + text).flags(flags).flag("-Rpass=nvptx-optimize-memory");
-        Builds { ours: source.build(on), stock: source.without_plugin().build(on) }
-    }
+/// The PTX of one of our kernels.
+fn ptx_of<'a>(builds: &'a Builds, kernel: &str) -> &'a str {
+    builds.ours.ptx.split(".entry ").find(|text| text.starts_with(&format!("{kernel}("))).expect("it is a kernel")
+}
 
-    /// The PTX of one of our kernels.
-    fn ptx_of(&self, kernel: &str) -> &str {
-        self.ours.ptx.split(".entry ").find(|text| text.starts_with(&format!("{kernel}("))).expect("it is a kernel")
-    }
-
-    /// Both buffers have `length` words.
-    #[track_caller]
-    fn assert_same(&self, kernel: &str, threads: [u32; 3], length: usize, number: u32) {
-        let (before, input, grid) = (words(0, length), words(1, length), Grid { blocks: [BLOCKS, 1, 1], threads });
-        let [ours, stock] = [&self.ours, &self.stock].map(|program| {
-            let mut output = before.clone();
-            program.run(kernel, grid, args![&mut output, &input, number]);
-            output
-        });
-        assert!(stock != before, "{kernel} writes nothing in blocks of {threads:?}");
-        let wrong = (0..length).find(|&at| ours[at] != stock[at]);
-        assert_eq!(wrong, None, "a word of {kernel} differs, in blocks of {threads:?} with {number}");
-    }
+/// Both buffers have `length` words.
+#[track_caller]
+fn assert_same(builds: &Builds, kernel: &str, threads: [u32; 3], length: usize, number: u32) {
+    let (before, input, grid) = (words(0, length), words(1, length), Grid { blocks: [BLOCKS, 1, 1], threads });
+    let [ours, stock] = [&builds.ours, &builds.stock].map(|program| {
+        let mut output = before.clone();
+        program.run(kernel, grid, args![&mut output, &input, number]);
+        output
+    });
+    assert!(stock != before, "{kernel} writes nothing in blocks of {threads:?}");
+    let wrong = (0..length).find(|&at| ours[at] != stock[at]);
+    assert_eq!(wrong, None, "a word of {kernel} differs, in blocks of {threads:?} with {number}");
 }

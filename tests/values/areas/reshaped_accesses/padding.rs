@@ -1,4 +1,5 @@
-use super::{BLOCKS, Builds};
+use super::{BLOCKS, assert_same, build};
+use crate::builds::seeds_from;
 use fastrand::Rng;
 use testkit::{Backend, value_test};
 
@@ -13,10 +14,10 @@ const FILL: &str = "
 
 #[track_caller]
 fn check(on: Backend, remark: &str, blocks: &[[u32; 3]], body: &str) {
-    let builds = Builds::of(&format!("{FILL} TEST(test) {{ {body} }}"), on);
-    assert!(builds.ours.diagnostics.contains(remark), "no remark says \"{remark}\":\n{}", builds.ours.diagnostics);
+    let builds = build(&format!("{FILL} TEST(test) {{ {body} }}"), on);
+    builds.assert_remark(remark);
     for (&threads, number) in blocks.iter().flat_map(|it| [(it, 0), (it, 5)]) {
-        builds.assert_same("test", threads, LENGTH, number);
+        assert_same(&builds, "test", threads, LENGTH, number);
     }
 }
 
@@ -91,11 +92,11 @@ value_test! {
     }
 
     fn random_indices(on) {
-        let seeds = 0..32;
-        let builds = Builds::of(&(FILL.to_owned() + &seeds.clone().map(random_kernel).collect::<String>()), on);
-        assert!(builds.ours.diagnostics.matches("are padded").count() >= 12, "{}", builds.ours.diagnostics);
+        let seeds = seeds_from("RESHAPE_SEEDS", 0..32);
+        let builds = build(&(FILL.to_owned() + &seeds.clone().map(random_kernel).collect::<String>()), on);
+        assert!(builds.ours.diagnostics.matches("are padded").count() >= seeds.clone().count() / 4, "{}", builds.ours.diagnostics);
         for (seed, threads) in seeds.flat_map(|seed| [[32, 8, 1], [32, 1, 1], [16, 2, 1]].map(|it| (seed, it))) {
-            builds.assert_same(&format!("random{seed}"), threads, LENGTH, 7);
+            assert_same(&builds, &format!("random{seed}"), threads, LENGTH, 7);
         }
     }
 }

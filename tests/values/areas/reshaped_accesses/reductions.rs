@@ -1,4 +1,4 @@
-use super::{BLOCKS, Builds};
+use super::{BLOCKS, assert_same, build, ptx_of};
 use testkit::{Backend, value_test};
 
 /// Whole and partial warps, and blocks whose rows reduce by themselves.
@@ -18,9 +18,9 @@ fn check(on: Backend, body: &str) {
             out[I] = __float_as_uint(v + a[0]);
         }}"
     );
-    let builds = Builds::of(&text, on);
-    assert!(builds.ptx_of("test").contains("bar.warp.sync"), "{}", builds.ours.ptx);
-    SHAPES.into_iter().for_each(|threads| builds.assert_same("test", threads, 1024 * BLOCKS as usize, 3));
+    let builds = build(&text, on);
+    assert!(ptx_of(&builds, "test").contains("bar.warp.sync"), "{}", builds.ours.ptx);
+    SHAPES.into_iter().for_each(|threads| assert_same(&builds, "test", threads, 1024 * BLOCKS as usize, 3));
 }
 
 value_test! {
@@ -47,7 +47,7 @@ value_test! {
             for (u32 round = 0; round < n; round++) {
                 __syncthreads();
                 for (u32 s = blockDim.x / 4; s > 0; s /= 4) {
-                    if (X < s) for (u32 k = 1; k <= n; k++) a[X] = v = v * 0.5f + a[X + k * s];
+                    if (X < s) _Pragma(\"nounroll\") for (u32 k = 1; k <= n; k++) a[X] = v = v * 0.5f + a[X + k * s];
                     __syncthreads();
                 }
                 v += a[0];
