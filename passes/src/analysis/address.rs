@@ -9,7 +9,7 @@ const STEP_LIMIT: usize = 32;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Base<'m> {
     pub object: Value<'m>,
-    indices: Vec<(Value<'m>, Signedness, i64)>,
+    pub indices: Vec<Index<'m>>,
 }
 
 pub fn split<'m>(module: Module<'m>, pointer: Value<'m>) -> (Base<'m>, i64) {

@@ -66,7 +66,8 @@ impl Builder {
         branch
     }
 
-    fn phi(&self, ty: Type) -> Expr<'_> {
+    /// It has no inputs yet. The builder must stand at the start of a block.
+    pub fn phi(&self, ty: Type) -> Expr<'_> {
         self.expr(Value::wrap(unsafe { LLVMBuildPhi(self.raw(), ty.0, UNNAMED) }))
     }
 

@@ -3,10 +3,13 @@
 //!
 //! `opt -load-pass-plugin=libnvptxpasses.so -passes='nvptx-optimize-memory<sm=90>'`
 
-mod later_blocks;
-mod loops;
 mod constant_tables;
 mod division;
+mod fields;
+mod later_blocks;
+mod loops;
+mod padding;
+mod reductions;
 
 use crate::analysis::calls::holding_marked_code;
 use crate::analysis::loops::{has_few_loops, has_loop};
@@ -39,5 +42,12 @@ pub fn rewrite_accesses(job: &mut Job) {
     }
     constant_tables::run(job);
     division::run(job);
+    for function in OPTIMIZED.candidates(job) {
+        reductions::run(job, function);
+        // Each of these doubles a kernel.
+        if !padding::run(job, function) {
+            fields::run(job, function);
+        }
+    }
     OPTIMIZED.finish(job);
 }

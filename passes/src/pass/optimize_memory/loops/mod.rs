@@ -48,6 +48,8 @@ pub fn run(job: &mut Job, function: Function) {
                 OPTIMIZED.rewrote(job, it.place(), || remarks::describe(&choice.batches));
                 if choice.wants_registers {
                     registers::ask_for_all(function);
+                } else {
+                    registers::ask_for_few(function);
                 }
                 all.push(choice.batches);
             }
