@@ -33,7 +33,7 @@ pub fn ask_for_all(kernel: Function) {
     kernel.set_attribute(WANTS_ALL, "");
 }
 
-/// Asks that ptxas be held to what the kernel needs. Many loads in a row may tempt it to take far more.
+/// Asks that ptxas be held to 32 registers if they are enough. Many loads in a row may tempt it to take far more.
 pub fn ask_for_few(kernel: Function) {
     kernel.set_attribute(WANTS_FEW, "");
 }

@@ -135,12 +135,12 @@ fn limit_to_enforce(job: &Job, planned: u32, pressure: Pressure, kernel: Functio
         return Some(planned);
     }
     let limit = if has_room(kernel) { planned } else { first_limit(job, planned.max(pressure.low + SCRATCH))? };
-    if kernel.attribute(WANTS_FEW).is_some() && pressure.low + ROOM_WHEN_HELD <= AT_FULL_OCCUPANCY {
-        if std::env::var("DBG").is_ok() { eprintln!("remark: FEW {} {} {}", kernel.name(), pressure.low, pressure.high); }
+    let has_batches = kernel.attribute(WANTS_FEW).is_some();
+    if has_batches && pressure.low + ROOM_WHEN_HELD <= AT_FULL_OCCUPANCY && pressure.high <= AT_FULL_OCCUPANCY + OVERESTIMATE {
         return Some(AT_FULL_OCCUPANCY);
     }
     let may_pass = pressure.low >= limit / 2 || pressure.high + ROOM_WHEN_HELD > limit;
     let calls_routine = |inst: Inst| cost::is_long(inst) && cost::words(inst.ty()) > 1;
     let needed = || pressure.comfortable() + if kernel.instructions().any(calls_routine) { FOR_ROUTINES } else { 0 };
-    may_pass.then(|| if has_room(kernel) { limit.min(needed()) } else { limit })
+    may_pass.then(|| if has_room(kernel) && !has_batches { limit.min(needed()) } else { limit })
 }

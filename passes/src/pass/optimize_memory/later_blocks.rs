@@ -11,9 +11,11 @@ use super::OPTIMIZED;
 use crate::analysis::cost;
 use crate::analysis::lanes::{LaneStride, Lanes, special_register};
 use crate::analysis::pointers::{self, Space};
+use crate::analysis::walks::{Body, Line};
 use crate::emit::prefetch;
 use crate::job::Job;
-use crate::llvm::{Builder, Expr, Function, Inst, IntPredicate, Opcode, Value};
+use crate::llvm::{Builder, Expr, Function, Inst, IntPredicate, Loop, Opcode, Value};
+use crate::transform::batches::Lines;
 use std::collections::HashSet;
 
 /// More threads than any card holds at once.
@@ -29,59 +31,72 @@ const OLDEST_SM: u16 = 89;
 const LONGEST_SEARCH: usize = 64;
 const AXES: [&str; 3] = ["x", "y", "z"];
 
-pub fn run(job: &mut Job, kernel: Function) {
-    let is_possible = prefetch::is_available(job.module) && job.target().is_some_and(|it| it.sm.number >= OLDEST_SM);
-    if !is_possible || cost::of_all(kernel.instructions()) > LARGEST || super::loops::knob("ba", 1) == 0 {
-        return;
-    }
-    let read: HashSet<_> = kernel.instructions().filter_map(special_register).collect();
-    let Some(axis) = AXES.iter().rposition(|axis| read.contains(&format!("ctaid.{axis}"))) else { return };
-    // Blocks that are small boxes go through an array in no order that can be guessed.
-    if read.contains("tid.z") {
-        return;
-    }
-    let streams = streams(job, kernel, axis);
-    let Some(&(first, _)) = streams.first() else { return };
-    OPTIMIZED.rewrote_at_no_cost(job, first, || "each thread asks the cache for what a later block will load".into());
-    for (load, stride) in streams {
-        // Between two loads or two stores it would keep them from becoming one.
-        let next = load.block().instructions().skip_while(|&it| it != load).find(|it| it.may_write()).unwrap_or(load.block().terminator());
-        let builder = Builder::before(next);
-        let has_later = threads_to_come(builder, axis).icmp(IntPredicate::UGT, THREADS_AHEAD);
-        prefetch::insert_if(has_later, builder.expr(load.operand(0)), builder.i64(stride * THREADS_AHEAD));
-    }
+/// For the loads outside loops, once LLVM has unrolled what it will.
+pub fn in_straight_code(job: &mut Job, kernel: Function) {
+    let Some(plan) = Plan::of(job, kernel, |it| it.is_none()) else { return };
+    plan.carry_out(job, |load| {
+        // Between two loads or two stores the hint would keep them from becoming one.
+        let next = load.block().instructions().skip_while(|&it| it != load).find(|it| it.may_write());
+        Builder::before(next.unwrap_or(load.block().terminator())).expr(load.operand(0))
+    });
 }
 
-/// One load from each array that the grid seems to go through in order, and its bytes from thread to thread.
-fn streams<'m>(job: &Job<'m>, kernel: Function<'m>, axis: usize) -> Vec<(Inst<'m>, i64)> {
-    let is_global = |load: &Inst| load.opcode() == Opcode::Load && pointers::space_of(load.operand(0)) == Space::Global;
-    let loads: Vec<_> = kernel.instructions().filter(is_global).collect();
-    if loads.is_empty() {
-        return Vec::new();
-    }
+/// For the first trip of a loop over the grid, which on a huge grid is often the only one.
+pub fn before_loop_over_grid(job: &mut Job, kernel: Function) {
     let analyses = job.analyses(kernel);
-    let lanes = Lanes::of(&analyses);
-    let mut loads: Vec<_> = loads.into_iter().filter(|load| !lanes.is_uniform(load.operand(0))).collect();
-    // A loop over the grid has one trip if the grid is huge, and so runs only in the copy that is not unrolled.
-    let is_over_grid = |load: &Inst| analyses.loop_of(load.block()).is_some() && sources(load.operand(0)).contains("nctaid.x");
-    if loads.iter().all(is_over_grid) {
-        let last = loads.last().and_then(|load| analyses.loop_of(load.block()));
-        loads.retain(|load| last.is_some_and(|it| it.contains(load.block())));
-    } else if loads.iter().any(|load| analyses.loop_of(load.block()).is_some()) {
-        return Vec::new();
+    let [only] = analyses.loops().take(2).collect::<Vec<_>>()[..] else { return };
+    let Some(body) = Body::of(only).filter(|_| sources(*only.place()).contains("nctaid.x")) else { return };
+    let Some(mut plan) = Plan::of(job, kernel, |it| it.is_some()) else { return };
+    plan.streams.retain(|(load, _)| Line::of(&body, load.operand(0)).is_some());
+    plan.carry_out(job, |load| Lines::before(&body).start(load.operand(0)));
+}
+
+struct Plan<'m> {
+    /// The slowest axis of the grid.
+    axis: usize,
+    /// One load from each array that the grid seems to go through in order, and its bytes from thread to thread.
+    streams: Vec<(Inst<'m>, i64)>,
+}
+
+impl<'m> Plan<'m> {
+    /// `None` unless `is_placed` holds for the loop of every load that differs between threads.
+    fn of(job: &Job<'m>, kernel: Function<'m>, is_placed: impl Fn(Option<Loop>) -> bool) -> Option<Self> {
+        let is_possible = prefetch::is_available(job.module) && job.target()?.sm.number >= OLDEST_SM && super::loops::knob("ba", 1) == 1;
+        (is_possible && kernel.is_kernel() && cost::of_all(kernel.instructions()) <= LARGEST).then_some(())?;
+        let read: HashSet<_> = kernel.instructions().filter_map(special_register).collect();
+        // Blocks that are small boxes go through an array in no order that can be guessed.
+        let axis = AXES.iter().rposition(|axis| read.contains(&format!("ctaid.{axis}"))).filter(|_| !read.contains("tid.z"))?;
+
+        let analyses = job.analyses(kernel);
+        let lanes = Lanes::of(&analyses);
+        let is_global = |load: &Inst| load.opcode() == Opcode::Load && pointers::space_of(load.operand(0)) == Space::Global;
+        let loads: Vec<_> = kernel.instructions().filter(is_global).filter(|it| !lanes.is_uniform(it.operand(0))).collect();
+        (loads.len() <= MOST_LOADS && loads.iter().all(|load| is_placed(analyses.loop_of(load.block())))).then_some(())?;
+        let (mut streams, mut objects) = (Vec::new(), HashSet::new());
+        for load in loads.into_iter().filter(|load| load.is_plain_access()) {
+            let (pointer, follows) = (load.operand(0), sources(load.operand(0)));
+            if let LaneStride::Constant(stride @ 1..) = lanes.stride(pointer)
+                && follows.contains("ctaid.x")
+                && follows.contains(&format!("ctaid.{}", AXES[axis]))
+                && objects.insert(pointer.pointed_object())
+            {
+                streams.push((load, stride.min(MOST_BYTES + 1)));
+            }
+        }
+        (streams.iter().map(|it| it.1).sum::<i64>() <= MOST_BYTES).then_some(Plan { axis, streams })
     }
-    let (mut streams, mut objects) = (Vec::new(), HashSet::new());
-    for &load in loads.iter().filter(|load| loads.len() <= MOST_LOADS && load.is_plain_access()) {
-        let (pointer, follows) = (load.operand(0), sources(load.operand(0)));
-        let is_in_order = follows.contains("ctaid.x") && follows.contains(&format!("ctaid.{}", AXES[axis]));
-        if let LaneStride::Constant(stride @ 1..) = lanes.stride(pointer)
-            && is_in_order
-            && objects.insert(pointer.pointed_object())
-        {
-            streams.push((load, stride.min(MOST_BYTES + 1)));
+
+    /// Each hint goes where the builder of its load's `address` stands.
+    fn carry_out(self, job: &mut Job, address: impl Fn(Inst<'m>) -> Expr<'m>) {
+        if let Some(&(first, _)) = self.streams.first() {
+            OPTIMIZED.rewrote_at_no_cost(job, first, || "each thread asks the cache for what a later block will load".into());
+        }
+        for (load, stride) in self.streams {
+            let pointer = address(load);
+            let has_later = threads_to_come(pointer.builder, self.axis).icmp(IntPredicate::UGT, THREADS_AHEAD);
+            prefetch::insert_if(has_later, pointer, pointer.builder.i64(stride * THREADS_AHEAD));
         }
     }
-    if streams.iter().map(|it| it.1).sum::<i64>() <= MOST_BYTES { streams } else { Vec::new() }
 }
 
 /// The special registers that a value is computed from, by arithmetic alone.

@@ -30,6 +30,7 @@ pub fn rewrite_loops(job: &mut Job) {
         if may_grow(function) && has_loop(job, function) && has_few_loops(job, function) {
             job.changed();
             job.run_function_passes(&[function], CLOSE_LOOPS);
+            later_blocks::before_loop_over_grid(job, function);
             loops::run(job, function);
         }
     }
@@ -38,7 +39,7 @@ pub fn rewrite_loops(job: &mut Job) {
 /// The rewrites that need loops unrolled, or that LLVM's optimiser would undo.
 pub fn rewrite_accesses(job: &mut Job) {
     for kernel in OPTIMIZED.candidates(job).into_iter().filter(|&it| it.is_kernel() && may_grow(it)) {
-        later_blocks::run(job, kernel);
+        later_blocks::in_straight_code(job, kernel);
     }
     constant_tables::run(job);
     division::run(job);

@@ -34,7 +34,7 @@ const CACHE_LINE: i64 = 128;
 const PREFETCH_DISTANCE: i64 = 256;
 
 /// The trips in a batch whose addresses would crowd out its data.
-const LARGE: u32 = 16;
+const LARGE: u32 = 8;
 
 /// A plan, and how to carry it out.
 pub struct Batches<'m> {

@@ -108,7 +108,7 @@ pub fn choose<'m>(plan: Plan<'m>, site: &Site<'m>, room: &Room) -> Option<Choice
     let is_beyond_unrolling = keeps_cells || meets_others || passes_stores || passes_branches;
     let size = cost::of_all(plan.body.instructions());
     let waits_for_loads = site.loads_by_lane || size <= 10 || is_beyond_unrolling && size <= 40;
-    let pays = keeps_cells || is_search && size <= 12 || moves_loads && waits_for_loads && !is_stuck;
+    let pays = keeps_cells || is_search && size <= 12 && !site.is_nested || moves_loads && waits_for_loads && !is_stuck;
     if !pays || site.is_nested && !has_own_rows && !is_beyond_unrolling {
         return None;
     }
