@@ -3,6 +3,7 @@
 use crate::analysis::address::{self, Base};
 use crate::analysis::alignment::{self, Alignment};
 use crate::analysis::cost;
+use crate::emit::prefetch;
 use crate::llvm::{Analyses, Block, Inst, Module, Opcode, Type, Value};
 use std::collections::{HashMap, HashSet, VecDeque};
 
@@ -82,7 +83,8 @@ fn ragged_objects<'m>(module: Module<'m>, blocks: &[Block<'m>]) -> HashSet<Value
 
 fn search_block<'m>(search: &mut Search<'_, 'm>, block: Block<'m>) {
     let (module, mut numbers) = (search.module, HashMap::new());
-    let relevant: Vec<_> = block.instructions().filter(|&inst| !inst.only_computes() && !cost::is_note(inst)).collect();
+    let is_relevant = |&inst: &Inst| !inst.only_computes() && !cost::is_note(inst) && !prefetch::is_hint(inst);
+    let relevant: Vec<_> = block.instructions().filter(is_relevant).collect();
     // Nothing moves past a barrier, an atomic or a call.
     for stretch in relevant.split(|inst| !inst.is_plain_access()).filter(|stretch| stretch.len() > 1) {
         let describe = |&inst: &Inst<'m>| {
