@@ -10,6 +10,8 @@
 #endif
 #define KERNEL extern "C" __global__ __attribute__((MARK)) void
 
+// REMARK: remark: each thread asks the cache
+
 struct Point {
     float x, y, z, w;
 };
@@ -54,7 +56,6 @@ KERNEL marked_volatile(const volatile Point *in, float *out) { out[threadIdx.x] 
 // A hint for the cache comes between the two loads.
 KERNEL hinted(const float *__restrict__ in, float *__restrict__ out) {
     long i = blockIdx.x * blockDim.x + threadIdx.x;
-    // REMARK: remark: each thread asks the cache
     // REMARK-COUNT-2: 2 adjacent fields become one access of 8 bytes
     out[2 * i] = in[2 * i] + 1, out[2 * i + 1] = in[2 * i + 1] * 3;
 }
