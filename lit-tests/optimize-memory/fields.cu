@@ -56,6 +56,6 @@ KERNEL marked_volatile(const volatile Point *in, float *out) { out[threadIdx.x] 
 // A hint for the cache comes between the two loads.
 KERNEL hinted(const float *__restrict__ in, float *__restrict__ out) {
     long i = blockIdx.x * blockDim.x + threadIdx.x;
-    // REMARK-COUNT-2: 2 adjacent fields become one access of 8 bytes
+    // REMARK-COUNT-2: remark: 2 adjacent fields become one access of 8 bytes
     out[2 * i] = in[2 * i] + 1, out[2 * i + 1] = in[2 * i + 1] * 3;
 }
