@@ -54,6 +54,8 @@ KERNEL indirect(const Point **in, float *out) {
 KERNEL marked_volatile(const volatile Point *in, float *out) { out[threadIdx.x] = in[threadIdx.x].x * in[threadIdx.x].y; }
 
 // A hint for the cache comes between the two loads.
+// CHECK-LABEL: .entry hinted(
+// CHECK: ld.global{{.*}}.v2.
 KERNEL hinted(const float *__restrict__ in, float *__restrict__ out) {
     long i = blockIdx.x * blockDim.x + threadIdx.x;
     // REMARK-COUNT-2: remark: 2 adjacent fields become one access of 8 bytes
