@@ -71,7 +71,10 @@ impl<'a> Lanes<'a> {
 
     /// A guess at whether neighbouring lanes' pointers lie at least so many bytes apart, as those to rows of their own do.
     pub fn are_apart(&self, pointer: Value<'a>, bytes: i64) -> bool {
-        self.analyses.formula_of(pointer).and_then(|it| self.distance(it, &mut { BUDGET })).is_some_and(|it| it >= bytes)
+        self.analyses
+            .formula_of(pointer)
+            .and_then(|it| self.distance(it, &mut { BUDGET }))
+            .is_some_and(|it| it >= bytes)
     }
 
     /// That of the term that moves least. `None` if no term moves along x.

@@ -7,7 +7,6 @@ use crate::llvm::{Function, Inst};
 pub const CHANGED: &str = "nvptx-changed";
 pub const LIMIT: &str = "nvptx-register-limit";
 pub const WANTS_ALL: &str = "nvptx-wants-registers";
-pub const WANTS_FEW: &str = "nvptx-wants-few-registers";
 pub const CROWDED: &str = "nvptx-crowded";
 
 /// What a near miss says where there is no room.
@@ -31,11 +30,6 @@ pub fn limit(kernel: Function) -> Option<u32> {
 /// Asks that ptxas be free to use all of that limit. By itself it aims for 32 registers.
 pub fn ask_for_all(kernel: Function) {
     kernel.set_attribute(WANTS_ALL, "");
-}
-
-/// Asks that ptxas be held to 32 registers if they are enough. Many loads in a row may tempt it to take far more.
-pub fn ask_for_few(kernel: Function) {
-    kernel.set_attribute(WANTS_FEW, "");
 }
 
 /// Notes that this function's code, and so its callers', will differ from stock clang's in what it keeps in registers.

@@ -62,6 +62,11 @@ impl<'a> Loop<'a> {
         self.analyses.wrap_loop(unsafe { np_loop_parent(self.raw()) })
     }
 
+    /// 1 for a loop that no other holds.
+    pub fn depth(self) -> usize {
+        std::iter::successors(Some(self), |it| it.parent()).count()
+    }
+
     /// The one block outside that leads to the header, if it leads nowhere else.
     pub fn preheader(self) -> Option<Block<'a>> {
         Some(unsafe { np_loop_preheader(self.raw()) }).filter(|raw| !raw.is_null()).map(Block::wrap)

@@ -71,12 +71,10 @@ impl<'m> Body<'m> {
         self.additions(phi).any(|value| value == *phi)
     }
 
-    /// What is added to the inductions and is no constant.
-    pub fn variable_steps(&self) -> impl Iterator<Item = Value<'m>> {
+    /// The operands of the instructions that advance the inductions.
+    pub fn increments(&self) -> impl Iterator<Item = Value<'m>> {
         let inductions = self.header.phis().filter(|&phi| self.is_induction(phi));
-        let additions = inductions.flat_map(|phi| self.additions(phi).take_while(move |&it| it != *phi));
-        let is_step = |it: &Value<'m>| self.definition(*it).is_none() && !it.is_constant() && it.ty().int_width().is_some();
-        additions.flat_map(Value::operands).filter(is_step)
+        inductions.flat_map(|phi| self.additions(phi).take_while(move |&it| it != *phi)).flat_map(Value::operands)
     }
 
     /// A `phi`'s next value, and from there back each value to which something fixed was added.
@@ -85,7 +83,9 @@ impl<'m> Body<'m> {
         let earlier = move |value: &Value<'m>| {
             let inst = self.definition(*value)?;
             match inst.opcode() {
-                Opcode::Add | Opcode::Sub | Opcode::GetElementPtr if inst.operands().skip(1).all(is_fixed) => Some(inst.operand(0)),
+                Opcode::Add | Opcode::Sub | Opcode::GetElementPtr if inst.operands().skip(1).all(is_fixed) => {
+                    Some(inst.operand(0))
+                }
                 Opcode::Add if is_fixed(inst.operand(0)) => Some(inst.operand(1)),
                 _ => None,
             }

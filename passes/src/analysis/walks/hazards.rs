@@ -40,7 +40,8 @@ pub struct Hazards<'a, 'm> {
 
 impl<'a, 'm> Hazards<'a, 'm> {
     pub fn of(analyses: &'a Analyses<'m>, body: &Body<'m>, streams: &'a [Stream<'m>]) -> Self {
-        let synchronises = body.instructions().any(|it| !(it.is_plain_access() || is_arithmetic(it) || cost::is_note(it)));
+        let synchronises =
+            body.instructions().any(|it| !(it.is_plain_access() || is_arithmetic(it) || cost::is_note(it)));
         Hazards { analyses, streams, has_early_exit: body.has_early_exit, synchronises }
     }
 

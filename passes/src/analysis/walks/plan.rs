@@ -131,6 +131,12 @@ impl<'m> Plan<'m> {
         followed.filter_map(|(_, stream)| stream.line.as_ref()).chain([&self.counter.line])
     }
 
+    /// Whether anything but the number of trips decides which batches a thread runs.
+    pub fn is_tested(&self) -> bool {
+        let may_bend = self.lines().any(|line| !line.wraps.is_empty());
+        may_bend || !(self.apart.is_empty() && self.spaced.is_empty() && self.dense.is_empty() && self.rows.is_empty())
+    }
+
     /// The fewest trips in which every row makes whole chunks.
     pub fn period(&self) -> u32 {
         self.rows.iter().map(Row::period).fold(1, u32::max)
@@ -154,7 +160,9 @@ fn guess_steps(streams: &mut [Stream], wishes: &[Wish]) -> Vec<usize> {
 fn is_cell(stream: &Stream) -> bool {
     let all = &stream.accesses;
     let is_same = |one: &Access, other: &Access| one.offset == other.offset && one.ty() == other.ty();
-    let is_plain = |access: &Access| !access.ty().is_aggregate() && all.iter().all(|it| is_same(it, access) || !it.overlaps(access));
+    let is_plain = |access: &Access| {
+        !access.ty().is_aggregate() && all.iter().all(|it| is_same(it, access) || !it.overlaps(access))
+    };
     let is_touched = |load: &Access| all.iter().any(|it| it.is_certain && is_same(it, load));
     stream.line.as_ref().is_some_and(|line| line.step == Step::Constant(0) && line.wraps.is_empty())
         && !stream.pointer.pointed_object().is_stack_slot()

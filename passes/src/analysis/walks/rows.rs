@@ -36,7 +36,12 @@ impl<'m> Row<'m> {
             let is_number = ty.scalar().is_real() || ty.scalar().int_width().is_some_and(|bits| bits % 8 == 0);
             is_number && [1, 2, 4, 8, 16].contains(&access.bytes) && access.offset % unit == 0 && step % unit == 0
         };
-        (covered == width && accesses.iter().all(fits_words)).then_some(Row { pointer: stream.pointer, offset, step, accesses })
+        (covered == width && accesses.iter().all(fits_words)).then_some(Row {
+            pointer: stream.pointer,
+            offset,
+            step,
+            accesses,
+        })
     }
 
     pub fn is_stored(&self) -> bool {

@@ -70,7 +70,8 @@ impl<'m> Stream<'m> {
             }
             let is_certain = body.always_runs(inst.block());
             let mut access = Access { inst, offset: offset - origins[at].1, bytes: 0, is_certain, position };
-            access.bytes = module.stored_size_of(access.ty()).map_or(FURTHEST, |bytes| bytes.min(FURTHEST as u64) as i64);
+            access.bytes =
+                module.stored_size_of(access.ty()).map_or(FURTHEST, |bytes| bytes.min(FURTHEST as u64) as i64);
             streams[at].accesses.push(access);
         }
         streams.iter_mut().for_each(|stream| stream.accesses.sort_by_key(|access| access.position));

@@ -25,11 +25,16 @@ pub fn widen_all(job: &mut Job, function: Function) {
             stream.accesses.len() >= LANES && stream.loads().any(|it| it.inst.stated_alignment() >= LANES as u32)
         };
         let plan = Plan::of(it, |stream| if is_summed(stream) { Wish::Rows } else { Wish::Nothing });
-        if summed.is_empty() || plan.as_ref().is_some_and(|it| it.streams.iter().filter(|it| is_summed(it)).all(is_whole)) {
+        if summed.is_empty()
+            || plan.as_ref().is_some_and(|it| it.streams.iter().filter(|it| is_summed(it)).all(is_whole))
+        {
             continue;
         }
-        let Some(plan) = plan.filter(|plan| !plan.rows.is_empty() && !it.instructions().any(Inst::is_convergent)) else {
-            job.missed(it.place(), || "no dp4a: the loop needs a trip count and a factor whose bytes are consecutive".into());
+        let Some(plan) = plan.filter(|plan| !plan.rows.is_empty() && !it.instructions().any(Inst::is_convergent))
+        else {
+            job.missed(it.place(), || {
+                "no dp4a: the loop needs a trip count and a factor whose bytes are consecutive".into()
+            });
             continue;
         };
         job.rewrote(it.place(), || "the loop reads its rows of bytes as whole words".into());

@@ -11,14 +11,11 @@ use crate::analysis::pressure::{Pressure, Pressures};
 use crate::analysis::suppliers::Supplier;
 use crate::job::Job;
 use crate::job::front_end;
-use crate::job::registers::{self, CHANGED, CROWDED, LIMIT, WANTS_ALL, WANTS_FEW, has_room};
+use crate::job::registers::{self, CHANGED, CROWDED, LIMIT, WANTS_ALL, has_room};
 use crate::llvm::{Function, Inst, Opcode, READS_LATE_LAUNCH_PROPERTIES, TypeKind};
 use std::collections::HashSet;
 
 const LIMITS: [u32; 2] = [64, 128];
-
-/// With no more than this, a multiprocessor holds all the threads that it can.
-const AT_FULL_OCCUPANCY: u32 = 32;
 
 /// How far the estimate may overstate what ptxas gave the kernel without us.
 const OVERESTIMATE: u32 = 8;
@@ -116,7 +113,7 @@ pub fn enforce_limits<'m>(job: &mut Job<'m>) {
     }
     for function in module.definitions() {
         for attribute in
-            [CHANGED, LIMIT, CROWDED, WANTS_ALL, WANTS_FEW].into_iter().filter(|name| function.attribute(name).is_some())
+            [CHANGED, LIMIT, CROWDED, WANTS_ALL].into_iter().filter(|name| function.attribute(name).is_some())
         {
             function.remove_attribute(attribute);
             job.changed();
@@ -135,12 +132,8 @@ fn limit_to_enforce(job: &Job, planned: u32, pressure: Pressure, kernel: Functio
         return Some(planned);
     }
     let limit = if has_room(kernel) { planned } else { first_limit(job, planned.max(pressure.low + SCRATCH))? };
-    let has_batches = kernel.attribute(WANTS_FEW).is_some();
-    if has_batches && pressure.low + ROOM_WHEN_HELD <= AT_FULL_OCCUPANCY && pressure.high <= AT_FULL_OCCUPANCY + OVERESTIMATE {
-        return Some(AT_FULL_OCCUPANCY);
-    }
     let may_pass = pressure.low >= limit / 2 || pressure.high + ROOM_WHEN_HELD > limit;
     let calls_routine = |inst: Inst| cost::is_long(inst) && cost::words(inst.ty()) > 1;
     let needed = || pressure.comfortable() + if kernel.instructions().any(calls_routine) { FOR_ROUTINES } else { 0 };
-    may_pass.then(|| if has_room(kernel) && !has_batches { limit.min(needed()) } else { limit })
+    may_pass.then(|| if has_room(kernel) { limit.min(needed()) } else { limit })
 }

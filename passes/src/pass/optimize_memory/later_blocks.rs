@@ -9,7 +9,7 @@
 
 use super::OPTIMIZED;
 use crate::analysis::cost;
-use crate::analysis::lanes::{LaneStride, Lanes, special_register};
+use crate::analysis::lanes::{AXES, LaneStride, Lanes, special_register};
 use crate::analysis::pointers::{self, Space};
 use crate::analysis::walks::{Body, Line};
 use crate::emit::prefetch;
@@ -20,6 +20,8 @@ use std::collections::HashSet;
 
 /// More threads than any card holds at once.
 const THREADS_AHEAD: i64 = 1 << 19;
+/// The arrays of a smaller grid may lie in the L2 cache already.
+const FEWEST_THREADS: i64 = 1 << 22;
 /// Threads that load more than this fill the bus by themselves.
 const MOST_BYTES: i64 = 12;
 const MOST_LOADS: usize = 8;
@@ -29,7 +31,6 @@ const LARGEST: u32 = 600;
 const OLDEST_SM: u16 = 89;
 /// How many of the values that an address is computed from are looked at.
 const LONGEST_SEARCH: usize = 64;
-const AXES: [&str; 3] = ["x", "y", "z"];
 
 /// For the loads outside loops, once LLVM has unrolled what it will.
 pub fn in_straight_code(job: &mut Job, kernel: Function) {
@@ -61,17 +62,23 @@ struct Plan<'m> {
 impl<'m> Plan<'m> {
     /// `None` unless `is_placed` holds for the loop of every load that differs between threads.
     fn of(job: &Job<'m>, kernel: Function<'m>, is_placed: impl Fn(Option<Loop>) -> bool) -> Option<Self> {
-        let is_possible = prefetch::is_available(job.module) && job.target()?.sm.number >= OLDEST_SM && super::loops::knob("ba", 1) == 1;
+        let is_possible = prefetch::is_available(job.module) && job.target()?.sm.number >= OLDEST_SM;
         (is_possible && kernel.is_kernel() && cost::of_all(kernel.instructions()) <= LARGEST).then_some(())?;
         let read: HashSet<_> = kernel.instructions().filter_map(special_register).collect();
         // Blocks that are small boxes go through an array in no order that can be guessed.
-        let axis = AXES.iter().rposition(|axis| read.contains(&format!("ctaid.{axis}"))).filter(|_| !read.contains("tid.z"))?;
+        let axis = AXES
+            .iter()
+            .rposition(|axis| read.contains(&format!("ctaid.{axis}")))
+            .filter(|_| !read.contains("tid.z"))?;
 
         let analyses = job.analyses(kernel);
         let lanes = Lanes::of(&analyses);
-        let is_global = |load: &Inst| load.opcode() == Opcode::Load && pointers::space_of(load.operand(0)) == Space::Global;
-        let loads: Vec<_> = kernel.instructions().filter(is_global).filter(|it| !lanes.is_uniform(it.operand(0))).collect();
-        (loads.len() <= MOST_LOADS && loads.iter().all(|load| is_placed(analyses.loop_of(load.block())))).then_some(())?;
+        let is_global =
+            |load: &Inst| load.opcode() == Opcode::Load && pointers::space_of(load.operand(0)) == Space::Global;
+        let loads: Vec<_> =
+            kernel.instructions().filter(is_global).filter(|it| !lanes.is_uniform(it.operand(0))).collect();
+        (loads.len() <= MOST_LOADS && loads.iter().all(|load| is_placed(analyses.loop_of(load.block()))))
+            .then_some(())?;
         let (mut streams, mut objects) = (Vec::new(), HashSet::new());
         for load in loads.into_iter().filter(|load| load.is_plain_access()) {
             let (pointer, follows) = (load.operand(0), sources(load.operand(0)));
@@ -89,11 +96,13 @@ impl<'m> Plan<'m> {
     /// Each hint goes where the builder of its load's `address` stands.
     fn carry_out(self, job: &mut Job, address: impl Fn(Inst<'m>) -> Expr<'m>) {
         if let Some(&(first, _)) = self.streams.first() {
-            OPTIMIZED.rewrote_at_no_cost(job, first, || "each thread asks the cache for what a later block will load".into());
+            OPTIMIZED.rewrote_at_no_cost(job, first, || {
+                "each thread asks the cache for what a later block will load".into()
+            });
         }
         for (load, stride) in self.streams {
             let pointer = address(load);
-            let has_later = threads_to_come(pointer.builder, self.axis).icmp(IntPredicate::UGT, THREADS_AHEAD);
+            let has_later = goes_on(pointer.builder, self.axis);
             prefetch::insert_if(has_later, pointer, pointer.builder.i64(stride * THREADS_AHEAD));
         }
     }
@@ -112,9 +121,11 @@ fn sources(value: Value) -> HashSet<String> {
     all.into_iter().filter_map(special_register).collect()
 }
 
-/// Roughly: blocks start in order, with this axis slowest.
-fn threads_to_come(builder: &Builder, axis: usize) -> Expr<'_> {
+/// Whether the grid is huge and far from its end. Blocks start roughly in order, with this axis slowest.
+fn goes_on(builder: &Builder, axis: usize) -> Expr<'_> {
     let read = |name: &str, axis: usize| builder.nvvm(&format!("read.ptx.sreg.{name}.{}", AXES[axis]), &[]);
-    let threads = (read("nctaid", axis) - read("ctaid", axis) - i64::from(axis > 0)) * read("ntid", axis);
-    (0..axis).fold(threads, |threads, faster| threads * read("nctaid", faster) * read("ntid", faster))
+    let slice =
+        (0..axis).fold(read("ntid", axis), |slice, faster| slice * read("nctaid", faster) * read("ntid", faster));
+    let (all, left) = (read("nctaid", axis), read("nctaid", axis) - read("ctaid", axis) - i64::from(axis > 0));
+    (all * slice).icmp(IntPredicate::UGT, FEWEST_THREADS) & (left * slice).icmp(IntPredicate::UGT, THREADS_AHEAD)
 }

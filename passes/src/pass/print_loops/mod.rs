@@ -42,9 +42,8 @@ fn describe_loop<'a>(it: Loop<'a>, lanes: &Lanes<'a>) -> String {
     let mut exiting = blocks.iter().filter(|block| block.successors().any(|next| !it.contains(next)));
     let is_uniform = exiting.all(|block| lanes.is_uniform(block.terminator()));
     let agreement = if is_uniform { "the same in all threads" } else { "differing between threads" };
-    let depth = std::iter::successors(it.parent(), |outer| outer.parent()).count() + 1;
     let place = it.header.instructions().find_map(|inst| inst.frames().swap_remove(0).location);
-    let title = place.map_or_else(|| format!("of depth {depth}"), |place| format!("at {place}"));
+    let title = place.map_or_else(|| format!("of depth {}", it.depth()), |place| format!("at {place}"));
 
     let writers: Vec<_> = it.instructions().filter(|inst| inst.may_write()).take(MOST_WRITERS + 1).collect();
     let is_own = |inst: &Inst| it.analyses.loop_of(inst.block()).is_some_and(|own| own.header == it.header);

@@ -9,9 +9,9 @@
 
 use crate::analysis::cost;
 use crate::analysis::walks::Body;
-use crate::transform::copier::{Copier, Trip};
 use crate::llvm::IntPredicate::*;
 use crate::llvm::{Cast, Expr, Inst, Loop, Opcode, Signedness, Value};
+use crate::transform::copier::{Copier, Trip};
 
 /// A step with this many leading zeros can be taken `copies` times without overflow.
 const SPARE_BITS: u32 = 5;

@@ -1,8 +1,8 @@
 //! Makes a batch's loads before its trips.
 
 use crate::analysis::walks::Body;
-use crate::transform::copier::Trip;
 use crate::llvm::{Block, Builder, Expr, Inst, Opcode, Value};
+use crate::transform::copier::Trip;
 
 /// Computes what each trip of a batch will, on demand and with no branch.
 pub struct Ahead<'a, 'm> {

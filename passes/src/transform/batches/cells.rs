@@ -2,8 +2,8 @@
 
 use super::lines::Lines;
 use crate::analysis::walks::{Access, Plan};
-use crate::transform::copier::Trip;
 use crate::llvm::{Builder, Expr};
+use crate::transform::copier::Trip;
 
 /// The accesses to one place.
 struct Cell<'m> {
@@ -26,7 +26,12 @@ impl<'m> Cells<'m> {
             for same in accesses.chunk_by(|one, other| one.offset == other.offset) {
                 let (ty, place) = (same[0].ty(), lines.start(stream.pointer).offset(builder.i64(same[0].offset)));
                 let slot_for = |ty| builder.stack_slot(ty, builder.module().align_of(ty).unwrap_or(1));
-                let cell = Cell { accesses: same.to_vec(), place, slot: slot_for(ty), is_changed: slot_for(builder.bool(false).ty()) };
+                let cell = Cell {
+                    accesses: same.to_vec(),
+                    place,
+                    slot: slot_for(ty),
+                    is_changed: slot_for(builder.bool(false).ty()),
+                };
                 if same.iter().any(|access| !access.is_store()) {
                     cell.slot.store(place.load_with_alignment(ty, cell.alignment()));
                 }

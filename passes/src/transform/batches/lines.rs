@@ -1,8 +1,8 @@
 //! Computes lines at any trip, and counts a loop's trips, before the loop starts.
 
 use crate::analysis::walks::{Body, Counter, Line, Step, Wrap};
-use crate::transform::copier::Trip;
 use crate::llvm::{Builder, Cast, Expr, IntPredicate, Opcode, Value};
+use crate::transform::copier::Trip;
 
 /// The trips beyond this many are left to the original loop, so that counts fit in an `i32` with room to spare.
 const MOST_TRIPS: i64 = 1 << 30;

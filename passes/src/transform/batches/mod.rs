@@ -11,30 +11,30 @@
 
 mod ahead;
 mod cells;
+mod disguise;
 mod lines;
 mod pairs;
 mod rows;
 
 pub use lines::Lines;
 
+use super::copier::Copier;
+use crate::analysis::walks::{Access, CHUNK, Plan, Row};
 use crate::emit::checks::{Span, address};
-use super::copier::{Copier, Trip};
-use crate::emit::{opaque, prefetch};
-use crate::analysis::walks::{Access, Body, CHUNK, Plan, Row};
+use crate::emit::prefetch;
 use crate::job::Job;
-use crate::llvm::{Block, Expr, Function, Value};
+use crate::llvm::{Block, Builder, Expr, Function, Value};
 use ahead::Ahead;
 use cells::Cells;
 use lines::Count;
-use rows::{Cursor, Sharing};
 use pairs::{Pair, Warp};
+use rows::{Cursor, Sharing};
 
 /// The bytes that a cache holds under one tag, and how far ahead of a row they are asked for.
 const CACHE_LINE: i64 = 128;
 const PREFETCH_DISTANCE: i64 = 256;
-
-/// The trips in a batch whose addresses would crowd out its data.
-const LARGE: u32 = 8;
+/// More threads than this fill the bus by themselves, and would push each other's lines out of the cache.
+const MOST_PREFETCHING_THREADS: i64 = 1 << 16;
 
 /// A plan, and how to carry it out.
 pub struct Batches<'m> {
@@ -64,7 +64,14 @@ pub fn build_all(job: &Job, function: Function, all: &[Batches]) {
 impl<'m> Batches<'m> {
     /// Batches of one size, for each lane by itself.
     pub fn of_size(size: u32, plan: Plan<'m>) -> Self {
-        Batches { plan, sizes: vec![size], fewest_trips: size, own_rows: Vec::new(), in_pairs: false, prefetches: false }
+        Batches {
+            plan,
+            sizes: vec![size],
+            fewest_trips: size,
+            own_rows: Vec::new(),
+            in_pairs: false,
+            prefetches: false,
+        }
     }
 
     /// The rows of a pair lie at the same distances, which only those that move alike can.
@@ -106,7 +113,12 @@ fn passes_tests<'m>(plan: &Plan<'m>, lines: Lines<'_, 'm>, trips: Expr<'m>) -> E
     let span = |at: usize| {
         let extent = plan.streams[at].extent();
         let start = lines.start(line(at).value).offset(builder.i64(extent.start));
-        Span::of_walk(start, lines.stride(line(at)), trips.convert_unsigned(builder.module().int(64)), extent.end - extent.start)
+        Span::of_walk(
+            start,
+            lines.stride(line(at)),
+            trips.convert_unsigned(builder.module().int(64)),
+            extent.end - extent.start,
+        )
     };
     let is_spaced = |&at: &usize| {
         let (stride, extent) = (lines.stride(line(at)), plan.streams[at].extent());
@@ -115,7 +127,11 @@ fn passes_tests<'m>(plan: &Plan<'m>, lines: Lines<'_, 'm>, trips: Expr<'m>) -> E
     let straight = plan.lines().flat_map(|line| &line.wraps).map(|&wrap| lines.is_straight(wrap, trips));
     let apart = plan.apart.iter().map(|&[one, other]| !span(one).overlaps(span(other)));
     let dense = plan.dense.iter().map(|&at| lines.measured_stride(line(at).value).eq(lines.stride(line(at))));
-    straight.chain(dense).chain(apart).chain(plan.spaced.iter().map(is_spaced)).fold(builder.bool(true), |all, test| all & test)
+    straight
+        .chain(dense)
+        .chain(apart)
+        .chain(plan.spaced.iter().map(is_spaced))
+        .fold(builder.bool(true), |all, test| all & test)
 }
 
 /// The fast loops as they are built.
@@ -147,7 +163,8 @@ impl<'m> Run<'_, 'm> {
         let warp = in_pairs.then(|| Warp::present(self.copier.builder));
         let trips = self.align(trips);
         for (number, &size) in sizes.iter().enumerate() {
-            let prefetch_within = (number == 0 && self.batches.prefetches).then_some(trips);
+            let prefetch_within =
+                (number == 0 && self.batches.prefetches).then(|| is_small_grid(trips.builder).select(trips, 0));
             match warp.filter(|_| number == 0) {
                 Some(warp) => self.in_pairs(warp, size, trips, prefetch_within),
                 None => {
@@ -227,7 +244,7 @@ impl<'m> Run<'_, 'm> {
         let (plan, copier, done) = (&self.batches.plan, self.copier, state[state.len() - 1]);
         let sharing = |cursor: &Cursor| extras.sharing.filter(|_| self.batches.shares(cursor.row));
         let cursors = |stored: bool| self.cursors.iter().filter(move |it| it.row.is_stored() == stored);
-        let steps = |salt| disguised_steps(&plan.body, done + salt, size);
+        let steps = |salt| disguise::steps(plan, done + salt, size);
         let mut ahead = Ahead::new(&plan.body, copier.builder, copier.begin_trip(state), steps(0), size);
         let load_level = |ahead: &mut Ahead<'_, 'm>, level| {
             for trip in 0..size as usize {
@@ -270,6 +287,11 @@ impl<'m> Run<'_, 'm> {
     }
 }
 
+fn is_small_grid(builder: &Builder) -> Expr<'_> {
+    let read = |name: &str| builder.nvvm(&format!("read.ptx.sreg.{name}.x"), &[]);
+    (read("nctaid") * read("ntid")).ult(MOST_PREFETCHING_THREADS + 1)
+}
+
 /// Asks for each line of the row once, unless the row ends before it.
 fn prefetch_row<'m>(cursor: &Cursor<'_, 'm>, done: Expr<'m>, size: u32, trips: Expr<'m>) {
     let (builder, place, row) = (done.builder, cursor.place(done, size), cursor.row);
@@ -277,14 +299,4 @@ fn prefetch_row<'m>(cursor: &Cursor<'_, 'm>, done: Expr<'m>, size: u32, trips: E
     let is_new_line = (address(place).convert(done.ty()) & (CACHE_LINE - 1)).ult(bytes);
     let is_in_row = (done + (i64::from(size) + PREFETCH_DISTANCE / row.width())).sle(trips);
     prefetch::insert_if(is_new_line & is_in_row, place, builder.i64(PREFETCH_DISTANCE * row.step.signum()));
-}
-
-/// Stand-ins for the steps that are known only at run time, each plus a zero that no compiler sees through: the sign of a count.
-/// llc would give every address of a large batch a register of its own, and ptxas would keep each from its load to its store.
-fn disguised_steps<'m>(body: &Body<'m>, count: Expr<'m>, size: u32) -> Trip<'m> {
-    let disguise = |step: Value<'m>| {
-        let zero = opaque::copy(count).lshr(31).convert_unsigned(step.ty());
-        (step, (count.builder.expr(step) + zero).value)
-    };
-    body.variable_steps().filter(|_| size >= LARGE).map(disguise).collect()
 }

@@ -84,7 +84,9 @@ impl<'a, 'm> Cursor<'a, 'm> {
         };
         match self.is_aligned.value.as_int() {
             Some(-1) => whole(),
-            _ => builder.branch(self.is_aligned, whole, || if self.needs_margins() { shifted(place, chunks) } else { by_words() }),
+            _ => builder.branch(self.is_aligned, whole, || {
+                if self.needs_margins() { shifted(place, chunks) } else { by_words() }
+            }),
         }
     }
 
@@ -97,7 +99,8 @@ impl<'a, 'm> Cursor<'a, 'm> {
         sharing.inspect(|sharing| sharing.pair.hand_out(sharing.warp, &mut words));
         let whole = || {
             for (number, chunk) in words.chunks(4).enumerate() {
-                chunk_at(place, number, sharing).store_with_alignment(builder.aggregate(word.vector(4), chunk), CHUNK as u32);
+                chunk_at(place, number, sharing)
+                    .store_with_alignment(builder.aggregate(word.vector(4), chunk), CHUNK as u32);
             }
             []
         };
@@ -156,7 +159,10 @@ fn insert<'m>(words: &mut [Expr<'m>], offset: i64, bytes: i64, value: Expr<'m>) 
     let (module, own) = (value.builder.module(), &mut words[offset as usize / 4..]);
     match bytes {
         // Poison would spread to its neighbours.
-        ..4 => own[0] = own[0] | value.frozen().bitcast(module.int(8 * bytes as u32)).convert_unsigned(own[0].ty()) << (offset % 4 * 8),
+        ..4 => {
+            own[0] = own[0]
+                | value.frozen().bitcast(module.int(8 * bytes as u32)).convert_unsigned(own[0].ty()) << (offset % 4 * 8)
+        }
         4 => own[0] = value.bitcast(own[0].ty()),
         _ => {
             let parts = value.bitcast(own[0].ty().vector(bytes as u32 / 4));

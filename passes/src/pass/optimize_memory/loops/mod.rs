@@ -9,6 +9,7 @@
 
 mod prefetches;
 mod remarks;
+mod site;
 mod sizes;
 
 use super::OPTIMIZED;
@@ -19,8 +20,7 @@ use crate::analysis::walks::{Plan, Stream, Wish};
 use crate::job::{Job, registers};
 use crate::llvm::{Function, Loop};
 use crate::transform::batches;
-use sizes::Site;
-pub use sizes::knob;
+use site::Site;
 
 /// Lanes whose rows start closer than this share most of their sectors as it is.
 const SECTOR: i64 = 32;
@@ -31,11 +31,13 @@ pub fn run(job: &mut Job, function: Function) {
     let is_own = |stream: &Stream| lanes.are_apart(stream.pointer, SECTOR);
     let (mut all, mut prefetched) = (Vec::new(), Vec::new());
     for it in analyses.loops().filter(|&it| is_open(it)) {
-        // An array's descriptor has strides that are mostly 1. The stride of a loop over the threads is not.
-        let may_guess = it.parent().is_none() && lanes.is_uniform(it.place());
+        let (depth, is_in_step) = (it.depth(), lanes.is_uniform(it.place()));
         let wish = |stream: &Stream| match stream.is_global() {
             false => Wish::Nothing,
-            true if is_own(stream) && may_guess => Wish::RowsOfAnyStep,
+            // The innermost of three loops is often too short for a peel.
+            true if depth > 2 => Wish::EarlyLoads,
+            // The strides in an array's descriptor are mostly 1. That of a loop over the threads is not.
+            true if is_own(stream) && depth == 1 && is_in_step => Wish::RowsOfAnyStep,
             true if is_own(stream) || lanes.stride(stream.pointer) == LaneStride::Constant(0) => Wish::Rows,
             true => Wish::EarlyLoads,
         };
@@ -48,8 +50,6 @@ pub fn run(job: &mut Job, function: Function) {
                 OPTIMIZED.rewrote(job, it.place(), || remarks::describe(&choice.batches));
                 if choice.wants_registers {
                     registers::ask_for_all(function);
-                } else {
-                    registers::ask_for_few(function);
                 }
                 all.push(choice.batches);
             }

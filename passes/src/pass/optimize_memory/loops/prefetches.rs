@@ -1,6 +1,6 @@
 //! Where a load cannot go ahead of its trip, a hint can: it brings the bytes into the L2 cache some trips early.
 
-use super::sizes::Site;
+use super::site::Site;
 use crate::analysis::walks::{Body, Counter, Line, Obstacle, Plan};
 use crate::emit::prefetch;
 use crate::llvm::{Builder, Inst};
@@ -26,7 +26,7 @@ impl<'m> Ahead<'m> {
         };
         let loads: Vec<_> = (0..plan.streams.len()).filter(is_stuck).filter_map(first_load).collect();
         let is_possible = prefetch::is_available(plan.body.header.function().module());
-        (is_possible && site.is_shared_out && (1..=MOST_STREAMS).contains(&loads.len()) && super::sizes::knob("lp", 1) == 1)
+        (is_possible && site.is_shared_out && !site.is_nested() && (1..=MOST_STREAMS).contains(&loads.len()))
             .then(|| Ahead { body: plan.body.clone(), counter: plan.counter.clone(), loads })
     }
 

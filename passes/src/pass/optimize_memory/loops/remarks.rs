@@ -23,7 +23,9 @@ pub fn explain(obstacle: Obstacle) -> String {
         Obstacle::Synchronisation => {
             "other threads may write while the loop waits at a barrier or an atomic; `const __restrict__` would rule that out"
         }
-        Obstacle::Alias => "a store may change it, and no test before the loop can tell; `__restrict__` would rule that out",
+        Obstacle::Alias => {
+            "a store may change it, and no test before the loop can tell; `__restrict__` would rule that out"
+        }
     };
     format!("a load cannot go ahead of its trip: {reason}")
 }

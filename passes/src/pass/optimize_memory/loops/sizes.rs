@@ -1,32 +1,27 @@
 //! How many trips go into a batch, if any do.
 
-use crate::analysis::cost;
-use crate::analysis::lanes::Lanes;
+use super::site::Site;
 use crate::analysis::launch_bounds::stated_limit;
-use crate::analysis::loops::Trips;
 use crate::analysis::pressure::Pressures;
-use crate::analysis::walks::{CHUNK, Obstacle, Plan, Row, Step, Stream};
+use crate::analysis::walks::{CHUNK, Obstacle, Plan};
+use crate::analysis::{convergence, cost};
 use crate::emit::prefetch;
 use crate::job::{Job, registers};
-use crate::llvm::{Function, Loop, READS_LATE_LAUNCH_PROPERTIES, Value};
+use crate::llvm::{Function, Inst, READS_LATE_LAUNCH_PROPERTIES};
 use crate::transform::batches::Batches;
 
 /// The words that a batch may hold: with all of a kernel's registers, and within the 32 that ptxas aims for by itself.
-const MOST_WORDS: u32 = 32;
-const MOST_WORDS_AT_FULL_OCCUPANCY: u32 = 16;
+const MANY_WORDS: u32 = 32;
+const FEW_WORDS: u32 = 16;
 /// The registers for a batch's addresses and counters.
 const SCRATCH: u32 = 14;
 /// The instructions of a batch.
 const LARGEST: u32 = 400;
 const LARGEST_WITH_ROWS: u32 = 800;
-/// The trips in a batch of a loop that is often short.
-const FEW_TRIPS: u32 = 8;
-const MOST_TRIPS: u32 = 64;
-
-pub fn knob(name: &str, default: u32) -> u32 {
-    let find = |it: String| it.split_once(&format!("_{name}"))?.1.split(['_', '.']).next()?.parse().ok();
-    std::env::args().find_map(find).unwrap_or(default)
-}
+/// Loads that all lanes share hit the cache, so they hold up only a trip as small as this, or as that if they follow a store.
+const LARGEST_HELD_UP: [u32; 2] = [12, 40];
+/// LLVM and ptxas overlap the loads of this many trips by themselves, unless something lies between them.
+const UNROLLED: u32 = 4;
 
 /// What a function and its target allow.
 pub struct Room {
@@ -43,7 +38,8 @@ impl Room {
         let stated = stated_limit(function);
         let limit = stated.or(registers::limit(function)).unwrap_or(64);
         let can_be_told = stated.is_some() || registers::limit(function).is_some() && READS_LATE_LAUNCH_PROPERTIES;
-        let has_independent_lanes = job.target().is_some_and(|it| it.sm.number >= 70 && it.supports_intrinsic("llvm.nvvm.activemask"));
+        let has_independent_lanes =
+            job.target().is_some_and(|it| it.sm.number >= 70 && it.supports_intrinsic("llvm.nvvm.activemask"));
         let allows_prefetch = prefetch::is_available(job.module);
         Room {
             spare: limit.saturating_sub(Pressures::default().of(function).low + SCRATCH),
@@ -54,96 +50,102 @@ impl Room {
     }
 }
 
-/// How a loop stands among the threads and the other loops.
-pub struct Site<'m> {
-    /// Whether the threads share out its trips, as in `for (i = thread; i < n; i += threads)`.
-    pub is_shared_out: bool,
-    is_nested: bool,
-    /// Whether all threads of a block run the same trips.
-    is_in_step: bool,
-    most_trips: u32,
-    /// The pointers of the rows that differ from lane to lane.
-    own_rows: Vec<Value<'m>>,
-    /// Whether any load that goes ahead differs from lane to lane.
-    loads_by_lane: bool,
-}
-
-impl<'m> Site<'m> {
-    pub fn of(it: Loop<'m>, lanes: &Lanes<'m>, plan: &Plan<'m>, is_own: impl Fn(&Stream<'m>) -> bool) -> Self {
-        let counter = &plan.counter.line;
-        let is_short = matches!(counter.step, Step::Constant(step) if step.unsigned_abs() < 8 || !plan.rows.is_empty());
-        let own = plan.streams.iter().filter(|stream| plan.rows.iter().any(|row| row.pointer == stream.pointer));
-        let own_rows: Vec<_> = own.filter(|stream| is_own(stream)).map(|stream| stream.pointer).collect();
-        Site {
-            is_shared_out: !is_short && !lanes.is_uniform(counter.value),
-            is_nested: it.parent().is_some(),
-            is_in_step: lanes.is_uniform(it.place()),
-            most_trips: Trips::of(it).most.unwrap_or(u32::MAX),
-            loads_by_lane: !own_rows.is_empty() || plan.early.iter().any(|it| !lanes.is_uniform(it.0.operand(0))),
-            own_rows,
-        }
-    }
-}
-
 pub struct Choice<'m> {
     pub batches: Batches<'m>,
     pub wants_registers: bool,
 }
 
 pub fn choose<'m>(plan: Plan<'m>, site: &Site<'m>, room: &Room) -> Option<Choice<'m>> {
+    let gains = Gains::of(&plan, site).filter(|gains| gains.pay(&plan, site))?;
     let has_own_rows = !site.own_rows.is_empty();
-    let is_tested = plan.lines().any(|line| !line.wraps.is_empty()) || !plan.apart.is_empty() || !plan.rows.is_empty();
-    let meets_others = plan.body.instructions().any(|it| it.is_convergent() && !crate::analysis::convergence::is_solitary_assembly(it));
-    // Threads that took different versions would wait at different barriers.
-    if meets_others && (is_tested || !site.is_in_step || !plan.spaced.is_empty()) {
-        return None;
-    }
-    let is_stuck = plan.hindered.iter().any(|it| it.1 == Obstacle::Synchronisation);
-    let is_search = plan.hindered.iter().any(|it| it.1 == Obstacle::EarlyExit);
-    let moves_loads = !plan.early.is_empty() || !plan.rows.is_empty();
-    let keeps_cells = plan.cells.iter().any(|&at| plan.streams[at].writes());
-    // LLVM and ptxas overlap a few trips' loads by themselves, unless something lies between them.
-    let passes_stores = !plan.apart.is_empty() || plan.streams.iter().any(|it| it.writes() && it.loads().next().is_some());
-    let passes_branches = plan.body.blocks.len() > 1 && site.loads_by_lane && !site.is_nested;
-    let is_beyond_unrolling = keeps_cells || meets_others || passes_stores || passes_branches;
-    let size = cost::of_all(plan.body.instructions());
-    let waits_for_loads = site.loads_by_lane || size <= 10 || is_beyond_unrolling && size <= 40;
-    let pays = keeps_cells || is_search && size <= 12 && !site.is_nested || moves_loads && waits_for_loads && !is_stuck;
-    if !pays || site.is_nested && !has_own_rows && !is_beyond_unrolling {
-        return None;
-    }
-
-    let is_often_short = !has_own_rows && !keeps_cells && !meets_others && (site.is_shared_out || site.is_nested);
-    let may_take_all = room.may_take_all && (!is_often_short || site.is_shared_out && knob("all", 0) == 1);
-    let most_words = if may_take_all || has_own_rows { MOST_WORDS } else { MOST_WORDS_AT_FULL_OCCUPANCY }.min(room.spare);
+    // More registers mean fewer resident threads, and that is paid for even if no batch ever runs.
+    let is_often_short = site.depth > 2
+        || site.is_ragged
+        || (site.is_shared_out || site.is_nested()) && !(has_own_rows || gains.keeps_cells || gains.meets_others);
+    let may_take_all = room.may_take_all && !is_often_short;
+    let most_words = if may_take_all { MANY_WORDS } else { FEW_WORDS }.min(room.spare);
     let most_trips = match () {
-        _ if !moves_loads || meets_others || site.is_nested && !has_own_rows => FEW_TRIPS,
-        _ if is_often_short => knob("few", 2 * FEW_TRIPS),
-        _ => MOST_TRIPS,
-    }.max(plan.period());
+        _ if !gains.moves_loads || gains.meets_others || site.is_nested() && !has_own_rows => 8,
+        _ if is_often_short => 16,
+        _ => 64,
+    };
     let largest = if has_own_rows { LARGEST_WITH_ROWS } else { LARGEST };
     let fits = |&trips: &u32| {
-        trips <= most_trips.min(site.most_trips) && words(&plan, trips) <= most_words && trips * size <= largest
+        trips <= most_trips.min(site.most_trips) && words(&plan, trips) <= most_words && trips * gains.size <= largest
     };
-    let trips = (0..).map(|doublings| plan.period() << doublings).take_while(fits).last()?;
-    let fewest = if keeps_cells || has_own_rows { 1 } else if is_beyond_unrolling { 2 } else { FEW_TRIPS };
-    if trips < fewest {
-        return None;
+    let fewest = match () {
+        _ if gains.keeps_cells || has_own_rows => 1,
+        _ if gains.is_beyond_unrolling => {
+            if is_often_short {
+                UNROLLED
+            } else {
+                2
+            }
+        }
+        _ => 2 * UNROLLED,
+    };
+    let period = plan.period();
+    let trips = (0..).map(|doublings| period << doublings).take_while(fits).last().filter(|&it| it >= fewest)?;
+
+    let mut own = plan.rows.iter().filter(|row| site.own_rows.contains(&row.pointer));
+    let is_even = own.all(|row| row.width() * i64::from(trips) % (2 * CHUNK) == 0);
+    // Where the original loop is no good at what is left, smaller batches take it.
+    let small = if plan.rows.is_empty() { UNROLLED } else { period };
+    let has_small = (has_own_rows || gains.is_beyond_unrolling) && small < trips;
+    let sizes: Vec<_> = [trips].into_iter().chain(has_small.then_some(small)).collect();
+    let wants_registers = may_take_all && words(&plan, trips) >= FEW_WORDS;
+    let batches = Batches {
+        fewest_trips: sizes[sizes.len() - 1].max(if has_own_rows { 2 * period.max(UNROLLED) } else { UNROLLED }),
+        own_rows: site.own_rows.clone(),
+        in_pairs: room.allows_pairs && has_own_rows && !site.is_ragged && is_even,
+        prefetches: room.allows_prefetch && has_own_rows,
+        plan,
+        sizes,
+    };
+    Some(Choice { batches, wants_registers })
+}
+
+/// What batches would do for a loop.
+struct Gains {
+    moves_loads: bool,
+    /// Whether stores to one place stay in a register.
+    keeps_cells: bool,
+    /// Whether it has a barrier, a shuffle or the like.
+    meets_others: bool,
+    /// Whether loads would pass something that stops LLVM and ptxas.
+    is_beyond_unrolling: bool,
+    /// The instructions of a trip.
+    size: u32,
+}
+
+impl Gains {
+    /// `None` if threads might take different versions, and so wait at different barriers.
+    fn of(plan: &Plan, site: &Site) -> Option<Gains> {
+        let meets = |inst: Inst| inst.is_convergent() && !convergence::is_solitary_assembly(inst);
+        let meets_others = plan.body.instructions().any(meets);
+        (!meets_others || site.is_in_step && !plan.is_tested()).then_some(())?;
+        let keeps_cells = plan.cells.iter().any(|&at| plan.streams[at].writes());
+        let passes_stores =
+            !plan.apart.is_empty() || plan.streams.iter().any(|it| it.writes() && it.loads().next().is_some());
+        let passes_branches = plan.body.blocks.len() > 1 && site.loads_by_lane && !site.is_nested();
+        Some(Gains {
+            moves_loads: !plan.early.is_empty() || !plan.rows.is_empty(),
+            keeps_cells,
+            meets_others,
+            is_beyond_unrolling: keeps_cells || meets_others || passes_stores || passes_branches,
+            size: cost::of_all(plan.body.instructions()),
+        })
     }
 
-    let is_own = |row: &&Row| site.own_rows.contains(&row.pointer);
-    let own = || plan.rows.iter().filter(is_own);
-    let chunks = own().map(|row| (row.width() * i64::from(trips) / CHUNK) as u32);
-    let in_pairs = room.allows_pairs && has_own_rows && { chunks }.all(|chunks| chunks % 2 == 0);
-    // The original loop takes what is left one by one, where each trip may wait for its loads.
-    let small = if plan.rows.is_empty() { 4 } else { plan.period() };
-    let has_small = (has_own_rows || keeps_cells || is_beyond_unrolling) && 2 * small <= trips;
-    let sizes: Vec<_> = [trips].into_iter().chain(has_small.then_some(small)).collect();
-    let fewest_trips = sizes[sizes.len() - 1].max(if has_own_rows { 2 * plan.period().max(4) } else { 4 });
-    let wants_registers = may_take_all && words(&plan, trips) >= MOST_WORDS_AT_FULL_OCCUPANCY;
-    let prefetches = room.allows_prefetch && has_own_rows && knob("pf", 1) == 1;
-    let batches = Batches { plan, sizes, fewest_trips, own_rows: site.own_rows.clone(), in_pairs, prefetches };
-    Some(Choice { batches, wants_registers })
+    fn pay(&self, plan: &Plan, site: &Site) -> bool {
+        let meets = |obstacle| plan.hindered.iter().any(|it| it.1 == obstacle);
+        let is_small = self.size <= LARGEST_HELD_UP[usize::from(self.is_beyond_unrolling)];
+        // A search cannot load ahead, but it can leave out the counting.
+        let is_search = meets(Obstacle::EarlyExit) && is_small;
+        let waits_less = self.moves_loads && (site.loads_by_lane || is_small) && !meets(Obstacle::Synchronisation);
+        let is_long_enough = !site.is_nested() || !site.own_rows.is_empty() || self.is_beyond_unrolling;
+        self.keeps_cells || is_search && !site.is_nested() || waits_less && is_long_enough
+    }
 }
 
 /// The registers that hold a batch's loads. A stored row takes the place of what has been used.

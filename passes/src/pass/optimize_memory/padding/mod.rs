@@ -16,6 +16,7 @@ mod room;
 use super::OPTIMIZED;
 use crate::analysis::frequency;
 use crate::analysis::lanes::{self, AXES, WARP};
+use crate::analysis::pressure::Pressures;
 use crate::analysis::versions::may_have_versions;
 use crate::emit::versions;
 use crate::job::{Job, registers};
@@ -26,6 +27,8 @@ use banks::{LINE, WORD, Warp};
 /// Padding must save a cycle of shared memory for this many instructions, and one in this many of the array's cycles.
 const WORK_FOR_A_CYCLE: f64 = 16.0;
 const LEAST_SHARE: f64 = 4.0;
+/// A kernel that takes more runs too few warps to keep the banks busy.
+const MOST_REGISTERS: u32 = 128;
 /// What finding a row at run time costs, in such cycles.
 const DIVISION: f64 = 1.0;
 /// A block may be smaller than its indices allow, so none is taken to have more threads than this. One whose indices say nothing
@@ -57,7 +60,7 @@ pub fn run(job: &mut Job, kernel: Function) -> bool {
     });
     let mut warp = Warp::new(&analyses, extent);
     let plans: Vec<_> = arrays.iter().filter_map(|array| Plan::of(&analyses, &mut warp, array, shape)).collect();
-    if plans.is_empty() {
+    if plans.is_empty() || Pressures::default().of(kernel).low > MOST_REGISTERS {
         return false;
     }
     let plans = allowed(job, kernel, plans, extent.iter().product::<i64>().clamp(WARP, LARGEST_LIKELY_BLOCK));
