@@ -6,12 +6,8 @@
 target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK-LABEL: @dot(
-; CHECK: and i32 {{.*}}, 15
-; CHECK: load i32, ptr {{.*}}, align 16
+; CHECK: load <4 x i32>, ptr {{.*}}, align 16
 ; CHECK-COUNT-4: call i32 {{.*dp4a\.s(32)?\.s}}
-; CHECK: and i32 {{.*}}, 3
-; CHECK: load i32, ptr {{.*}}, align 4
-; CHECK: call i32 {{.*dp4a\.s(32)?\.s}}
 ; CHECK: loop:
 ; CHECK: load i8
 define i32 @dot(ptr %a, ptr %b, i64 %n) {

@@ -1,5 +1,5 @@
 // Which loops are unrolled, and how.
-// RUN: %clang -O2 -S -Rpass=nvptx-tune %s -o %t 2>&1 | FileCheck --check-prefix=REMARK --implicit-check-not="is unrolled" --implicit-check-not="at once" %s
+// RUN: %clang -O2 -S -mllvm -nvptx-passes=no-optimize-memory -Rpass=nvptx-tune %s -o %t 2>&1 | FileCheck --check-prefix=REMARK --implicit-check-not="is unrolled" --implicit-check-not="at once" %s
 // RUN: FileCheck %s < %t
 
 #define KERNEL __attribute__((nvptx_kernel)) void

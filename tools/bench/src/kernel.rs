@@ -44,6 +44,7 @@ pub const KINDS: &[Kind] = &[
     Kind { key: "awkward", title: "Awkward data" },
     Kind { key: "integer", title: "Integer kernels" },
     Kind { key: "tuning", title: "Loops, copies and branches" },
+    Kind { key: "access", title: "Accesses and atomics" },
     Kind { key: "printf", title: "Printing" },
 ];
 

@@ -2,6 +2,7 @@
 //! print. `docs/compare.md` is the manual.
 
 mod build;
+mod chart;
 mod compile_time;
 mod kernel_names;
 mod launch_bounds;
@@ -49,6 +50,7 @@ fn compare() -> Result<()> {
     let runner = (!options.build_only).then(|| Runner::new(&options, &toolchain, &work)).transpose()?;
     let create = |path| File::create(path).with_context(|| format!("cannot write {}", path::Path::display(path)));
     let json = options.json.as_deref().map(create).transpose()?;
+    let chart = options.chart.as_deref().map(create).transpose()?;
 
     let plan = schedule::Plan {
         options: &options,
@@ -68,5 +70,10 @@ fn compare() -> Result<()> {
         bail!("kernels cannot be timed: {failure}\n  help: give libcupti with --cupti");
     }
     ensure!(trials.iter().flatten().any(|trial| matches!(trial.built, Some(Ok(_)))), "nothing was built");
+    if let Some(mut chart) = chart {
+        let svg =
+            chart::svg(&report).context("--chart needs a program that was timed with nvcc and with the plugin")?;
+        chart.write_all(svg.as_bytes())?;
+    }
     Ok(())
 }

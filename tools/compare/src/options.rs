@@ -31,6 +31,9 @@ pub struct Options {
     /// Write the whole report as JSON
     #[arg(long, value_name = "FILE")]
     pub json: Option<PathBuf>,
+    /// Draw the programs' speeds against nvcc as an SVG chart
+    #[arg(long, value_name = "FILE")]
+    pub chart: Option<PathBuf>,
     /// Keep builds, logs and outputs here [default: a temporary folder]
     #[arg(long, value_name = "FOLDER")]
     pub work: Option<PathBuf>,

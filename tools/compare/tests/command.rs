@@ -90,8 +90,19 @@ const SOURCES: &str = "sources = ['main.cu']";
 fn one_program_and_a_named_build() {
     let machine = Machine::new();
     let with = "small=no-tune;max-threads=256";
-    let (report, table) =
-        machine.compare(&["--with", with, "--repeat", "2", "my sources/main.cu", "-DN=3", "--", "captures"]);
+    let (report, table) = machine.compare(&[
+        "--with",
+        with,
+        "--repeat",
+        "2",
+        "--chart",
+        "c.svg",
+        "my sources/main.cu",
+        "-DN=3",
+        "--",
+        "captures",
+    ]);
+    assert!(fs::read_to_string(machine.path("c.svg")).unwrap().contains("<title>main: 0.80x</title>"));
     let program = &report["programs"][0];
     let plugin = &program["builds"]["plugin"];
     assert_eq!(plugin["speed"], json!({"nvcc": 0.8, "clang": 1.6}));

@@ -1,6 +1,6 @@
 // Records whose types promise no more alignment than their fields have.
 
-// bench: kind=memory type=f32 range=-1..1 threads=1048576
+// bench: kind=access type=f32 range=-1..1 threads=1048576
 
 struct Quaternion {
     float w, x, y, z;

@@ -1,6 +1,6 @@
 // Kernels whose lanes meet at one address, and histograms whose lanes do not.
 
-// bench: kind=tuning threads=4194304
+// bench: kind=access threads=4194304
 
 template <typename T> __device__ void add_up_block(const T *in, T *out) {
     __shared__ T total;

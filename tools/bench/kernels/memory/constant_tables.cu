@@ -1,6 +1,6 @@
 // Tables that the host may write, read by lane.
 
-// bench: kind=tuning type=i32 range=0..1000000000 threads=4194304
+// bench: kind=access type=i32 range=0..1000000000 threads=4194304
 
 #define BITS_4(n) n, n + 1, n + 1, n + 2
 #define BITS_16(n) BITS_4(n), BITS_4(n + 1), BITS_4(n + 1), BITS_4(n + 2)

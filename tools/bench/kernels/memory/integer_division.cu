@@ -1,6 +1,6 @@
 // Kernels that divide integers by their arguments.
 
-// bench: kind=tuning
+// bench: kind=access
 
 template <typename Index> __device__ void flip(const float *in, float *out, Index width, Index height, Index channels) {
     Index i = Index(blockIdx.x) * blockDim.x + threadIdx.x;

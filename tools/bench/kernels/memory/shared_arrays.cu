@@ -1,6 +1,6 @@
 // Bank conflicts and barriers, as a first version of each kernel has them. Blocks have 256 threads.
 
-// bench: kind=memory type=f32 range=0..1 threads=4194304
+// bench: kind=access type=f32 range=0..1 threads=4194304
 
 // Transposes a square matrix in tiles of 32 by 32.
 // bench: transpose_tiles threads=1048576 inputs=4194304 outputs=4194304 n=2048
