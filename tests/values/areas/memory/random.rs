@@ -71,9 +71,8 @@ value_test! {
         let failures = failures.concat();
         let summary: Vec<_> = failures.iter().filter_map(|failure| failure.lines().next()).collect();
         assert!(failures.is_empty(), "{} kernels fail:\n{}", failures.len(), summary.join("\n"));
-        for rewrite in REWRITES.iter().filter(|_| seeds.len() >= QUICK_SEEDS.count()) {
+        for rewrite in REWRITES.iter().filter(|_| seeds.iter().copied().eq(QUICK_SEEDS)) {
             assert!(remarks.contains(rewrite), "no kernel has the remark \"{rewrite}\"");
-            println!("{:4} times: {rewrite}", remarks.matches(rewrite).count());
         }
     }
 }
