@@ -1,7 +1,7 @@
 //! Runs a loop that adds up products of loaded bytes in batches, which load their rows of bytes in wide chunks.
 
 use super::LANES;
-use super::sum::{self, Byte};
+use super::sum::{self, Byte, Sum};
 use crate::analysis::walks::{Plan, Stream, Wish};
 use crate::job::Job;
 use crate::llvm::{Block, Function, Inst};
@@ -49,8 +49,11 @@ fn summed_loads(body: Block) -> HashSet<Inst> {
     if !body.successors().any(|next| next == body) {
         return HashSet::new();
     }
-    let carried: HashSet<_> = body.phis().map(|phi| phi.input_from(body)).collect();
-    let running = sum::all_in(body).into_iter().filter(|sum| carried.contains(&sum.root.into()));
+    let is_running = |sum: &Sum| {
+        let mut before = body.phis().filter(|phi| phi.input_from(body) == *sum.root);
+        before.any(|phi| sum.terms.iter().any(|term| term.value == *phi))
+    };
+    let running = sum::all_in(body).into_iter().filter(is_running);
     let factors = running.flat_map(|sum| sum.products().flatten().collect::<Vec<_>>());
     factors.filter_map(|factor| if let Byte::Loaded(load) = factor.byte { Some(load) } else { None }).collect()
 }

@@ -29,14 +29,24 @@ use crate::llvm::{Block, Function};
 use lines::Count;
 use run::Run;
 
+/// The hint on a loop whose accesses are wide wherever they can be.
+pub const HAS_ROWS: &str = "nvptx.loop.rows";
+
 /// Rewrites loops of one function, and ends the handles into it.
 pub fn build_all(job: &Job, function: Function, all: &[Batches]) {
     if all.is_empty() {
         return;
     }
-    let headers: Vec<_> = all.iter().flat_map(build).collect();
+    let headers: Vec<_> = all.iter().map(|batches| (build(batches), !batches.plan.rows.is_empty())).collect();
     let analyses = job.analyses(function);
-    headers.into_iter().filter_map(|header| analyses.loop_of(header)).for_each(|it| it.forbid_unrolling());
+    for (headers, has_rows) in headers {
+        for it in headers.into_iter().filter_map(|header| analyses.loop_of(header)) {
+            it.forbid_unrolling();
+            if has_rows {
+                it.set_hint(HAS_ROWS, 1);
+            }
+        }
+    }
     job.run_function_passes(&[function], "sroa,early-cse,instsimplify,simplifycfg,adce");
 }
 

@@ -5,6 +5,7 @@
 
 mod case;
 mod check;
+mod edges;
 mod element;
 mod generator;
 mod layout;

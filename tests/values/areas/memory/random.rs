@@ -15,14 +15,13 @@ const KERNELS_IN_A_SOURCE: u64 = 20;
 const CASES_OF_A_KERNEL: u64 = 16;
 
 /// Parts of the remarks that the kernels must bring about between them.
-const REWRITES: [&str; 9] = [
+const REWRITES: [&str; 8] = [
     "its loads come first",
     "its rows move 16 bytes at a time",
     "pairs of lanes share",
     "stays in registers",
     "its arrays do not overlap",
     "its stride is one element",
-    "trips later",
     "a later block",
     "adjacent fields become",
 ];

@@ -21,6 +21,7 @@ use crate::analysis::versions::may_have_versions;
 use crate::emit::{checks, versions};
 use crate::job::{Job, registers};
 use crate::llvm::{Analyses, Builder, Expr, Function, Inst, Opcode, Value};
+use crate::transform::batches::HAS_ROWS;
 use groups::{Found, Group};
 
 const INVARIANT: &str = "invariant.load";
@@ -36,6 +37,10 @@ pub fn run(job: &mut Job, kernel: Function) {
         return;
     }
     let analyses = job.analyses(kernel);
+    // What lies side by side there is only what a row's batches leave over.
+    if analyses.loops().any(|it| it.has_hint(HAS_ROWS)) {
+        return;
+    }
     let Found { mut groups, blocked } = groups::find(&analyses);
     groups.retain(|group| group.saved() > 0);
     if !pays(&analyses, &groups) {
