@@ -13,6 +13,8 @@ use crate::transform::batches::Batches;
 /// The words that a batch may hold: with all of a kernel's registers, and within the 32 that ptxas aims for by itself.
 const MANY_WORDS: u32 = 32;
 const FEW_WORDS: u32 = 16;
+/// More of one row at a time gains a tenth, and its registers cost as much where rows are short.
+const MOST_ROW_BYTES: i64 = 64;
 /// The registers for a batch's addresses and counters.
 const SCRATCH: u32 = 14;
 /// The instructions of a batch.
@@ -60,7 +62,7 @@ pub fn choose<'m>(plan: Plan<'m>, site: &Site<'m>, room: &Room) -> Option<Choice
     let has_own_rows = !site.own_rows.is_empty();
     // More registers mean fewer resident threads, and that is paid for even if no batch ever runs.
     let is_often_short = site.depth > 2
-        || site.is_ragged
+        || site.is_ragged && !gains.keeps_cells
         || (site.is_shared_out || site.is_nested()) && !(has_own_rows || gains.keeps_cells || gains.meets_others);
     let may_take_all = room.may_take_all && !is_often_short;
     let most_words = if may_take_all { MANY_WORDS } else { FEW_WORDS }.min(room.spare);
@@ -70,8 +72,14 @@ pub fn choose<'m>(plan: Plan<'m>, site: &Site<'m>, room: &Room) -> Option<Choice
         _ => 64,
     };
     let largest = if has_own_rows { LARGEST_WITH_ROWS } else { LARGEST };
+    let own_rows = || plan.rows.iter().filter(|row| site.own_rows.contains(&row.pointer));
     let fits = |&trips: &u32| {
-        trips <= most_trips.min(site.most_trips) && words(&plan, trips) <= most_words && trips * gains.size <= largest
+        trips <= most_trips.min(site.most_trips)
+            && words(&plan, trips) <= most_words
+            && trips * gains.size <= largest
+            && (trips == plan.period()
+                || own_rows().any(|row| row.width() * i64::from(trips) <= MOST_ROW_BYTES)
+                || !has_own_rows)
     };
     let fewest = match () {
         _ if gains.keeps_cells || has_own_rows => 1,
@@ -87,8 +95,7 @@ pub fn choose<'m>(plan: Plan<'m>, site: &Site<'m>, room: &Room) -> Option<Choice
     let period = plan.period();
     let trips = (0..).map(|doublings| period << doublings).take_while(fits).last().filter(|&it| it >= fewest)?;
 
-    let mut own = plan.rows.iter().filter(|row| site.own_rows.contains(&row.pointer));
-    let is_even = own.all(|row| row.width() * i64::from(trips) % (2 * CHUNK) == 0);
+    let is_even = own_rows().all(|row| row.width() * i64::from(trips) % (2 * CHUNK) == 0);
     // Where the original loop is no good at what is left, smaller batches take it.
     let small = if plan.rows.is_empty() { UNROLLED } else { period };
     let has_small = (has_own_rows || gains.is_beyond_unrolling) && small < trips;
@@ -143,7 +150,8 @@ impl Gains {
         // A search cannot load ahead, but it can leave out the counting.
         let is_search = meets(Obstacle::EarlyExit) && is_small;
         let waits_less = self.moves_loads && (site.loads_by_lane || is_small) && !meets(Obstacle::Synchronisation);
-        let is_long_enough = !site.is_nested() || !site.own_rows.is_empty() || self.is_beyond_unrolling;
+        let is_long_enough =
+            !site.is_nested() || !site.own_rows.is_empty() || self.is_beyond_unrolling && site.is_in_step;
         self.keeps_cells || is_search && !site.is_nested() || waits_less && is_long_enough
     }
 }
