@@ -9,6 +9,18 @@ using namespace llvm;
 
 extern "C" {
 
+LLVMValueRef np_constant_with_operands(LLVMValueRef Whole, LLVMValueRef *Operands) {
+  Constant *C = unwrap<Constant>(Whole);
+  ArrayRef<Constant *> Parts(unwrap<Constant>(Operands, C->getNumOperands()), C->getNumOperands());
+  if (auto *Expression = dyn_cast<ConstantExpr>(C))
+    return wrap(Expression->getWithOperands(Parts));
+  if (auto *Struct = dyn_cast<ConstantStruct>(C))
+    return wrap(ConstantStruct::get(Struct->getType(), Parts));
+  if (auto *Array = dyn_cast<ConstantArray>(C))
+    return wrap(ConstantArray::get(Array->getType(), Parts));
+  return isa<ConstantVector>(C) ? wrap(ConstantVector::get(Parts)) : Whole;
+}
+
 uint64_t np_size_in_bits(LLVMModuleRef M, LLVMTypeRef T) {
   return unwrap(M)->getDataLayout().getTypeSizeInBits(unwrap(T)).getKnownMinValue();
 }

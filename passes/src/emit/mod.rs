@@ -3,9 +3,12 @@
 pub mod builtins;
 pub mod c_library;
 pub mod checks;
+pub mod device_copy;
 pub mod fallbacks;
+pub mod images;
 pub mod math;
 pub mod opaque;
+pub mod pointer_bits;
 pub mod prefetch;
 pub mod toolkit;
 pub mod versions;

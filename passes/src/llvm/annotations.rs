@@ -42,6 +42,16 @@ impl Function<'_> {
         }
     }
 
+    /// The same for a property with a number for each axis.
+    pub fn set_launch_sizes(self, name: &str, [x, y, z]: [u32; 3]) {
+        if LLVM_VERSION >= 21 {
+            return self.set_attribute(&["nvvm.", name].concat(), &format!("{x},{y},{z}"));
+        }
+        for (axis, size) in [("x", x), ("y", y), ("z", z)] {
+            self.set_launch_property(&[name, axis].concat(), size);
+        }
+    }
+
     /// The attribute `nvvm.NAME`, such as `32,4` for `maxntid`, or the same read from annotations.
     pub fn launch_property(self, name: &str) -> Option<String> {
         self.attribute(&["nvvm.", name].concat()).or_else(|| {

@@ -101,6 +101,10 @@ impl<'m> Function<'m> {
         }
     }
 
+    pub fn unmark_parameter(self, index: u32, attribute: &str) {
+        unsafe { LLVMRemoveEnumAttributeAtIndex(self.raw(), index + 1, attribute_kind(attribute)) }
+    }
+
     pub fn indirect_parameter(self, index: u32) -> Option<Indirect<'m>> {
         indirect(|kind| present(unsafe { LLVMGetEnumAttributeAtIndex(self.raw(), index + 1, kind) }))
     }
@@ -137,6 +141,11 @@ impl<'m> Inst<'m> {
         assert!(self.is_call());
         let stated = present(unsafe { LLVMGetCallSiteEnumAttribute(self.raw(), index + 1, attribute_kind("align")) });
         stated.map_or(1, |alignment| unsafe { LLVMGetEnumAttributeValue(alignment) }.min(1 << 31) as u32)
+    }
+
+    pub fn align_argument(self, index: u32, alignment: u32) {
+        assert!(self.is_call() && alignment.is_power_of_two());
+        unsafe { LLVMSetInstrParamAlignment(self.raw(), index + 1, alignment) }
     }
 
     /// Leaves a string attribute on a call, for a later run to find.

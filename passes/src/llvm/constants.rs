@@ -5,6 +5,7 @@ use super::{Global, Module, Type, Value};
 
 // SAFETY: buffers are passed with their own lengths, and a wrapper that needs a constant asserts that it has one.
 unsafe extern "C" {
+    fn np_constant_with_operands(whole: LLVMValueRef, operands: *const Value) -> LLVMValueRef;
     fn np_constant_to_bytes(module: LLVMModuleRef, number: LLVMValueRef, bytes: *mut u8, length: usize) -> bool;
     fn np_constant_from_bytes(module: LLVMModuleRef, ty: LLVMTypeRef, bytes: *const u8, length: usize) -> LLVMValueRef;
 }
@@ -55,6 +56,25 @@ impl<'m> Value<'m> {
     /// A field, an element or a lane of a constant.
     pub fn element(self, index: u32) -> Option<Value<'m>> {
         self.is_constant().then(|| Value::present(unsafe { LLVMGetAggregateElement(self.0, index) }))?
+    }
+
+    /// A constant expression or aggregate with other operands of the same types. Any other constant stays as it is.
+    pub fn with_operands(self, operands: &[Value]) -> Value<'m> {
+        assert!(self.is_constant() && operands.iter().all(|operand| operand.is_constant()));
+        assert!(self.operands().map(Value::ty).eq(operands.iter().map(|operand| operand.ty())));
+        Value::wrap(unsafe { np_constant_with_operands(self.0, operands.as_ptr()) })
+    }
+
+    /// A constant pointer converted to another address space.
+    pub fn address_in(self, pointer: Type) -> Value<'m> {
+        assert!(self.is_constant() && self.ty().address_space().is_some() && pointer.address_space().is_some());
+        Value::wrap(unsafe { LLVMConstPointerCast(self.0, pointer.0) })
+    }
+
+    /// A constant integer as a constant pointer.
+    pub fn as_address(self, pointer: Type) -> Value<'m> {
+        assert!(self.is_constant() && self.ty().int_width().is_some() && pointer.address_space().is_some());
+        Value::wrap(unsafe { LLVMConstIntToPtr(self.0, pointer.0) })
     }
 
     /// A constant pointer as a constant integer.

@@ -125,6 +125,13 @@ impl<'m> Inst<'m> {
         self.accessed_pointer().is_some() && unsafe { LLVMGetVolatile(self.raw()) != 0 }
     }
 
+    /// Makes a load read through another pointer, which may be in another space.
+    pub fn load_from(self, pointer: Value) {
+        assert!(self.opcode() == Opcode::Load && pointer.ty().address_space().is_some());
+        super::scope::note_edit();
+        unsafe { LLVMSetOperand(self.raw(), 0, pointer.0) }
+    }
+
     /// Tells LLVM that what a load reads does not change while the kernel runs.
     pub fn mark_invariant(self) {
         self.set_metadata("invariant.load", None, &[]);
@@ -189,6 +196,16 @@ impl<'b> Expr<'b> {
         let (builder, mut index) = (self.builder, bytes.value.0);
         let byte = builder.module().int(8);
         builder.built(unsafe { LLVMBuildGEP2(builder.raw(), byte.0, self.value.0, &mut index, 1, UNNAMED) })
+    }
+
+    /// This pointer with the indices of a scalar `getelementptr`, whose own pointer may be in another space.
+    pub fn indexed_like(self, model: Inst) -> Expr<'b> {
+        let ty = model.indexed_type().expect("it is a getelementptr");
+        assert!(self.ty().address_space().is_some() && model.ty().address_space().is_some());
+        let mut indices: Vec<_> = model.operands().skip(1).map(|index| index.0).collect();
+        let build = if unsafe { LLVMIsInBounds(model.raw()) } != 0 { LLVMBuildInBoundsGEP2 } else { LLVMBuildGEP2 };
+        let (builder, count) = (self.builder, indices.len() as u32);
+        builder.built(unsafe { build(builder.raw(), ty.0, self.value.0, indices.as_mut_ptr(), count, UNNAMED) })
     }
 
     /// Loads through this pointer, with the type's natural alignment.

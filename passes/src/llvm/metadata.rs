@@ -49,7 +49,36 @@ impl<'m> Module<'m> {
     }
 }
 
-impl Function<'_> {
+impl<'m> Function<'m> {
+    /// The fields of the node that is attached under a name. Constants appear as themselves.
+    fn attached(self, kind: &str) -> Option<Vec<Option<Value<'m>>>> {
+        let (kind, mut count) = (self.module().metadata_kind(kind), 0);
+        unsafe {
+            let entries = LLVMGlobalCopyAllMetadata(self.raw(), &mut count);
+            let at = (0..count as u32).find(|&at| LLVMValueMetadataEntriesGetKind(entries, at) == kind);
+            let node = at.map(|at| LLVMValueMetadataEntriesGetMetadata(entries, at));
+            LLVMDisposeValueMetadataEntries(entries);
+            let node = LLVMMetadataAsValue(self.module().context(), node?);
+            let mut fields = vec![std::ptr::null_mut(); LLVMGetMDNodeNumOperands(node) as usize];
+            LLVMGetMDNodeOperands(node, fields.as_mut_ptr());
+            Some(fields.into_iter().map(Value::present).collect())
+        }
+    }
+
+    /// An attached list of integers, such as `!reqd_work_group_size`.
+    pub fn attached_numbers(self, kind: &str) -> Option<Vec<i64>> {
+        self.attached(kind)?.into_iter().map(|field| field?.as_int()).collect()
+    }
+
+    /// An attached list of strings, such as `!kernel_arg_base_type`. Any other field reads as empty.
+    pub fn attached_texts(self, kind: &str) -> Option<Vec<String>> {
+        let text = |field: Value| {
+            let mut length = 0;
+            unsafe { copy_text(LLVMGetMDString(field.0, &mut length), length as usize) }
+        };
+        Some(self.attached(kind)?.into_iter().map(|field| field.map(text).unwrap_or_default()).collect())
+    }
+
     /// A declaration's debug information is not valid on a definition.
     pub fn clear_metadata(self) {
         unsafe { LLVMGlobalClearMetadata(self.raw()) }

@@ -83,6 +83,12 @@ impl<'m> Module<'m> {
         })
     }
 
+    /// Declares an array of bytes of no stated length. LLVM adds a number if the name is taken.
+    pub fn add_open_array(self, name: &str, address_space: u32) -> Global<'m> {
+        let (ty, name) = (self.int(8).array(0), c_string(name));
+        Global(Value::wrap(unsafe { LLVMAddGlobalInAddressSpace(self.0, ty.0, name.as_ptr(), address_space) }))
+    }
+
     /// Adds a private constant in an address space.
     pub fn add_constant(self, name: &str, contents: Value, address_space: u32) -> Global<'m> {
         unsafe {

@@ -8,6 +8,7 @@ pub enum Pass {
     /// The whole job, LLVM's optimiser included.
     All,
     ResolveArch,
+    AdaptOpenCl,
     LowerBuiltins,
     PrintBuiltins,
     FormDp4a,
@@ -27,6 +28,7 @@ pub enum Pass {
 const NAMES: &[(Pass, &CStr)] = &[
     (Pass::All, c"nvptx-passes"),
     (Pass::ResolveArch, c"nvptx-resolve-arch"),
+    (Pass::AdaptOpenCl, c"nvptx-adapt-opencl"),
     (Pass::LowerBuiltins, c"nvptx-lower-builtins"),
     (Pass::PrintBuiltins, c"nvptx-print-builtins"),
     (Pass::FormDp4a, c"nvptx-form-dp4a"),

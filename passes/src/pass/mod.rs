@@ -1,5 +1,6 @@
 //! One folder for each pass. A pass uses no other: what two need is in a layer below.
 
+pub mod adapt_opencl;
 pub mod combine_atomics;
 pub mod form_dp4a;
 pub mod legalize;

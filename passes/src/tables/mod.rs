@@ -4,6 +4,7 @@ pub mod address_spaces;
 pub mod builtins;
 pub mod capabilities;
 pub mod float_formats;
+pub mod images;
 pub mod math;
 pub mod multiprocessors;
 pub mod polynomials;

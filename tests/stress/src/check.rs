@@ -16,6 +16,7 @@ pub const PASSES: &[&str] = &[
     "nvptx-tune",
     "nvptx-optimize-memory",
     "nvptx-combine-atomics",
+    "nvptx-adapt-opencl",
     "nvptx-simplify-math",
     "nvptx-remap-libm",
     "nvptx-link-libdevice",

@@ -1,8 +1,9 @@
 //! Kernels that are marked in other ways, and kernels that are called as functions.
 
 use crate::analysis::references;
+use crate::emit::device_copy::device_copy;
 use crate::job::Job;
-use crate::llvm::{Builder, Function, Inst, Linkage, Value};
+use crate::llvm::{Builder, Function, Inst, Value};
 use std::collections::{HashMap, HashSet};
 
 /// Marks a call whose pointer has been compared with the kernels' addresses.
@@ -81,11 +82,4 @@ fn calls_to(kernel: Function) -> Vec<Inst> {
         }
     }
     calls
-}
-
-fn device_copy(kernel: Function) -> Function {
-    let copy = kernel.copy(&format!("{}.device", kernel.name()), Linkage::Internal);
-    copy.set_kernel(false);
-    copy.remove_attributes_under("nvvm.");
-    copy
 }
