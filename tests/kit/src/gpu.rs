@@ -57,13 +57,16 @@ pub fn launch(module: &Path, kernel: &str, grid: Grid, args: &mut [Arg]) -> Resu
             Arg::Scalar(bytes) => format!("hex:{}", hex::encode(bytes)),
             Arg::Input(bytes) => buffer(bytes)?,
             Arg::Output(bytes) => buffer(bytes)?,
+            Arg::Local(bytes) => format!("local:{bytes}"),
+            Arg::ReadImage(image, pixels) => format!("read:{image}{}", buffer(pixels)?),
+            Arg::WriteImage(image, pixels) => format!("write:{image}{}", buffer(pixels)?),
             Arg::Placed(..) | Arg::Within { .. } => bail!("argument {index} needs `Program::resident`"),
         });
     }
 
     let outcome = run_job(&words)?;
     for (index, arg) in args.iter_mut().enumerate() {
-        if let Arg::Output(bytes) = arg {
+        if let Arg::Output(bytes) | Arg::WriteImage(_, bytes) = arg {
             bytes.copy_from_slice(&fs::read(file(index))?);
         }
     }

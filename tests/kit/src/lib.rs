@@ -21,7 +21,7 @@ mod source;
 pub mod tools;
 mod ulp;
 
-pub use gpu_runner::{Arg, Fence, Grid, Placement, args};
+pub use gpu_runner::{Arg, DATA_TYPES, Encoding, Fence, Grid, Image, ORDERS, Placement, args};
 pub use intrinsics::has_intrinsic;
 pub use nvptx_driver::{LLVM_VERSION, Target};
 pub use parallel::{cores, map_on_every_core};

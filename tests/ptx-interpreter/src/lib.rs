@@ -14,6 +14,7 @@ mod contract;
 mod decode;
 mod driver;
 mod footprint;
+mod images;
 mod instructions;
 mod lanes;
 mod link;
@@ -36,6 +37,8 @@ pub struct Module {
     /// Every number that an instruction names, once for each lane.
     constants: Vec<lanes::Row>,
     memory: memory::Memory,
+    /// Where dynamic shared memory starts, if the code names it.
+    dynamic_shared: Option<u64>,
     /// For quoting an instruction that faults.
     texts: Vec<String>,
 }
@@ -76,7 +79,7 @@ impl Module {
         let units = texts.iter().map(|text| syntax::parse(text.as_ref()));
         let mut units = units.collect::<Result<Vec<_>>>().context("the interpreter cannot read the PTX")?;
         units.iter_mut().flat_map(|unit| &mut unit.functions).for_each(contract::fuse);
-        let (symbols, memory) = link::link(&units)?;
+        let (symbols, memory, dynamic_shared) = link::link(&units)?;
         let mut constants = decode::Constants::default();
         let mut functions = Vec::new();
         for (index, unit) in units.iter().enumerate() {
@@ -85,7 +88,7 @@ impl Module {
             }
         }
         let texts = texts.iter().map(|text| text.as_ref().to_owned()).collect();
-        Ok(Self { functions, constants: constants.into_rows(), memory, texts })
+        Ok(Self { functions, constants: constants.into_rows(), memory, dynamic_shared, texts })
     }
 
     /// Runs a kernel, fills the outputs, and gives what it printed.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Context, Result, ensure};
 
 use crate::code;
-use crate::memory::{Memory, Space, junk};
+use crate::memory::{DYNAMIC_SHARED_START, Memory, Space, junk};
 use crate::syntax::{Function, Initial, Linkage, Unit, Variable};
 
 #[derive(Clone, Copy)]
@@ -46,14 +46,24 @@ impl<'a> Symbols<'a> {
     }
 }
 
-pub fn link<'a>(units: &[Unit<'a>]) -> Result<(Vec<Symbols<'a>>, Memory)> {
+fn is_dynamic(variable: &Variable) -> bool {
+    variable.space == Space::Shared && variable.bytes == 0
+}
+
+/// Gives each unit's names, the memory, and where dynamic shared memory starts.
+pub fn link<'a>(units: &[Unit<'a>]) -> Result<(Vec<Symbols<'a>>, Memory, Option<u64>)> {
     let (mut memory, mut tables, mut definitions) = (Memory::new(), Vec::new(), Vec::new());
     let mut function_count = 0;
+    // Every array of no length starts there. A launch gives it its size.
+    let alignment =
+        units.iter().flat_map(|unit| &unit.variables).filter(|it| is_dynamic(it)).map(|it| it.alignment).max();
+    let dynamic = alignment.map(|alignment| DYNAMIC_SHARED_START + alignment);
     for unit in units {
         let (mut symbols, mut defined) = (Symbols::default(), Vec::new());
         for variable in &unit.variables {
             ensure!(!matches!(variable.space, Space::Local | Space::Param), "{} is outside a function", variable.name);
-            defined.push((variable.name, variable.linkage, allocate(variable, &mut memory)));
+            let shared = dynamic.filter(|_| is_dynamic(variable)).map(|start| Symbol::Variable(Space::Shared, start));
+            defined.push((variable.name, variable.linkage, shared.unwrap_or_else(|| allocate(variable, &mut memory))));
         }
         for function in &unit.functions {
             defined.push((function.name, function.linkage, Symbol::Function(function_count)));
@@ -77,11 +87,11 @@ pub fn link<'a>(units: &[Unit<'a>]) -> Result<(Vec<Symbols<'a>>, Memory)> {
         for &(alias, target) in &unit.aliases {
             symbols.names.insert(alias, symbols.get(target)?);
         }
-        for (variable, &(_, _, own)) in unit.variables.iter().zip(defined) {
+        for (variable, &(_, _, own)) in unit.variables.iter().zip(defined).filter(|(it, _)| !is_dynamic(it)) {
             initialise(variable, own.address(), symbols, &mut memory)?;
         }
     }
-    Ok((tables, memory))
+    Ok((tables, memory, dynamic))
 }
 
 fn allocate(variable: &Variable, memory: &mut Memory) -> Symbol {

@@ -22,6 +22,8 @@ const NAMES: [(Space, &str); 5] = [
     (Space::Local, "local"),
 ];
 
+/// Shared memory has the variables first, and then from here what the launch asks for.
+pub const DYNAMIC_SHARED_START: u64 = 0x3800_0000;
 /// Local memory has each function's variables first, and then from here what `alloca` gives.
 pub const ALLOCA_START: u64 = 0x5000_0000;
 /// A function's address is in no space.
@@ -85,9 +87,15 @@ impl Arena {
     pub fn allocate_skewed(&mut self, bytes: Vec<u8>, alignment: u64, skew: u64) -> u64 {
         let gap = if self.top < Space::Global.start() { 1 << 12 } else { 1 << 32 };
         let address = (self.top + gap).next_multiple_of(2 * alignment) + alignment + skew;
+        self.allocate_at(address, bytes);
+        address
+    }
+
+    /// The address must lie past every other allocation.
+    pub fn allocate_at(&mut self, address: u64, bytes: Vec<u8>) {
+        assert!(address >= self.top);
         self.top = address + bytes.len() as u64 + 1;
         self.allocations.push((address, bytes));
-        address
     }
 
     pub fn free(&mut self, address: u64) -> Option<Vec<u8>> {

@@ -1,5 +1,6 @@
 //! Every call into the CUDA driver. A handle is freed when its owner drops, and borrows keep the context alive.
 
+mod images;
 mod placed;
 
 use std::ffi::{CString, c_int, c_void};
@@ -9,7 +10,8 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result, ensure};
 use cudarc::driver::{CudaContext, CudaSlice, DevicePtr, result, sys};
 
-use crate::{Arg, Grid};
+use crate::{Arg, Grid, local_bytes};
+use images::DeviceImage;
 use placed::{FencedPages, PlacedBuffer};
 
 const WARM_UP_LAUNCHES: usize = 2;
@@ -89,6 +91,7 @@ impl Module<'_> {
                     self.gpu.context.default_stream().memcpy_dtoh(buffer, *bytes)?;
                 }
                 (Arg::Placed(bytes, _), Some(Buffer::Placed(buffer))) => buffer.download(bytes)?,
+                (Arg::WriteImage(_, pixels), Some(Buffer::Image(image))) => image.download(pixels)?,
                 _ => {}
             }
         }
@@ -128,6 +131,7 @@ impl Drop for Module<'_> {
 enum Buffer<'gpu> {
     Plain(CudaSlice<u8>),
     Placed(PlacedBuffer<'gpu>),
+    Image(DeviceImage<'gpu>),
 }
 
 /// A kernel with its arguments on the device.
@@ -135,6 +139,7 @@ struct Launch<'a> {
     module: &'a Module<'a>,
     function: sys::CUfunction,
     grid: Grid,
+    shared_bytes: u32,
     parameters: Vec<Vec<u8>>,
     /// Into `parameters`.
     pointers: Vec<*const u8>,
@@ -148,13 +153,33 @@ impl<'a> Launch<'a> {
         // SAFETY: the module is loaded.
         let function = unsafe { result::module::get_function(module.handle, CString::new(kernel)?) }
             .with_context(|| format!("no kernel named {kernel}"))?;
-        let mut launch =
-            Self { module, function, grid, parameters: Vec::new(), pointers: Vec::new(), buffers: Vec::new() };
-        for arg in args {
+        let shared_bytes = local_bytes(args);
+        if shared_bytes > 0 {
+            // Without this, static and dynamic shared memory together may have 48 KiB.
+            let most = sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+            // SAFETY: the function is loaded.
+            unsafe { sys::cuFuncSetAttribute(function, most, shared_bytes.try_into()?) }
+                .result()
+                .with_context(|| format!("{kernel} cannot have {shared_bytes} bytes of dynamic shared memory"))?;
+        }
+        let mut launch = Self {
+            module,
+            function,
+            grid,
+            shared_bytes,
+            parameters: Vec::new(),
+            pointers: Vec::new(),
+            buffers: Vec::new(),
+        };
+        for (index, arg) in args.iter().enumerate() {
             let upload = |bytes: &[u8]| -> Result<_> {
                 let buffer = stream.clone_htod(bytes)?;
                 let address = buffer.device_ptr(&stream).0;
                 Ok((address.to_le_bytes().to_vec(), Some(Buffer::Plain(buffer))))
+            };
+            let upload_image = |image, pixels: &[u8], is_written| -> Result<_> {
+                let image = DeviceImage::upload(module.gpu, image, pixels, is_written)?;
+                Ok((image.parameter(), Some(Buffer::Image(image))))
             };
             let (parameter, buffer) = match arg {
                 Arg::Scalar(bytes) => (bytes.clone(), None),
@@ -168,6 +193,9 @@ impl<'a> Launch<'a> {
                         Some(Buffer::Placed(buffer)),
                     )
                 }
+                Arg::Local(_) => (local_bytes(&args[..index]).to_le_bytes().to_vec(), None),
+                Arg::ReadImage(image, pixels) => upload_image(*image, pixels, false)?,
+                Arg::WriteImage(image, pixels) => upload_image(*image, pixels, true)?,
                 Arg::Within { argument, offset } => {
                     let start = launch.parameters.get(*argument).and_then(|bytes| bytes.first_chunk());
                     let start = start.with_context(|| format!("argument {argument} is not an earlier pointer"))?;
@@ -191,8 +219,9 @@ impl<'a> Launch<'a> {
     fn start(&self) -> Result<()> {
         let parameters = self.pointers.as_ptr().cast_mut().cast();
         let Grid { blocks: [bx, by, bz], threads: [tx, ty, tz] } = self.grid;
+        let (function, shared) = (self.function, self.shared_bytes);
         // SAFETY: the driver only reads the parameters, before it returns, and `new` padded them for any kernel.
-        unsafe { sys::cuLaunchKernel(self.function, bx, by, bz, tx, ty, tz, 0, null_mut(), parameters, null_mut()) }
+        unsafe { sys::cuLaunchKernel(function, bx, by, bz, tx, ty, tz, shared, null_mut(), parameters, null_mut()) }
             .result()
             .context("cannot launch the kernel")
     }

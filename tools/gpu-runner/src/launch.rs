@@ -2,6 +2,8 @@
 
 use bytemuck::Pod;
 
+use crate::Image;
+
 /// How many blocks run, and how many threads each has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grid {
@@ -38,6 +40,18 @@ pub enum Arg<'a> {
     Placed(&'a mut [u8], Placement),
     /// A pointer `offset` bytes from an earlier argument's, so that the two can overlap.
     Within { argument: usize, offset: i64 },
+    /// OpenCL's `local` pointer to this many bytes of dynamic shared memory. It is passed as their offset.
+    Local(u32),
+    /// OpenCL's `read_only` image, with its pixels.
+    ReadImage(Image, &'a [u8]),
+    /// OpenCL's `write_only` image, which is copied back after the launch.
+    WriteImage(Image, &'a mut [u8]),
+}
+
+/// The dynamic shared memory that these arguments take, and so the offset of the next. Each part is aligned for any type.
+pub fn local_bytes(args: &[Arg]) -> u32 {
+    let size = |arg: &Arg| if let Arg::Local(bytes) = arg { bytes.div_ceil(128).saturating_mul(128) } else { 0 };
+    args.iter().map(size).fold(0, u32::saturating_add)
 }
 
 /// Where a buffer lies.

@@ -8,10 +8,12 @@
 
 #[allow(unsafe_code)]
 mod driver;
+mod image;
 mod launch;
 
 pub use driver::{Gpu, Module};
-pub use launch::{Arg, Fence, Grid, Placement};
+pub use image::{DATA_TYPES, DataType, Encoding, Image, ORDERS, Order};
+pub use launch::{Arg, Fence, Grid, Placement, local_bytes};
 
 /// What `gpu-run --batch` writes after each job's output, followed by a line that is empty or holds the error.
 pub const END_OF_JOB: &str = "\0end of job\0";

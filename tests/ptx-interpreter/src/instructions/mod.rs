@@ -11,6 +11,7 @@ mod float;
 mod integer;
 mod movement;
 mod special;
+mod texture;
 mod warp;
 
 use anyhow::{Result, bail};
@@ -54,6 +55,8 @@ pub fn decode(it: &mut Decoder) -> Result<()> {
 
         "ld" | "ldu" => access::load(it),
         "st" => access::store(it),
+        "tex" => texture::fetch(it),
+        "sust" => texture::store(it),
         "atom" | "red" => atomic::decode(it),
         "fence" | "membar" | "prefetch" | "prefetchu" | "nanosleep" | "pmevent" => {
             // Instructions take effect one at a time and at once, so these have nothing to do.

@@ -22,7 +22,8 @@ pub fn special_register(name: &str) -> Option<impl Fn(&Lanes, usize) -> u64 + us
         "lanemask_ge" => |_, lane, _| !0 << lane,
         "lanemask_gt" => |_, lane, _| !1 << lane,
         "clock" | "clock64" | "globaltimer" => |lanes, _, _| lanes.device.clock,
-        "smid" | "dynamic_smem_size" | "cluster_ctaid" | "cluster_ctarank" | "is_explicit_cluster" => |_, _, _| 0,
+        "dynamic_smem_size" => |lanes, _, _| lanes.device.shared_bytes.into(),
+        "smid" | "cluster_ctaid" | "cluster_ctarank" | "is_explicit_cluster" => |_, _, _| 0,
         "nsmid" | "gridid" | "cluster_nctaid" | "cluster_nctarank" => |_, _, _| 1,
         _ => return None,
     };

@@ -7,14 +7,15 @@ use std::fmt;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
-use gpu_runner::{Arg, Grid};
+use gpu_runner::{Arg, Grid, local_bytes};
 
 pub use warp::{Frame, Patience};
 
 use crate::driver::Heap;
 use crate::footprint::Recorder;
+use crate::images::{Object, Objects};
 use crate::lanes::WARP_SIZE;
-use crate::memory::{Memory, Space};
+use crate::memory::{Memory, Space, junk};
 use crate::{Fault, Module, Options};
 use barriers::Barriers;
 use warp::Warp;
@@ -28,8 +29,11 @@ const BUFFER_ALIGNMENT: u64 = 256;
 pub struct Device {
     pub memory: Memory,
     pub heap: Heap,
+    pub objects: Objects,
     pub printed: Vec<u8>,
     pub grid: Grid,
+    /// Of dynamic shared memory.
+    pub shared_bytes: u32,
     pub block: [u32; 3],
     pub options: Options,
     /// The instructions that all warps have run.
@@ -79,11 +83,17 @@ pub fn launch(
     let threads: u64 = grid.threads.into_iter().map(u64::from).product();
     ensure!((1..=MOST_THREADS).contains(&threads) && !grid.blocks.contains(&0), "a card cannot launch {grid:?}");
 
-    let mut memory = module.memory.clone();
+    let (mut memory, mut objects) = (module.memory.clone(), Objects::default());
     let buffers: Vec<_> = args.iter().map(|arg| upload(arg, &mut memory)).collect();
     for (index, (arg, &(address, size))) in args.iter().zip(parameters).enumerate() {
         let value = match arg {
             Arg::Scalar(bytes) => bytes.as_slice(),
+            Arg::Local(_) => &local_bytes(&args[..index]).to_le_bytes(),
+            &Arg::ReadImage(image, _) | &Arg::WriteImage(image, _) => {
+                image.check(contents(arg))?;
+                let (address, is_surface) = (buffers[index].unwrap_or(0), matches!(arg, Arg::WriteImage(..)));
+                &image.parameter(objects.add(Object { image, address, is_surface }))
+            }
             _ => &pointer(&args[..=index], &buffers)?.to_le_bytes(),
         };
         // Bytes that an argument lacks are zeros.
@@ -96,8 +106,10 @@ pub fn launch(
     let mut device = Device {
         memory,
         heap: Heap::default(),
+        objects,
         printed: Vec::new(),
         grid,
+        shared_bytes: local_bytes(args),
         block: [0; 3],
         options,
         clock: 0,
@@ -115,7 +127,7 @@ pub fn launch(
         Ok(()) => {}
     }
     for (arg, buffer) in args.iter_mut().zip(buffers) {
-        if let (Arg::Output(bytes) | Arg::Placed(bytes, _), Some(address)) = (arg, buffer) {
+        if let (Arg::Output(bytes) | Arg::Placed(bytes, _) | Arg::WriteImage(_, bytes), Some(address)) = (arg, buffer) {
             bytes.copy_from_slice(&device.memory[Space::Global].free(address).expect("a kernel cannot free it"));
         }
     }
@@ -125,9 +137,9 @@ pub fn launch(
 /// The bytes of an argument's own buffer.
 fn contents<'a>(arg: &'a Arg) -> &'a [u8] {
     match arg {
-        Arg::Input(bytes) => bytes,
-        Arg::Output(bytes) | Arg::Placed(bytes, _) => bytes,
-        Arg::Scalar(_) | Arg::Within { .. } => &[],
+        Arg::Input(bytes) | Arg::ReadImage(_, bytes) => bytes,
+        Arg::Output(bytes) | Arg::Placed(bytes, _) | Arg::WriteImage(_, bytes) => bytes,
+        Arg::Scalar(_) | Arg::Local(_) | Arg::Within { .. } => &[],
     }
 }
 
@@ -157,6 +169,9 @@ fn run_grid(module: &Module, kernel: usize, threads: usize, device: &mut Device)
         device.block = block;
         device.recorder.iter_mut().for_each(Recorder::start_block);
         device.memory[Space::Shared] = module.memory[Space::Shared].clone();
+        if let Some(start) = module.dynamic_shared {
+            device.memory[Space::Shared].allocate_at(start, junk(device.shared_bytes as usize));
+        }
         warps.iter_mut().for_each(|warp| warp.start(kernel));
         run_block(&mut warps, device)?;
     }

@@ -44,7 +44,7 @@ fn declaration<'a>(tokens: &mut Tokens<'a>, unit: &mut Unit<'a>) -> Result<()> {
         _ => {
             let variable = Variable { linkage, ..variable(tokens)? };
             tokens.expect(";")?;
-            // Launches give no dynamic shared memory, so such an array is there but empty.
+            // An array of no length stands for dynamic shared memory.
             if !is_extern || (variable.space == Space::Shared && variable.bytes == 0) {
                 unit.variables.push(variable);
             }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use anyhow::{Context, Result, bail};
-use gpu_runner::Arg;
+use gpu_runner::{Arg, Image};
 
 pub struct Type {
     name: &'static str,
@@ -28,10 +28,20 @@ fn type_named(name: &str) -> Result<&'static Type> {
     TYPES.iter().find(|ty| ty.name == name).with_context(|| format!("unknown type {name}"))
 }
 
+fn image_file(text: &str) -> Result<(Image, &str, Vec<u8>)> {
+    let (image, path) = text.split_once('@').context("expected IMAGE@PATH")?;
+    let (image, pixels): (Image, _) = (image.parse()?, fs::read(path)?);
+    image.check(&pixels)?;
+    Ok((image, path, pixels))
+}
+
 pub enum Argument {
     Scalar(Vec<u8>),
     Printed(&'static Type, Vec<u8>),
     File(String, Vec<u8>),
+    Local(u32),
+    ReadImage(Image, Vec<u8>),
+    WriteImage(Image, String, Vec<u8>),
 }
 
 impl Argument {
@@ -40,6 +50,14 @@ impl Argument {
             Self::File(path.to_owned(), fs::read(path)?)
         } else if let Some(digits) = word.strip_prefix("hex:") {
             Self::Scalar(hex::decode(digits)?)
+        } else if let Some(bytes) = word.strip_prefix("local:") {
+            Self::Local(bytes.parse()?)
+        } else if let Some(rest) = word.strip_prefix("read:") {
+            let (image, _, pixels) = image_file(rest)?;
+            Self::ReadImage(image, pixels)
+        } else if let Some(rest) = word.strip_prefix("write:") {
+            let (image, path, pixels) = image_file(rest)?;
+            Self::WriteImage(image, path.to_owned(), pixels)
         } else if let Some((name, value)) = word.split_once(':') {
             Self::Scalar((type_named(name)?.parse)(value)?)
         } else if let Some((name, count)) = word.strip_suffix(']').and_then(|word| word.split_once('[')) {
@@ -54,17 +72,22 @@ impl Argument {
         match self {
             Self::Scalar(bytes) => Arg::Scalar(bytes.clone()),
             Self::Printed(_, bytes) | Self::File(_, bytes) => Arg::Output(bytes),
+            Self::Local(bytes) => Arg::Local(*bytes),
+            Self::ReadImage(image, pixels) => Arg::ReadImage(*image, pixels),
+            Self::WriteImage(image, _, pixels) => Arg::WriteImage(*image, pixels),
         }
     }
 
     /// Hands a buffer's final contents to the user.
     pub fn report(&self) -> Result<()> {
         match self {
-            Self::Scalar(_) => {}
+            Self::Scalar(_) | Self::Local(_) | Self::ReadImage(..) => {}
             Self::Printed(ty, bytes) => {
                 println!("[{}]", bytes.chunks(ty.size).map(ty.show).collect::<Vec<_>>().join(", "));
             }
-            Self::File(path, bytes) => fs::write(path, bytes).with_context(|| format!("cannot write {path}"))?,
+            Self::File(path, bytes) | Self::WriteImage(_, path, bytes) => {
+                fs::write(path, bytes).with_context(|| format!("cannot write {path}"))?
+            }
         }
         Ok(())
     }

@@ -21,7 +21,13 @@ FILE is PTX or a cubin. --time prints the median time of 21 further launches. An
   f64:1.5     a scalar: i32, u32, i64, u64, f32 or f64
   hex:01ff    a scalar of any type, as its bytes
   f64[8]      a buffer of zeros, printed afterwards
-  @PATH       a buffer read from a file, and written back to it afterwards";
+  @PATH       a buffer read from a file, and written back to it afterwards
+
+For OpenCL kernels there are also:
+  local:1024         a local pointer to that many bytes
+  read:IMAGE@PATH    a read_only image, whose pixels are in a file
+  write:IMAGE@PATH   a write_only one, which is written back to its file
+IMAGE is as in 640x480:rgba:float, 64x64[6]:r:unorm_int8 (an array) or buffer100:rg:signed_int16.";
 
 struct Job {
     file: String,
