@@ -3,6 +3,7 @@
 pub mod call_chains;
 pub mod front_end;
 pub mod invocation;
+pub mod kernel_bodies;
 pub mod libdevice;
 pub mod opt_out;
 pub mod progress;
@@ -163,7 +164,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
-        self.report.diagnostics.push(diagnostic);
+        kernel_bodies::add_once(self.module, &mut self.report.diagnostics, diagnostic);
     }
 
     fn locate(&self, at: Value, diagnostic: Diagnostic) -> Diagnostic {

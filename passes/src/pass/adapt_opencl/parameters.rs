@@ -105,7 +105,7 @@ pub fn adapt<'m>(job: &mut Job<'m>, kernel: Function<'m>) {
     kernel.erase();
 }
 
-/// Before clang 21, a kernel that calls another calls it directly, with OpenCL's parameters.
+/// Where clang makes no stubs, a kernel calls another directly, with OpenCL's parameters.
 fn keep_for_callers(kernel: Function) {
     if !kernel.calls().is_empty() {
         let copy = device_copy(kernel);

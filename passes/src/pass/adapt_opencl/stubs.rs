@@ -1,14 +1,12 @@
-//! Since clang 21 a kernel is a stub that calls its body, which is `noinline`. The call hides from llc that pointers are
+//! In clang 22 a kernel is a stub that calls its body, which is `noinline`. The call hides from llc that pointers are
 //! a kernel's, and copies every parameter.
 
-use crate::job::Job;
+use crate::job::{Job, kernel_bodies};
 use crate::llvm::{Builder, Function, Inst, Linkage};
-
-const BODY_PREFIX: &str = "__clang_ocl_kern_imp_";
 
 pub fn inline_bodies(job: &mut Job) {
     for stub in super::kernels(job) {
-        let Some(body) = job.module.function(&format!("{BODY_PREFIX}{}", stub.name())) else { continue };
+        let Some(body) = kernel_bodies::body_of(job.module, &stub.name()) else { continue };
         if body.is_declaration() || !job.may_inline_into(stub) || body.has_attribute("optnone") {
             continue;
         }
