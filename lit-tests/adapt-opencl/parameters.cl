@@ -43,9 +43,11 @@ kernel void walks(constant int *list, global int *out) {
 }
 
 // CHECK-LABEL: .entry variables(
+// CHECK: .reqntid 64, 1, 1
 // CHECK: ld.const
 // CHECK: ret;
 constant int PRIMES[] = {2, 3, 5, 7, 11};
+__attribute__((reqd_work_group_size(64, 1, 1)))
 kernel void variables(int at, global int *out) { *out = PRIMES[at]; }
 
 // Inlining the body makes no copy of a struct.

@@ -51,6 +51,13 @@ impl Global<'_> {
         self.detach();
     }
 
+    /// Erases what `move_to_signature` leaves. An old back end remembers annotations by address, and would take the next
+    /// function that is allocated there for a kernel.
+    pub fn erase_moved(self) {
+        unsafe { np_remove_dead_constant_users(self.raw()) };
+        if super::READS_LATE_LAUNCH_PROPERTIES { self.detach() } else { self.detach_for_good() }
+    }
+
     /// Erases a function or a variable if nothing uses it, and says whether it did.
     pub fn erase_if_unused(self) -> bool {
         unsafe { np_remove_dead_constant_users(self.raw()) };

@@ -83,11 +83,16 @@ impl Value<'_> {
 
     /// Takes an instruction or a symbol that nothing uses out of its module.
     pub(super) fn detach(self) {
+        self.detach_for_good();
+        ERASED.with_borrow_mut(|all| all.push(self.0));
+    }
+
+    /// The same, but it is never freed, so nothing else gets its address.
+    pub(super) fn detach_for_good(self) {
         assert!(!self.is_used() && (self.as_inst().is_some() || self.as_global().is_some()));
         note_edit();
         // SAFETY: `raw` has checked that it is still attached.
         unsafe { np_detach(self.raw()) };
-        ERASED.with_borrow_mut(|all| all.push(self.0));
     }
 }
 

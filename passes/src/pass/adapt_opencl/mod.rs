@@ -15,7 +15,7 @@ mod parameters;
 mod stubs;
 
 use crate::job::{Job, front_end};
-use crate::llvm::Function;
+use crate::llvm::{Function, READS_LATE_LAUNCH_PROPERTIES};
 
 /// Before the optimiser, which then sees through the parameters and folds constant samplers.
 pub fn adapt_kernels_and_images(job: &mut Job) {
@@ -25,7 +25,7 @@ pub fn adapt_kernels_and_images(job: &mut Job) {
     }
     stubs::inline_bodies(job);
     for kernel in kernels(job) {
-        require_block_size(job, kernel);
+        let kernel = require_block_size(job, kernel);
         parameters::adapt(job, kernel);
     }
     images::lower(job);
@@ -42,13 +42,20 @@ fn kernels<'m>(job: &Job<'m>) -> Vec<Function<'m>> {
     job.module.definitions().filter(|function| function.is_kernel() || function.is_spir_kernel()).collect()
 }
 
-fn require_block_size(job: &mut Job, kernel: Function) {
-    let Some(sizes) = kernel.attached_numbers("reqd_work_group_size") else { return };
-    let sizes: Vec<_> = sizes.into_iter().map(|size| size as u32).collect();
+/// Gives the kernel, which may be a new function.
+fn require_block_size<'m>(job: &mut Job, kernel: Function<'m>) -> Function<'m> {
+    let sizes = kernel.attached_numbers("reqd_work_group_size").and_then(|sizes| <[_; 3]>::try_from(sizes).ok());
     // ptxas refuses the two together.
     let is_bounded = ["reqntid", "maxntid"].into_iter().any(|name| kernel.launch_property(name).is_some());
-    if let (Ok(sizes), false) = (sizes.try_into(), is_bounded) {
-        kernel.set_launch_sizes("reqntid", sizes);
-        job.changed();
+    let Some(sizes) = sizes.filter(|_| !is_bounded) else { return kernel };
+    job.changed();
+    kernel.set_launch_sizes("reqntid", sizes.map(|size| size as u32));
+    if READS_LATE_LAUNCH_PROPERTIES {
+        return kernel;
     }
+    // The back end has read this function's annotations already, but has not seen the new one.
+    let new = kernel.move_to_signature(kernel.value_type());
+    kernel.parameters().into_iter().zip(new.parameters()).for_each(|(old, new)| old.replace_uses(new));
+    kernel.erase_moved();
+    new
 }

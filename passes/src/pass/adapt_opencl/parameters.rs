@@ -102,7 +102,7 @@ pub fn adapt<'m>(job: &mut Job<'m>, kernel: Function<'m>) {
             ["noalias", "readonly"].into_iter().for_each(|promise| new.mark_parameter(index as u32, promise));
         }
     }
-    kernel.erase();
+    kernel.erase_moved();
 }
 
 /// Where clang makes no stubs, a kernel calls another directly, with OpenCL's parameters.

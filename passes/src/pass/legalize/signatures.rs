@@ -133,5 +133,5 @@ fn retype_function(old: Function, ty: Type) {
             builder.return_instead(repack(builder.expr(end.operand(0)), ty.result()));
         }
     }
-    old.erase();
+    old.erase_moved();
 }
