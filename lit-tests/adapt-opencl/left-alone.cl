@@ -7,4 +7,6 @@
 // OWN: call {{.*}} @_Z15get_image_width14ocl_image2d_ro(
 __attribute__((overloadable)) int get_image_width(read_only image2d_t image) { return 7; }
 
-kernel void k(local int *tile, constant int *table, read_only image2d_t image) { *tile = *table + get_image_width(image); }
+kernel void k(local int *tile, constant int *table, read_only image2d_t image) {
+    *tile = *table + get_image_width(image);
+}

@@ -51,8 +51,8 @@ impl Global<'_> {
         self.detach();
     }
 
-    /// Erases what `move_to_signature` leaves. An old back end remembers annotations by address, and would take the next
-    /// function that is allocated there for a kernel.
+    /// Erases what `move_to_signature` leaves. An old back end remembers annotations by address, and would take the
+    /// next function that is allocated there for a kernel.
     pub fn erase_moved(self) {
         unsafe { np_remove_dead_constant_users(self.raw()) };
         if super::READS_LATE_LAUNCH_PROPERTIES { self.detach() } else { self.detach_for_good() }

@@ -48,7 +48,7 @@ pub enum Arg<'a> {
     WriteImage(Image, &'a mut [u8]),
 }
 
-/// The dynamic shared memory that these arguments take, and so the offset of the next. Each part is aligned for any type.
+/// The dynamic shared memory that these arguments take, and so the next one's offset, which suits any type.
 pub fn local_bytes(args: &[Arg]) -> u32 {
     let size = |arg: &Arg| if let Arg::Local(bytes) = arg { bytes.div_ceil(128).saturating_mul(128) } else { 0 };
     args.iter().map(size).fold(0, u32::saturating_add)

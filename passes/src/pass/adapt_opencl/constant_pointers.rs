@@ -1,8 +1,8 @@
 //! Lets a `constant` pointer reach both a kernel's parameter, in global memory, and a variable in the constant bank.
 //!
 //! A pointer that plainly comes from variables stays as it is. Every other one holds a generic address: a variable's
-//! address is converted where it is stored, passed or mixed with others, and such pointers are read as generic ones. llc
-//! then finds those that come from a parameter, and loads through the read-only cache.
+//! address is converted where it is stored, passed or mixed with others, and such pointers are read as generic ones.
+//! llc then finds those that come from a parameter, and loads through the read-only cache.
 
 use crate::emit::pointer_bits::reinterpret;
 use crate::job::Job;

@@ -38,7 +38,8 @@ fn interpret(ptx: &str) -> String {
 value_test! {
     fn blurs_as_the_page_shows(on) {
         let folder = tempfile::tempdir().unwrap();
-        tools::run(tool("cp").arg("-r").arg(tools::root().join("examples/opencl-launch/.")).arg(folder.path()), "").unwrap();
+        let example = tools::root().join("examples/opencl-launch/.");
+        tools::run(tool("cp").arg("-r").arg(example).arg(folder.path()), "").unwrap();
         shell(folder.path(), first_block("sh"));
         let (command, shown) = first_block("console").split_once('\n').unwrap();
         let printed = match on {

@@ -142,7 +142,7 @@ fn check_constant_samplers(level: &str, on: Backend) {
     let kernel = |sampler: u32| {
         format!(
             "constant sampler_t S{sampler} = {sampler};
-             kernel void global{sampler}(read_only image2d_t image, int unused, global float4 *at, global float4 *out) {{
+             kernel void global{sampler}(image2d_t image, int unused, global float4 *at, global float4 *out) {{
                  out[I] = read_imagef(image, S{sampler}, at[I].xy);
              }}
              kernel void passed{sampler}(Flat image, int unused, global float4 *at, global float4 *out) {{
@@ -152,7 +152,8 @@ fn check_constant_samplers(level: &str, on: Backend) {
         )
     };
     let helper = "typedef read_only image2d_t Flat;
-                  __attribute__((noinline)) float4 helper(Flat image, sampler_t s, float2 at) { return read_imagef(image, s, at); }\n";
+                  __attribute__((noinline))
+                  float4 helper(Flat image, sampler_t s, float2 at) { return read_imagef(image, s, at); }\n";
     let program =
         source(&(helper.to_owned() + &samplers().into_iter().map(kernel).collect::<String>())).flag(level).build(on);
     let (mut random, mut failures) = (Rng::with_seed(1), Failures::default());
@@ -165,7 +166,7 @@ fn check_constant_samplers(level: &str, on: Backend) {
 
 value_test! {
     fn reads_every_format(on) {
-        let kernel = "kernel void SHAPE_SUFFIX(read_only SHAPE_t image, int unused, global int4 *at, global COLOUR *out) {
+        let kernel = "kernel void SHAPE_SUFFIX(SHAPE_t image, int unused, global int4 *at, global COLOUR *out) {
                           out[I] = read_imageSUFFIX(image, at[I].LANES);
                       }\n";
         let program = for_each_type(&SHAPES, kernel).build(on);
@@ -190,7 +191,8 @@ value_test! {
             let mut picture = picture(size, &format, &mut random);
             let (image, (coordinates, places)) = (picture.image, every_pixel(&picture.image));
             // The first pixel is not written, and must stay.
-            let words: Vec<_> = places[1..].iter().map(|_| [(); 4].map(|()| written_word(&image, &mut random))).collect();
+            let colour = |_| [(); 4].map(|()| written_word(&image, &mut random));
+            let words: Vec<_> = (1..places.len()).map(colour).collect();
             let stored = |words: &[u32; 4]| picture.completed(|at, _| picture.quantised(number(&image, words[at])));
             let right: Vec<_> = [picture.pixel(places[0])].into_iter().chain(words.iter().map(stored)).collect();
             let args = &mut [Arg::WriteImage(image, &mut picture.bytes), (&coordinates[1..]).into(), (&words).into()];
@@ -201,10 +203,10 @@ value_test! {
     }
 
     fn sampler_parameters(on) {
-        let kernels = "kernel void SHAPE_SUFFIX(read_only SHAPE_t image, sampler_t s, global float4 *at, global COLOUR *out) {
+        let kernels = "kernel void SHAPE_SUFFIX(SHAPE_t image, sampler_t s, global float4 *at, global COLOUR *out) {
                            out[I] = read_imageSUFFIX(image, s, at[I].LANES);
                        }
-                       kernel void whole_SHAPE_SUFFIX(read_only SHAPE_t image, sampler_t s, global int4 *at, global COLOUR *out) {
+                       kernel void whole_SHAPE_SUFFIX(SHAPE_t image, sampler_t s, global int4 *at, global COLOUR *out) {
                            out[I] = read_imageSUFFIX(image, s, at[I].LANES);
                        }\n";
         let program = for_each_type(&sampled_shapes(), kernels).build(on);
@@ -219,8 +221,10 @@ value_test! {
                 for sampler in [CLAMP_TO_EDGE | NEAREST, CLAMP | NEAREST] {
                     let mut coordinates: Vec<_> = (0..READS).map(|_| [(); 4].map(|()| random.i32(-1..7))).collect();
                     coordinates.extend([[100_000; 4], [-100_000; 4], [i32::MAX; 4], [i32::MIN; 4]]);
-                    let right: Vec<_> = coordinates.iter().map(|at| picture.sample(sampler, at.map(f64::from))).collect();
-                    failures.read(&program, &format!("whole_{kernel}"), &picture, sampler, (&coordinates).into(), &right);
+                    let sample = |at: &[i32; 4]| picture.sample(sampler, at.map(f64::from));
+                    let right: Vec<_> = coordinates.iter().map(sample).collect();
+                    let kernel = format!("whole_{kernel}");
+                    failures.read(&program, &kernel, &picture, sampler, (&coordinates).into(), &right);
                 }
             }
         }
@@ -232,13 +236,14 @@ value_test! {
 
     fn queries_and_halves(on) {
         let program = source(
-            "kernel void ask(read_only image3d_t a, write_only image2d_array_t b, read_only image1d_buffer_t c, global int *out) {
+            "kernel void ask(image3d_t a, write_only image2d_array_t b, image1d_buffer_t c, global int *out) {
                  int4 box = get_image_dim(a);
                  int2 face = get_image_dim(b);
-                 int answers[] = {get_image_width(a), get_image_height(a), get_image_depth(a), box.x, box.y, box.z, box.w,
-                                  face.x, face.y, get_image_array_size(b), get_image_width(c),
-                                  get_image_channel_order(a) == CLK_BGRA, get_image_channel_data_type(a) == CLK_UNORM_INT8,
-                                  get_image_channel_order(b) == CLK_RG, get_image_channel_data_type(b) == CLK_HALF_FLOAT};
+                 int answers[] = {
+                     get_image_width(a), get_image_height(a), get_image_depth(a), box.x, box.y, box.z, box.w,
+                     face.x, face.y, get_image_array_size(b), get_image_width(c),
+                     get_image_channel_order(a) == CLK_BGRA, get_image_channel_data_type(a) == CLK_UNORM_INT8,
+                     get_image_channel_order(b) == CLK_RG, get_image_channel_data_type(b) == CLK_HALF_FLOAT};
                  for (int i = 0; i < 15; i++) out[i] = answers[i];
                  write_imageh(b, (int4)(1, 2, 3, 0), read_imageh(c, 4).wxyz);
              }",

@@ -111,7 +111,9 @@ fn units_agree_on_constant_pointers() {
                        int second(constant int *table) { return table[1]; }";
     let user = "constant int *own(void); int second(constant int *);
                     constant int TABLE[2] = {30, 40};
-                    kernel void k(constant int *given, global int *out) { *out = second(given) + second(TABLE) + *own(); }";
+                    kernel void k(constant int *given, global int *out) {
+                        *out = second(given) + second(TABLE) + *own();
+                    }";
     let mut out = [0];
     let program = Program::from_ptx(&[library, user].map(|unit| Source::opencl(unit).lower().ptx), Backend::Host);
     program.run("k", 1, args![&[100, 200], &mut out]);
