@@ -15,6 +15,7 @@ pub mod loops;
 pub mod mangling;
 pub mod math;
 pub mod needs;
+pub mod opencl_library;
 pub mod pointers;
 pub mod pressure;
 pub mod printf_stand_in;

@@ -6,6 +6,7 @@ pub mod checks;
 pub mod fallbacks;
 pub mod math;
 pub mod opaque;
+pub mod opencl_library;
 pub mod prefetch;
 pub mod toolkit;
 pub mod versions;

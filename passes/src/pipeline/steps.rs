@@ -20,6 +20,7 @@ pub const STEPS: &[Step] = &[
     (Pass::CombineAtomics, &[Start], combine_atomics::spare_callers_of_marked),
     (Pass::Legalize, &[Start], legalize::drop_flushing_of_results_alone),
     (Pass::ResolveArch, &[Start], resolve_arch::run),
+    (Pass::LowerBuiltins, &[Start], lower_builtins::lower_opencl_library),
     (Pass::LowerBuiltins, &[Start], lower_builtins::lower_names),
     (Pass::LowerBuiltins, &[Start, Last], lower_builtins::add_fallbacks),
     (Pass::Tune, &[Start], tune::replace_video_instructions),

@@ -6,6 +6,7 @@ pub mod capabilities;
 pub mod float_formats;
 pub mod math;
 pub mod multiprocessors;
+pub mod opencl_library;
 pub mod polynomials;
 pub mod ptx_words;
 pub mod split_constants;

@@ -83,19 +83,19 @@ impl Table {
         let lower: Arc<Lowering> = Arc::new(lower);
         for ty in types {
             for declaration in text.as_ref().replace('T', ty).split("; ") {
-                let (head, parameters) = declaration.trim_end_matches(')').split_once('(').expect("it has parameters");
-                let (result, name) = head.rsplit_once(' ').expect("it has a result");
-                debug_assert!(has_known_prefix(name), "{name} needs an entry in PREFIXES");
-                self.rows.push(Builtin {
-                    name: name.to_owned(),
-                    result: result.to_owned(),
-                    parameters: parameters.split_terminator(", ").map(str::to_owned).collect(),
-                    section: self.section,
-                    lower: lower.clone(),
-                });
+                let (result, name, parameters) = split_declaration(declaration);
+                debug_assert!(has_known_prefix(&name), "{name} needs an entry in PREFIXES");
+                self.rows.push(Builtin { name, result, parameters, section: self.section, lower: lower.clone() });
             }
         }
     }
+}
+
+/// The result, the name and the parameters of a C declaration.
+pub(super) fn split_declaration(text: &str) -> (String, String, Vec<String>) {
+    let (head, parameters) = text.trim_end_matches(')').split_once('(').expect("it has parameters");
+    let (result, name) = head.rsplit_once(' ').expect("it has a result");
+    (result.to_owned(), name.to_owned(), parameters.split_terminator(", ").map(str::to_owned).collect())
 }
 
 pub static BUILTINS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {

@@ -10,8 +10,10 @@
 
 mod abi;
 mod header;
+mod opencl_library;
 
 pub use header::print_header;
+pub use opencl_library::lower_opencl_library;
 
 use crate::analysis::builtins::Candidates;
 use crate::analysis::convergence;

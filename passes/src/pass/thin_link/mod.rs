@@ -6,6 +6,7 @@
 
 use crate::analysis::builtins::Candidates;
 use crate::analysis::math::{Spelling, Symbol};
+use crate::analysis::opencl_library;
 use crate::analysis::printf_stand_in::{self, STAND_IN};
 use crate::emit::c_library;
 use crate::job::Job;
@@ -50,6 +51,8 @@ fn library_name(function: Function) -> Option<String> {
         || stdio::FUNCTIONS.iter().any(|row| row.name == name)
         || c_library::supplies(&name)
         || Candidates::of(function).is_some()
+        || opencl_library::Overload::of(function).is_some()
+        || opencl_library::unsupplied(function).is_some()
         || symbols::host_only(&name).is_some();
     if name == STAND_IN { Some("printf".to_owned()) } else { (is_library && !function.is_local()).then_some(name) }
 }

@@ -10,7 +10,7 @@
 
 use crate::analysis::needs::memory::{self, Footprint};
 use crate::analysis::needs::{self, Advice, Live, Need, Survey};
-use crate::analysis::reflect;
+use crate::analysis::{opencl_library, reflect};
 use crate::diagnostic::Diagnostic;
 use crate::job::Job;
 use crate::job::front_end;
@@ -159,6 +159,9 @@ fn check_undefined_symbols<'m>(job: &mut Job, survey: &Survey<'m>, judges: &[Jud
         if let Some(host) = symbols::host_only(&name).filter(|host| is_the_hosts(job, symbol, host)) {
             let message = format!("{title} is host-only: the GPU has no access to the host's {}", host.topic);
             uses.for_each(|at| job.error(at, &message, host.help));
+        } else if let Some((name, missing)) = symbol.as_function().and_then(opencl_library::unsupplied) {
+            let message = format!("{name} is not supplied: it belongs to {}", missing.feature);
+            uses.for_each(|at| job.error(at, &message, missing.help));
         } else if let Some(at) = uses.next().filter(|_| !job.stage.thin) {
             if job.options.whole_program {
                 job.error(

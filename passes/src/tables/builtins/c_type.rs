@@ -14,6 +14,19 @@ pub enum Scalar {
     Double,
 }
 
+impl Scalar {
+    pub fn bits(self) -> u32 {
+        match self {
+            Scalar::Void => 0,
+            Scalar::Bool => 1,
+            Scalar::Signed(bits) | Scalar::Unsigned(bits) => bits,
+            Scalar::Half | Scalar::BFloat => 16,
+            Scalar::Float => 32,
+            Scalar::Double => 64,
+        }
+    }
+}
+
 /// Spellings with the same layout and meaning are equal: `long` and `long long`, or `__half` and `_Float16`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CType {
