@@ -63,7 +63,7 @@ for_test() {
     for_build
     debian_packages clang-tools-22 flang-22 mlir-22-tools
     rust_core
-    debian_packages llvm-22-tools libc++-22-dev libmpc-dev libmpfr-dev
+    debian_packages llvm-22-tools libclc-22 libc++-22-dev libmpc-dev libmpfr-dev
     debian_packages git make pkgconf
     # Debian's CMake tries clang on a card that CUDA 13 has dropped.
     wheels cmake 'cmake==4.1.*'

@@ -14,6 +14,7 @@ mod math_intrinsics;
 mod math_spellings;
 mod memory;
 mod model;
+mod opencl_library;
 mod printf;
 mod random_math;
 mod recipes;
