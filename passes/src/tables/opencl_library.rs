@@ -74,8 +74,10 @@ const UNSUPPLIED: &[Unsupplied] = &[
     Unsupplied {
         feature: "OpenCL 2's atomics",
         help: "use atomic_add and the other atomics of OpenCL 1.2, with mem_fence",
-        names: "atomic_init atomic_load* atomic_store* atomic_exchange* atomic_compare_exchange_* atomic_fetch_* \
-                atomic_flag_* atomic_work_item_fence",
+        names: "atomic_init atomic_load atomic_store atomic_exchange atomic_compare_exchange_strong \
+                atomic_compare_exchange_weak atomic_fetch_add atomic_fetch_sub atomic_fetch_and atomic_fetch_or \
+                atomic_fetch_xor atomic_fetch_min atomic_fetch_max atomic_flag_test_and_set atomic_flag_clear \
+                atomic_work_item_fence",
     },
     Unsupplied {
         feature: "OpenCL 2's tests of generic pointers",
@@ -88,10 +90,16 @@ const UNSUPPLIED: &[Unsupplied] = &[
         names: "sub_group_* intel_sub_group_* get_sub_group_* get_max_sub_group_size get_num_sub_groups \
                 get_enqueued_num_sub_groups",
     },
+    Unsupplied {
+        feature: "OpenCL's integer dot products",
+        help: "write the sum of the products, which becomes dp4a",
+        names: "dot_acc_sat dot_acc_sat_4x8packed_* dot_4x8packed_*",
+    },
 ];
 
 /// The feature that a function belongs to, by its name with no mangling.
 pub fn unsupplied(name: &str) -> Option<&'static Unsupplied> {
+    let name = name.strip_suffix("_explicit").unwrap_or(name);
     let matches = |pattern: &str| pattern.strip_suffix('*').map_or(pattern == name, |prefix| name.starts_with(prefix));
     UNSUPPLIED.iter().find(|row| row.names.split_whitespace().any(matches))
 }

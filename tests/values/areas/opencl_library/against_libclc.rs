@@ -24,6 +24,9 @@ enum Domain {
     Small,
     /// The same, with the first below the second.
     Edges,
+    /// Any but large and special doubles, with which libclc reads past its tables.
+    SmallDoubles,
+    NearOne,
     Bits24,
     /// Within the result's type.
     Representable,
@@ -53,6 +56,18 @@ const ARITHMETIC: &[Row] = &[
     ("length distance normalize", Domain::Any, Tolerance::Ulps(4)),
     ("fast_length fast_distance fast_normalize", Domain::Small, Tolerance::Ulps(16)),
 ];
+/// `tests/accuracy` holds these to their bounds. Here the point is OpenCL's forms and special values.
+static MATH: &[Row] = &[
+    ("is* signbit ceil floor trunc round rint fabs copysign fdim fma fmod remainder", Domain::Any, Tolerance::Exact),
+    ("frexp ldexp ilogb logb modf nan nextafter remquo", Domain::Any, Tolerance::Exact),
+    ("fmax fmin maxmag minmag fract", Domain::Any, Tolerance::Ulps(0)),
+    (
+        "acos* asin* atan* cbrt cos* erf* exp* hypot log* pow* rootn rsqrt sin* sqrt tan*",
+        Domain::SmallDoubles,
+        Tolerance::Ulps(16),
+    ),
+    ("half_* mad lgamma* tgamma", Domain::NearOne, Tolerance::Absolute(64.0)),
+];
 const CONVERSIONS: &[Row] = &[("convert_*", Domain::Representable, Tolerance::Exact)];
 const ACCESSES: &[Row] = &[("vload* vstore*", Domain::Any, Tolerance::Exact)];
 
@@ -62,10 +77,9 @@ struct Case {
     tolerance: Tolerance,
 }
 
-/// Every scalar overload, and one in `rarity` of the others; `OPENCL_ALL_WIDTHS=1` takes them all. `by_hand` has the
-/// other address spaces.
+/// Every scalar overload, and one in `rarity` of the others. `by_hand` has the other address spaces.
 fn cases(rows: &[Row], rarity: usize) -> Vec<Case> {
-    let (mut rng, takes_all) = (Rng::with_seed(1), std::env::var_os("OPENCL_ALL_WIDTHS").is_some());
+    let mut rng = Rng::with_seed(1);
     let case = |overload: &'static Overload| {
         let name = &overload.name;
         let matches = |pattern: &str| pattern.strip_suffix('*').map_or(pattern == name, |it| name.starts_with(it));
@@ -73,8 +87,11 @@ fn cases(rows: &[Row], rarity: usize) -> Vec<Case> {
         let is_global = overload.parameters.iter().all(|ty| !ty.contains('*') || ty.contains("__global"));
         let is_scalar =
             overload.parameters.iter().chain([&overload.result]).filter_map(|ty| parse(ty)).all(|it| it.1 == 1);
-        let is_taken = is_scalar || takes_all || domain == Domain::Small || rng.usize(..rarity) == 0;
-        (is_global && is_taken).then_some(Case { overload, domain, tolerance })
+        let is_taken = is_scalar || domain == Domain::Small || super::is_drawn(rarity, &mut rng);
+        // A half's neighbours and classes are not those of the float that stands in for it.
+        let has_reference = rows.as_ptr() != MATH.as_ptr()
+            || !overload.parameters.iter().chain([&overload.result]).any(|ty| ty.contains("half"));
+        (is_global && is_taken && has_reference).then_some(Case { overload, domain, tolerance })
     };
     OVERLOADS.iter().filter_map(case).collect()
 }
@@ -88,7 +105,8 @@ impl Case {
             let input = format!("(in + {})", (index * MOST_ARGUMENTS + at) * THREADS * SLOT);
             match ty.as_str() {
                 "size_t" => "one".to_owned(),
-                _ if ty.contains('*') => format!("({ty}){}", if ty.contains("const") { &input } else { &output }),
+                _ if ty.contains("const") => format!("({ty}){input}"),
+                _ if ty.contains('*') => format!("({ty})({output} + {})", if result == "void" { 0 } else { SLOT / 2 }),
                 _ => format!("*(__global {ty} *){input}"),
             }
         };
@@ -99,11 +117,14 @@ impl Case {
         if result == "void" { call } else { format!("*(__global {result} *){output} = {call}") }
     }
 
-    /// Where libclc 22 departs from the specification. `by_hand` has these arguments.
+    /// Where libclc 22 departs from the specification. `by_hand` and the accuracy tests have these arguments.
     fn libclc_errs(&self, element: Element, value: f64) -> bool {
         match self.overload.name.as_str() {
             "sign" | "normalize" => value.is_nan(),
-            "mad_sat" => element == Element::Integer { bits: 64, is_signed: true } && value.abs() > 2e9,
+            "mad_sat" => element == Element::Integer { bits: 64, is_signed: true } && value < 0.0,
+            "exp2" => value < -126.0,
+            "ldexp" if !element.is_real() => value.abs() > 1e6,
+            "ldexp" | "remainder" | "remquo" => value != 0.0 && value.abs() < f32::MIN_POSITIVE.into(),
             name if name.contains("_sat") => value.is_nan(),
             name if name.contains("half") && (name.ends_with("_rtp") || name.ends_with("_rtn")) => {
                 value != 0.0 && value.abs() < 2f64.powi(-24)
@@ -120,6 +141,8 @@ impl Case {
             let fits = match (self.domain, result) {
                 (Domain::Edges, _) if position < 2 => return element.near(rng.f64() + 2.0 * position as f64 - 1.5),
                 (Domain::Small | Domain::Edges, _) => return element.near(rng.f64() * 8.0 - 4.0),
+                (Domain::NearOne, _) => return element.near(rng.f64() * 0.75 + 0.5),
+                (Domain::SmallDoubles, _) => element.bits() < 64 || (0.01..100.0).contains(&value.abs()),
                 (Domain::Finite, _) => value.is_finite(),
                 (Domain::Bounds, _) => position == 0 || !value.is_nan(),
                 (Domain::Bits24, _) => value.abs() < f64::from(1 << 23),
@@ -174,9 +197,23 @@ impl Case {
 
     /// The first difference. Around what a store writes, the whole slot must agree.
     fn difference(&self, inputs: &[u8], ours: &[u8], theirs: &[u8]) -> Option<String> {
-        let Overload { result, parameters, .. } = self.overload;
-        let stored = || parse(parameters.last()?).map(|(element, _)| (element, SLOT / element.size()));
-        let (element, width) = parse(result).or_else(stored).expect("it gives or stores numbers");
+        let pointee = self.overload.parameters.last().filter(|ty| ty.contains('*') && !ty.contains("const"));
+        let parts = match (parse(&self.overload.result), pointee.and_then(|ty| parse(ty))) {
+            (None, Some((element, _))) => [Some((element, SLOT / element.size())), None],
+            (result, second) => [result, second],
+        };
+        let mut parts = parts.into_iter().zip([0, SLOT / 2]);
+        parts.find_map(|(part, start)| self.difference_in(part?, inputs, &ours[start..], &theirs[start..]))
+    }
+
+    fn difference_in(
+        &self,
+        (element, width): (Element, usize),
+        inputs: &[u8],
+        ours: &[u8],
+        theirs: &[u8],
+    ) -> Option<String> {
+        let parameters = &self.overload.parameters;
         let mut places = (0..THREADS).flat_map(|thread| (0..width).map(move |lane| (thread, lane)));
         let words = |thread: usize, lane| [ours, theirs].map(|bytes| element.read(&bytes[thread * SLOT..], lane));
         let (thread, lane) = places.find(|&(thread, lane)| {
@@ -248,6 +285,10 @@ fn check(rows: &[Row], rarity: usize, on: Backend) {
 value_test! {
     fn arithmetic(on) needs(since_llvm22, "libclc's bitcode is LLVM 22's") {
         check(ARITHMETIC, 12, on);
+    }
+
+    fn math(on) needs(since_llvm22, "libclc's bitcode is LLVM 22's") {
+        check(MATH, 40, on);
     }
 
     fn conversions(on) needs(since_llvm22, "libclc's bitcode is LLVM 22's") {

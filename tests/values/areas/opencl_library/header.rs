@@ -72,3 +72,12 @@ fn every_overload_is_supplied() {
     });
     assert_eq!(undefined.concat(), "");
 }
+
+/// ptxas refuses whatever is undefined.
+#[test]
+fn overloads_reach_a_cubin_for_an_old_card() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    let drawn = OVERLOADS.iter().enumerate().filter(|_| super::is_drawn(80, &mut rng));
+    let callers: Vec<_> = drawn.map(|(index, overload)| caller(index, overload)).collect();
+    testkit::map_on_every_core(callers.chunks(80), |part| super::source(&part.concat()).sm(52).lower().assemble());
+}

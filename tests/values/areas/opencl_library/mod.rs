@@ -16,3 +16,8 @@ const EXTENSIONS: [&str; 2] =
 fn source(text: &str) -> Source {
     Source::opencl(format!("{PRAGMAS}{text}")).flags(EXTENSIONS)
 }
+
+/// True once in `rarity` times, or always with `OPENCL_ALL_OVERLOADS=1`.
+fn is_drawn(rarity: usize, rng: &mut fastrand::Rng) -> bool {
+    std::env::var_os("OPENCL_ALL_OVERLOADS").is_some() || rng.usize(..rarity) == 0
+}
