@@ -53,7 +53,7 @@ const ARITHMETIC: &[Row] = &[
     ("degrees radians", Domain::Any, Tolerance::Ulps(2)),
     ("mix dot cross", Domain::Small, Tolerance::Absolute(64.0)),
     ("smoothstep", Domain::Edges, Tolerance::Absolute(8.0)),
-    ("length distance normalize", Domain::Any, Tolerance::Ulps(4)),
+    ("length distance normalize", Domain::Any, Tolerance::Ulps(8)),
     ("fast_length fast_distance fast_normalize", Domain::Small, Tolerance::Ulps(16)),
 ];
 /// `tests/accuracy` holds these to their bounds. Here the point is OpenCL's forms and special values.

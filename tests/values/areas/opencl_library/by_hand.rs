@@ -46,18 +46,18 @@ value_test! {
     fn vectors_in_every_memory(on) {
         let source = source(
             "__constant float table[7] = {0, 1.5f, 2.5f, 3.5f, 4.5f, 5.5f, 2049};
-            KERNEL void relay(__global float *out, int one) {
+            KERNEL void relay(__global float *out, __constant half *terms, int one) {
                 __local float shared[8];
                 ushort4 own[2];
                 vstore3(vload3(one, table + one), one, shared + one);
                 vstorea_half3_rtp(vload3(one, shared + one), one, (half *)own);
-                vstore3(vloada_half3(one, (half *)own), one, out);
+                vstore3(vloada_half3(one, (half *)own) + vload_half3(one, terms), one, out);
             }",
         );
         for (sm, level) in [(52, "-O0"), (90, "-O2")] {
             let mut out = [9f32; 7];
-            source.clone().sm(sm).flag(level).build(on).run("relay", 1, args![&mut out, 1i32]);
-            assert_eq!(out, [9.0, 9.0, 9.0, 4.5, 5.5, 2050.0, 9.0]);
+            source.clone().sm(sm).flag(level).build(on).run("relay", 1, args![&mut out, &[0u16, 0, 0, 0x3c00, 0x4000, 0], 1i32]);
+            assert_eq!(out, [9.0, 9.0, 9.0, 5.5, 7.5, 2050.0, 9.0]);
         }
     }
 
