@@ -90,7 +90,7 @@ impl Element {
             (Element::Integer { .. }, 5) => nudged(power(rng) | power(rng) | power(rng), rng),
             (Element::Integer { .. }, _) => nudged(power(rng), rng).wrapping_mul(if rng.bool() { 1 } else { u64::MAX }),
             (Element::Real { bits, fraction }, kind) => {
-                let infinity = self.mask() / 2 >> fraction << fraction;
+                let infinity = (self.mask() / 2) >> fraction << fraction;
                 let magnitude = match kind {
                     2 => [0, 0, 1, 1 << fraction, infinity - 1, infinity, self.mask() / 2][rng.usize(..7)],
                     3 => self.near(f64::from(rng.u32(..600)) / 2.0),
@@ -107,7 +107,7 @@ impl Element {
 
     /// How many real numbers apart two are, with both zeros as one.
     pub fn ulps(self, a: u64, b: u64) -> u64 {
-        let rank = |word: u64| i128::from(word & self.mask() / 2) * if word > self.mask() / 2 { -1 } else { 1 };
+        let rank = |word: u64| i128::from(word & (self.mask() / 2)) * if word > self.mask() / 2 { -1 } else { 1 };
         rank(a).abs_diff(rank(b)) as u64
     }
 
