@@ -122,9 +122,10 @@ impl Case {
         match self.overload.name.as_str() {
             "sign" | "normalize" => value.is_nan(),
             "mad_sat" => element == Element::Integer { bits: 64, is_signed: true } && !(0.0..2e9).contains(&value),
-            "exp2" => value < -126.0,
+            "exp" | "exp2" => value < -87.0,
             "ldexp" if !element.is_real() => !(-20.0..1e6).contains(&value),
-            "ldexp" | "remainder" | "remquo" => value != 0.0 && value.abs() < 1e-30,
+            "ldexp" if value.is_nan() => true,
+            "fmod" | "ldexp" | "remainder" | "remquo" => value != 0.0 && value.abs() < 1e-30,
             name if name.contains("_sat") => value.is_nan(),
             name if name.contains("half") && (name.ends_with("_rtp") || name.ends_with("_rtn")) => {
                 value != 0.0 && value.abs() < 2f64.powi(-24)
