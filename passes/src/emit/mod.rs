@@ -8,6 +8,7 @@ pub mod fallbacks;
 pub mod images;
 pub mod math;
 pub mod opaque;
+pub mod opencl_library;
 pub mod pointer_bits;
 pub mod prefetch;
 pub mod toolkit;

@@ -7,6 +7,7 @@ pub mod float_formats;
 pub mod images;
 pub mod math;
 pub mod multiprocessors;
+pub mod opencl_library;
 pub mod polynomials;
 pub mod ptx_words;
 pub mod split_constants;

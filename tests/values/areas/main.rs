@@ -15,6 +15,7 @@ mod math_spellings;
 mod memory;
 mod model;
 mod opencl_kernels;
+mod opencl_library;
 mod printf;
 mod random_math;
 mod recipes;
