@@ -5,6 +5,7 @@ pub mod c_library;
 pub mod checks;
 pub mod fallbacks;
 pub mod math;
+pub mod nvvm_ir;
 pub mod opaque;
 pub mod prefetch;
 pub mod toolkit;

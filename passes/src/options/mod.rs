@@ -21,6 +21,8 @@ pub struct Options {
     pub libdevice: Option<PathBuf>,
     /// `external-printf`: a library that is linked later defines `printf`.
     pub external_printf: bool,
+    /// `rust-libm`: the device's math stands in for Rust's `libm` crate.
+    pub rust_libm: bool,
     /// `targets=70+80/7.4+90a`: architectures to verify for in one run, each with a PTX version or without.
     pub targets: Vec<(Sm, Option<Ptx>)>,
     /// `whole-program`: no link follows, so an undefined symbol is an error.
@@ -43,6 +45,7 @@ const PARAMETERS: &[(&str, Setter)] = &[
     ("ptx=", |options, value| set(&mut options.ptx, Some(value.parse()?))),
     ("libdevice=", |options, value| set(&mut options.libdevice, Some(value.into()))),
     ("external-printf", |options, _| set(&mut options.external_printf, true)),
+    ("rust-libm", |options, _| set(&mut options.rust_libm, true)),
     ("targets=", |options, list| {
         set(&mut options.targets, list.split('+').map(listed_target).collect::<Result<_, _>>()?)
     }),

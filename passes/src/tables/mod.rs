@@ -8,6 +8,7 @@ pub mod math;
 pub mod multiprocessors;
 pub mod polynomials;
 pub mod ptx_words;
+pub mod rust_libm;
 pub mod split_constants;
 pub mod stdio;
 pub mod symbols;

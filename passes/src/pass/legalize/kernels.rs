@@ -19,6 +19,14 @@ pub fn mark(job: &mut Job) {
         function.set_kernel(true);
         job.changed();
     }
+    // Before LLVM 21 the back end knows NVVM IR's `cluster_max_blocks` only by PTX's name for it.
+    for kernel in job.module.definitions().filter(|function| function.is_kernel()) {
+        let blocks = kernel.annotation("cluster_max_blocks").and_then(|blocks| u32::try_from(blocks).ok());
+        if let Some(blocks) = blocks.filter(|_| kernel.launch_property("maxclusterrank").is_none()) {
+            kernel.set_launch_property("maxclusterrank", blocks);
+            job.changed();
+        }
+    }
 }
 
 /// PTX cannot call an entry, and the optimiser deletes a call in the wrong convention, so callers get a copy.

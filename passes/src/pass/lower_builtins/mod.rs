@@ -10,8 +10,10 @@
 
 mod abi;
 mod header;
+mod nvvm_ir;
 
 pub use header::print_header;
+pub use nvvm_ir::lower_nvvm_intrinsics;
 
 use crate::analysis::builtins::Candidates;
 use crate::analysis::convergence;

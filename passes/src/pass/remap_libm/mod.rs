@@ -14,10 +14,12 @@ mod lower;
 mod pairs;
 mod raise;
 mod reshape;
+mod rust_libm;
 mod shape;
 
 pub use lower::lower;
 pub use raise::{defer_to_link, raise, raise_and_fold};
+pub use rust_libm::replace_rust_libm;
 
 use crate::analysis::math::{self, Call};
 use crate::job::Job;

@@ -38,6 +38,14 @@ pub fn relax_nvvm_intrinsics<'m>(job: &mut Job<'m>) {
     for inst in crate::pass::legalize::find(job.module, |inst| Some(inst).filter(was_intrinsic)) {
         relax(job, inst);
     }
+    // NVVM IR has no scopes, and libNVVM gives every atomic the device's.
+    let is_unscoped = |inst: &Inst| {
+        inst.synchronisation().is_some_and(|how| how.ordering == Ordering::Monotonic && how.scope.is_empty())
+    };
+    for inst in crate::pass::legalize::find(job.module, |inst| Some(inst).filter(is_unscoped)) {
+        inst.set_scope("device");
+        job.changed();
+    }
 }
 
 fn relax(job: &mut Job, atomic: Inst) {
