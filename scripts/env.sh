@@ -4,7 +4,7 @@
 
 NVPTX_PASSES_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export PATH="/usr/lib/llvm-22/bin:$NVPTX_PASSES_ROOT/.tools/cuda12/nvidia/cuda_nvcc/bin:$PATH"
-PATH="$NVPTX_PASSES_ROOT/.tools/cmake/cmake/data/bin:$PATH"
+PATH="$NVPTX_PASSES_ROOT/.tools/cmake/cmake/data/bin:$NVPTX_PASSES_ROOT/.tools/zig/ziglang:$PATH"
 if [[ ${NVPTX_PASSES_LLVM:-22} != 22 ]]; then
     PATH="$NVPTX_PASSES_ROOT/.tools/llvm$NVPTX_PASSES_LLVM/bin:/usr/lib/llvm-$NVPTX_PASSES_LLVM/bin:$PATH"
 fi

@@ -67,6 +67,7 @@ for_test() {
     debian_packages git make pkgconf
     # Debian's CMake tries clang on a card that CUDA 13 has dropped.
     wheels cmake 'cmake==4.1.*'
+    wheels zig ziglang==0.17.1
     wheels cuda11 nvidia-cuda-nvcc-cu11==11.8.89
     cuda_toolkit
 }

@@ -59,7 +59,8 @@ fn refuse_gpu_of_other_target(module: &Module, Machine { triple, cpu, .. }: &Mac
     let is_gpu = cpu.starts_with("sm_");
     if is_gpu {
         let message = format!("-mcpu={cpu} is an NVIDIA GPU, but llc is generating code for {triple}");
-        let help = "add -mtriple=nvptx64-nvidia-cuda; without it, a module with no triple is compiled for this computer";
+        let help =
+            "add -mtriple=nvptx64-nvidia-cuda; without it, a module with no triple is compiled for this computer";
         Report::from(Diagnostic::error(message, help)).emit(module);
     }
     is_gpu

@@ -131,7 +131,8 @@ fn matrix<'m>(symbol: Function<'m>, geometry: &str, words: &[&str]) -> Option<In
         ["mma", result, addend] => {
             let parameters = [vec![word; 2 + 2 * FACTOR_WORDS], accumulator(module, addend)?].concat();
             let ty = module.structure(&accumulator(module, result)?).function(&parameters);
-            let forms = (0..).zip(LAYOUT_PAIRS.map(|layouts| format!("wmma.{geometry}.mma.{layouts}.{result}.{addend}")));
+            let forms =
+                (0..).zip(LAYOUT_PAIRS.map(|layouts| format!("wmma.{geometry}.mma.{layouts}.{result}.{addend}")));
             Intrinsic { zero: Some(1), ..several(ty, 0, forms, |c, name| invoke(c, name, &c.arguments[2..])) }
         }
         _ => return None,

@@ -14,6 +14,7 @@ mod math_intrinsics;
 mod math_spellings;
 mod memory;
 mod model;
+mod nvvm_ir;
 mod printf;
 mod random_math;
 mod recipes;

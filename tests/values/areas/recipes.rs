@@ -1,6 +1,7 @@
 //! Runs the commands of docs/recipes.md, as they are and as debug builds, and checks what each kernel computes.
 
 mod offload;
+mod rust_libm;
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -21,6 +22,8 @@ ptxas() { cp ./*.s unit.ptx; command ptxas "$@"; }
 llc() { command llc $show "$@"; }
 flang() { command flang $DEBUG "$@"; }
 rustc() { command rustc --sysroot "$RUST_SYSROOT" -Cllvm-args=$show $DEBUG "$@"; }
+cargo() { command cargo --quiet --offline --config "build.rustflags=['--sysroot', '$RUST_SYSROOT']" "$@" -Cllvm-args=$show; }
+zig() { ZIG_GLOBAL_CACHE_DIR=$PWD/cache ZIG_LOCAL_CACHE_DIR=$PWD/cache command zig "$@" ${DEBUG:+-fno-strip}; }
 clang() { case "$*" in
     *plugin-opt*) command clang -Xlinker --plugin-opt=$show -Xlinker --plugin-opt=jobs=1 $DEBUG "$@" ;;
     *) command clang -mllvm $show -fverify-intermediate-code $DEBUG "$@" ;;
@@ -71,6 +74,8 @@ fn shell_in(folder: &Path) -> Command {
     tools::run(tool("cp").arg("-r").arg(tools::root().join("examples/.")).arg(folder), "").unwrap();
     let mut shell = tool("bash");
     shell.current_dir(folder).env("PLUGIN", tools::plugin()).env("CUDA", recording_toolkit(folder));
+    // These would override the example's own settings for Cargo.
+    shell.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS").env_remove("CARGO_TARGET_DIR");
     shell
 }
 
@@ -84,8 +89,12 @@ fn recorded_ptx(folder: &Path) -> Vec<String> {
 /// Runs a recipe, and returns the PTX files that became the cubin.
 fn follow(heading: &str, build: Build, folder: &Path) -> Vec<String> {
     let mut commands = block(heading, "sh").to_owned();
+    if build != Build::AsShown {
+        commands = commands.replace(" --release", "");
+    }
     if build == Build::DebugUnoptimised {
         commands = commands.replace("-O2", "-O0").replace("opt-level=2", "opt-level=0 -Cdebug-assertions=no");
+        commands = commands.replace("-OReleaseFast", "-ODebug");
     }
     let mut shell = shell_in(folder);
     let debug = match build {
@@ -137,7 +146,9 @@ impl Expected {
 /// `source` is the file whose lines a debug build must keep, if the front end writes any.
 fn check(heading: &str, source: Option<&str>, expected: Expected, on: Backend) {
     let builds = [Build::AsShown, Build::Debug, Build::DebugUnoptimised];
-    for build in builds.into_iter().take(if source.is_some() { 3 } else { 1 }) {
+    // Cargo has one debug build, which its manifest describes.
+    let count = if heading == "Cargo" { 2 } else { source.map_or(1, |_| 3) };
+    for build in builds.into_iter().take(count) {
         let folder = tempfile::tempdir().unwrap();
         let ptx = follow(heading, build, folder.path());
         let cubin = fs::read(folder.path().join("hello.cubin")).unwrap();
@@ -167,12 +178,18 @@ value_test! {
     fn fortran(on) { check("Fortran", Some("hello.f90"), LIBRARY, on) }
     fn mlir(on) { check("MLIR", None, LIBRARY, on) }
     fn llc(on) { check("llc", None, LIBRARY, on) }
+    fn no_triple(on) { check("IR with no triple", None, LIBRARY, on) }
+    fn zig(on) { check("Zig", Some("hello.zig"), LIBRARY, on) }
     fn llvm_link(on) { check("llvm-link", Some("own_library.c"), OWN, on) }
     fn full_lto(on) { check("Full LTO", Some("own_library.c"), OWN, on) }
     fn thin_lto(on) { check("ThinLTO", Some("own_library.c"), OWN, on) }
 
     fn rust(on) needs(has_rust_core, "needs a rustc with LLVM 22, and `core` for the GPU") {
         check("Rust", Some("hello.rs"), LIBRARY, on)
+    }
+
+    fn cargo(on) needs(has_rust_core, "needs a rustc with LLVM 22, and `core` for the GPU") {
+        check("Cargo", Some("lib.rs"), LIBRARY, on)
     }
 }
 

@@ -13,7 +13,9 @@ pub fn run(job: &mut Job) {
         }
         let old = symbol.name();
         let is_looked_up = symbol.as_function().map_or(!symbol.is_local(), |function| function.is_kernel());
-        if is_looked_up && !symbol.is_declaration() && old.strip_prefix('\x01') != Some(&name) {
+        // ThinLTO gives a local symbol this suffix when it exports it to another unit.
+        let is_promoted = old.contains(".llvm.");
+        if is_looked_up && !is_promoted && !symbol.is_declaration() && old.strip_prefix('\x01') != Some(&name) {
             let message = format!("PTX cannot spell '{old}', so it is renamed '{name}'");
             job.warning(symbol, message, "look it up by the new name, or use only letters, digits and `_` in it");
         }

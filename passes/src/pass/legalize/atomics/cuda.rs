@@ -4,7 +4,7 @@
 use crate::analysis::mangling::static_name;
 use crate::job::Job;
 use crate::job::front_end;
-use crate::llvm::{Builder, Function, Inst, Ordering, Signedness, Update};
+use crate::llvm::{Builder, Function, Inst, Opcode, Ordering, Signedness, Update};
 use crate::target::denormals;
 
 /// A wrapper is named `__`, one of these, `Atomic` and the operation.
@@ -38,9 +38,10 @@ pub fn relax_nvvm_intrinsics<'m>(job: &mut Job<'m>) {
     for inst in crate::pass::legalize::find(job.module, |inst| Some(inst).filter(was_intrinsic)) {
         relax(job, inst);
     }
-    // NVVM IR has no scopes, and libNVVM gives every atomic the device's.
+    // libNVVM gives an atomic that names no scope the device's, where LLVM gives it the system's.
     let is_unscoped = |inst: &Inst| {
-        inst.synchronisation().is_some_and(|how| how.ordering == Ordering::Monotonic && how.scope.is_empty())
+        matches!(inst.opcode(), Opcode::AtomicRMW | Opcode::AtomicCmpXchg)
+            && inst.synchronisation().is_some_and(|how| how.scope.is_empty())
     };
     for inst in crate::pass::legalize::find(job.module, |inst| Some(inst).filter(is_unscoped)) {
         inst.set_scope("device");
