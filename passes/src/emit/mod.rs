@@ -7,6 +7,7 @@ pub mod device_copy;
 pub mod fallbacks;
 pub mod images;
 pub mod math;
+pub mod nvvm_ir;
 pub mod opaque;
 pub mod opencl_library;
 pub mod pointer_bits;

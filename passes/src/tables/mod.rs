@@ -10,6 +10,7 @@ pub mod multiprocessors;
 pub mod opencl_library;
 pub mod polynomials;
 pub mod ptx_words;
+pub mod rust_libm;
 pub mod split_constants;
 pub mod stdio;
 pub mod symbols;

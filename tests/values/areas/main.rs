@@ -14,6 +14,7 @@ mod math_intrinsics;
 mod math_spellings;
 mod memory;
 mod model;
+mod nvvm_ir;
 mod opencl_kernels;
 mod opencl_library;
 mod printf;

@@ -10,9 +10,11 @@
 
 mod abi;
 mod header;
+mod nvvm_ir;
 mod opencl_library;
 
 pub use header::print_header;
+pub use nvvm_ir::lower_nvvm_intrinsics;
 pub use opencl_library::lower_opencl_library;
 
 use crate::analysis::builtins::Candidates;
