@@ -100,6 +100,12 @@ impl<'b> Expr<'b> {
         self.builder.built(built)
     }
 
+    /// Makes this load or store atomic.
+    pub fn ordered(self, ordering: Ordering, scope: &str) -> Expr<'b> {
+        self.value.as_inst().expect("it is an access").synchronise(ordering, scope);
+        self
+    }
+
     pub fn relaxed_compare_exchange(self, expected: Expr, new: Expr, scope: &str) -> Expr<'b> {
         let (raw, scope, [pointer, expected, new]) = (
             self.builder.raw(),

@@ -79,6 +79,10 @@ static OTHER_NAMES: LazyLock<HashMap<String, Meaning>> = LazyLock::new(|| {
                 .for_each(|&(suffix, real)| add(with_suffix(function.name, suffix), Spelling::C, Some(real)));
         }
     }
+    // clang's CUDA headers declare these two as `static`, and never define them.
+    for (name, real) in [("_ZL3nanPKc", TypeKind::Double), ("_ZL4nanfPKc", TypeKind::Float)] {
+        names.insert(name.to_owned(), (Math::Nan.row(), Spelling::C, Some(real)));
+    }
     names
 });
 

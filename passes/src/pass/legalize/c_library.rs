@@ -1,6 +1,6 @@
 //! Gives bodies to the functions of `emit::c_library` that a module declares.
 
-use crate::emit::c_library::{FUNCTIONS, HEAP, Row, Slot};
+use crate::emit::c_library::{HEAP, Row, Slot, block_sizes, functions};
 use crate::job::Job;
 use crate::llvm::{Builder, Function, Linkage, Module, Type, TypeKind};
 use crate::tables::address_spaces::GENERIC;
@@ -13,9 +13,7 @@ pub fn offer(job: &mut Job) {
     }
     for (function, row) in wanted(job).into_iter().filter(|(function, _)| function.is_declaration()) {
         let is_users_own = function.calls().iter().any(|call| call.has_call_attribute("nobuiltin"));
-        // A runtime may have its own way to stop.
-        let stops = function.parameters().is_empty();
-        if !is_users_own && !stops && !function.has_attribute("nobuiltin") {
+        if row.is_lent && !is_users_own && !function.has_attribute("nobuiltin") {
             define(job, function, row);
             function.set_linkage(Linkage::AvailableExternally);
             function.add_attribute("inlinehint");
@@ -25,12 +23,37 @@ pub fn offer(job: &mut Job) {
 
 /// Defines those that are still called.
 pub fn supply(job: &mut Job) {
-    FUNCTIONS.iter().for_each(|row| supply_unprototyped(job, row));
+    let module = job.module;
+    let lacks_realloc = module.function(block_sizes::REALLOC).is_some_and(|it| it.is_declaration() && it.is_used());
+    functions().filter(|row| has_heap_for(module, row)).for_each(|row| supply_unprototyped(job, row));
     for (function, row) in wanted(job) {
+        if row.waits {
+            check_lanes_can_wait(job, function);
+        }
         define(job, function, row);
         // On a CPU, `llvm.memcpy` inside a function named memcpy would call itself.
         function.set_name(&format!("{}.supplied", function.name()));
     }
+    if lacks_realloc {
+        block_sizes::record(module);
+    }
+}
+
+/// Below sm_70 a lane that waits keeps the others of its warp from running.
+fn check_lanes_can_wait(job: &mut Job, function: Function) {
+    let Some(target) = job.target().filter(|target| target.sm.number < 70) else { return };
+    for call in function.calls() {
+        let message = format!("a static with a run-time initialiser needs sm_70; the target is {}", target.sm);
+        let help =
+            "give it a constant initialiser, or build with -fno-threadsafe-statics and let one thread reach it first";
+        job.error(call, message, help);
+    }
+}
+
+fn has_heap_for(module: Module, row: &Row) -> bool {
+    // A heap of the user's own may have been inlined, so its blocks cannot be recorded.
+    let will_do = |it: Function, ty| it.value_type() == ty && (it.is_declaration() || row.name != block_sizes::REALLOC);
+    !row.needs_heap || HEAP.iter().all(|&(name, ty)| module.function(name).is_none_or(|it| will_do(it, ty(module))))
 }
 
 /// With no prototype, as in `int strlen();`, each call has a type of its own.
@@ -57,16 +80,13 @@ fn supply_unprototyped(job: &mut Job, row: &Row) {
 
 fn wanted<'m>(job: &Job<'m>) -> Vec<(Function<'m>, &'static Row)> {
     let is_wanted = |&(function, row): &(Function, &Row)| {
-        let has_heap = || {
-            HEAP.iter().all(|&(name, ty)| job.module.function(name).is_none_or(|it| it.value_type() == ty(job.module)))
-        };
         let is_undefined = function.is_declaration() || function.linkage() == Linkage::AvailableExternally;
         is_undefined
             && function.is_used()
             && fits(job.module, function.value_type(), row.signature)
-            && (!row.needs_heap || has_heap())
+            && has_heap_for(job.module, row)
     };
-    FUNCTIONS.iter().filter_map(|row| Some((job.module.function(row.name)?, row))).filter(is_wanted).collect()
+    functions().filter_map(|row| Some((job.module.function(row.name)?, row))).filter(is_wanted).collect()
 }
 
 /// Some front ends pass a pointer as an integer, or declare a result that they never use as `void`.
@@ -74,6 +94,7 @@ fn fits(module: Module, ty: Type, signature: &[Slot]) -> bool {
     let fits = |(part, slot): (Type, &Slot)| match (part.kind(), slot) {
         (TypeKind::Void, _) | (TypeKind::Pointer { .. }, Slot::Pointer) | (TypeKind::Int(8..), Slot::Int) => true,
         (TypeKind::Int(128), Slot::Int128) | (TypeKind::Float, Slot::Float) | (TypeKind::Double, Slot::Double) => true,
+        (TypeKind::Int(_), Slot::Flag) => true,
         (TypeKind::Int(width), Slot::Pointer) => width == module.word_bits(),
         _ => false,
     };
@@ -85,12 +106,10 @@ fn define(job: &mut Job, function: Function, row: &Row) {
     // This also drops a declaration's debug information, which a definition may not have.
     function.delete_body();
     function.define(|builder, parameters| {
-        let typed = parameters.iter().zip(&row.signature[1..]).map(|(&parameter, &slot)| {
-            if slot == Slot::Pointer && parameter.ty().int_width().is_some() {
-                parameter.convert(generic)
-            } else {
-                parameter
-            }
+        let typed = parameters.iter().zip(&row.signature[1..]).map(|(&parameter, &slot)| match slot {
+            Slot::Pointer if parameter.ty().int_width().is_some() => parameter.convert(generic),
+            Slot::Flag => parameter.ne(0),
+            _ => parameter,
         });
         let value = (row.body)(builder, &typed.collect::<Vec<_>>());
         if result.kind() == TypeKind::Void { value } else { value.convert_signed(result) }
