@@ -8,9 +8,9 @@
 
 // min and max on the host
 
-// As templates, they give way to a program's own functions of the same types.
+// As templates, they give way to a program's own functions of the same types. `min<int>` cannot mean one of them.
 #define __NVPTX_HOST(__name, _Result, _Left, _Right, __choose)                                                         \
-    template <class = void> inline _Result __name(_Left __left, _Right __right) {                                      \
+    template <decltype(nullptr) = nullptr> inline _Result __name(_Left __left, _Right __right) {                       \
         _Result __a = __left, __b = __right;                                                                           \
         return __choose;                                                                                               \
     }

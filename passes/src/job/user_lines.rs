@@ -3,6 +3,8 @@
 use crate::llvm::{Frame, Location};
 use std::path::Path;
 
+const OWN_HEADERS: [&str; 2] = ["nvptx_builtins.h", "nvptx_nvcc.h"];
+
 /// The first of these frames that is in the user's own source.
 pub fn innermost(frames: &[Frame]) -> Option<usize> {
     frames.iter().position(|frame| frame.location.as_ref().is_some_and(|location| !is_in_system_header(location)))
@@ -18,6 +20,6 @@ fn is_in_system_header(location: &Location) -> bool {
     match folders[..include] {
         [.., "usr"] | [.., "clang", _] | [.., "nvidia", _] | [.., "targets", _] | [.., "gcc", _, _] => true,
         [.., toolkit] if toolkit == "cuda" || toolkit.starts_with("cuda-1") => true,
-        _ => folders.get(include + 1) == Some(&"c++") || path.ends_with("nvptx_builtins.h"),
+        _ => folders.get(include + 1) == Some(&"c++") || OWN_HEADERS.iter().any(|name| path.ends_with(name)),
     }
 }

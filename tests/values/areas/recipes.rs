@@ -1,5 +1,6 @@
 //! Runs the commands of docs/recipes.md, as they are and as debug builds, and checks what each kernel computes.
 
+mod fortran_runtime;
 mod offload;
 
 use std::fs;

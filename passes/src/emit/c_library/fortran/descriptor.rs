@@ -22,7 +22,7 @@ const CHARACTER_32: i64 = 44;
 
 /// Where flang 22's description of a derived type says that it has no allocatable component, no finaliser and no
 /// defined assignment.
-const PLAIN_FLAGS: [i64; 3] = [434, 435, 436];
+const PLAIN_FLAGS: [i64; 3] = [430, 431, 432];
 
 /// The fields of a dimension, by their offsets. A stride is in bytes.
 #[derive(Clone, Copy)]
