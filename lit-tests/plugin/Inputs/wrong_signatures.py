@@ -98,7 +98,8 @@ def builtins() -> Functions:
 
 
 def c_library() -> Functions:
-    for name, slots in rows(r'(?:row|on_heap)\("(\w+)", &\[([^]]*)\]', read("passes/src/emit/c_library.rs"), 40):
+    tables = "".join(file.read_text() for file in sorted(ROOT.glob("passes/src/emit/c_library/**/*.rs")))
+    for name, slots in rows(r'row\("(\w+)", &\[([^]]*)\]', tables, 90):
         yield name, [SLOTS[slot] for slot in slots.split(", ")]
     for name, parameters in rows(r'row\("(\w+)", Action::\w+, &\[([^]]*)\]', read("passes/src/tables/stdio.rs"), 20):
         yield name, ["i32", *["i32" if it in ["INTEGER", "FORTIFY_LEVEL"] else "ptr" for it in parameters.split(", ")]]

@@ -12,8 +12,8 @@ use crate::emit::toolkit::branch;
 use crate::llvm::{Builder, Expr, Linkage, Module, Ordering};
 use crate::tables::address_spaces::{GENERIC, GLOBAL};
 
-pub const REALLOC: &str = "realloc";
-pub const FUNCTIONS: &[Row] = &[row(REALLOC, &[Pointer, Pointer, Int], resize).on_heap().never_lent()];
+pub const FUNCTIONS: &[Row] = &[row("realloc", &[Pointer, Pointer, Int], resize).on_heap().never_lent()];
+pub const REALLOC: &str = FUNCTIONS[0].name;
 
 const TABLE: &str = "__nvptx_block_sizes";
 const HASH_BITS: i64 = 12;

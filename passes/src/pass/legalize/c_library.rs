@@ -1,7 +1,7 @@
 //! Gives bodies to the functions of `emit::c_library` that a module declares.
 
 use crate::emit::c_library::{HEAP, Row, Slot, block_sizes, functions};
-use crate::job::Job;
+use crate::job::{Job, front_end};
 use crate::llvm::{Builder, Function, Linkage, Module, Type, TypeKind};
 use crate::tables::address_spaces::GENERIC;
 use std::collections::HashMap;
@@ -25,7 +25,7 @@ pub fn offer(job: &mut Job) {
 pub fn supply(job: &mut Job) {
     let module = job.module;
     let lacks_realloc = module.function(block_sizes::REALLOC).is_some_and(|it| it.is_declaration() && it.is_used());
-    functions().filter(|row| has_heap_for(module, row)).for_each(|row| supply_unprototyped(job, row));
+    functions().for_each(|row| supply_unprototyped(job, row));
     for (function, row) in wanted(job) {
         if row.waits {
             check_lanes_can_wait(job, function);
@@ -50,10 +50,15 @@ fn check_lanes_can_wait(job: &mut Job, function: Function) {
     }
 }
 
-fn has_heap_for(module: Module, row: &Row) -> bool {
-    // A heap of the user's own may have been inlined, so its blocks cannot be recorded.
-    let will_do = |it: Function, ty| it.value_type() == ty && (it.is_declaration() || row.name != block_sizes::REALLOC);
-    !row.needs_heap || HEAP.iter().all(|&(name, ty)| module.function(name).is_none_or(|it| will_do(it, ty(module))))
+fn has_heap_for(job: &Job, row: &Row) -> bool {
+    let mut heap = HEAP.iter().filter_map(|&(name, ty)| Some((job.module.function(name)?, ty(job.module))));
+    if row.name != block_sizes::REALLOC {
+        return !row.needs_heap || heap.all(|(function, ty)| function.value_type() == ty);
+    }
+    // Ours knows only the blocks that it sees allocated. A heap of the user's own may have been inlined, and CUDA's or
+    // OpenMP's link may bring a `realloc` that knows them all.
+    let may_be_linked = front_end::is_offload(job.module) && !job.sees_whole_program();
+    !may_be_linked && heap.all(|(function, ty)| function.is_declaration() && function.value_type() == ty)
 }
 
 /// With no prototype, as in `int strlen();`, each call has a type of its own.
@@ -66,7 +71,7 @@ fn supply_unprototyped(job: &mut Job, row: &Row) {
     for call in declared.calls() {
         let arguments = call.arguments();
         let ty = call.ty().function(&arguments.iter().map(|argument| argument.ty()).collect::<Vec<_>>());
-        if fits(module, ty, row.signature) {
+        if fits(module, ty, row.signature) && has_heap_for(job, row) {
             let function = *supplied.entry(ty).or_insert_with(|| {
                 let function = module.add_function(&format!("{name}.supplied"), ty);
                 define(job, function, row);
@@ -84,7 +89,7 @@ fn wanted<'m>(job: &Job<'m>) -> Vec<(Function<'m>, &'static Row)> {
         is_undefined
             && function.is_used()
             && fits(job.module, function.value_type(), row.signature)
-            && has_heap_for(job.module, row)
+            && has_heap_for(job, row)
     };
     functions().filter_map(|row| Some((job.module.function(row.name)?, row))).filter(is_wanted).collect()
 }

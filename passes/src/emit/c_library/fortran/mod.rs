@@ -5,14 +5,12 @@ mod descriptor;
 mod numeric;
 mod stop;
 
-use super::row::{Row, Slot, Slot::*, row};
+use super::row::{Row, Slot::*, row};
 use super::stops;
 use assign::{Length, assign};
 use numeric::{modulo, norm, norms_along, remainder};
 
 /// Most of these end with the file and the line of the call.
-const ASSIGN: &[Slot] = &[Void, Pointer, Pointer, Pointer, Int];
-
 pub const FUNCTIONS: &[Row] = &[
     row("_FortranAStopStatement", &[Void, Int, Flag, Flag], stop::with_code).never_lent(),
     row("_FortranAStopStatementText", &[Void, Pointer, Int, Flag, Flag], stop::with_text).never_lent(),
@@ -25,7 +23,11 @@ pub const FUNCTIONS: &[Row] = &[
     row("_FortranANorm2_4", &[Float, Pointer, Pointer, Int, Int], |b, x| norm(x[0], b.module().float())),
     row("_FortranANorm2_8", &[Double, Pointer, Pointer, Int, Int], |b, x| norm(x[0], b.module().double())),
     row("_FortranANorm2Dim", &[Void, Pointer, Pointer, Int, Pointer, Int], norms_along).on_heap(),
-    row("_FortranAAssign", ASSIGN, |_, x| assign(x, Length::OfRightSide)).on_heap(),
-    row("_FortranAAssignExplicitLengthCharacter", ASSIGN, |_, x| assign(x, Length::Kept)).on_heap(),
-    row("_FortranAAssignTemporary", ASSIGN, |_, x| assign(x, Length::OfRightSide)).on_heap(),
+    row("_FortranAAssign", &[Void, Pointer, Pointer, Pointer, Int], |_, x| assign(x, Length::OfRightSide)).on_heap(),
+    row("_FortranAAssignExplicitLengthCharacter", &[Void, Pointer, Pointer, Pointer, Int], |_, x| {
+        assign(x, Length::Kept)
+    })
+    .on_heap(),
+    row("_FortranAAssignTemporary", &[Void, Pointer, Pointer, Pointer, Int], |_, x| assign(x, Length::OfRightSide))
+        .on_heap(),
 ];
