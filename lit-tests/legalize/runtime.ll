@@ -5,7 +5,7 @@
 ; RUN: sed 's/^declare \(ptr @malloc(i64)\)/define \1 { ret ptr null }/' %s | %opt -passes=nvptx-legalize -S \
 ; RUN:     | FileCheck --check-prefix=OWN %s
 ; Nor does a unit of OpenMP, whose link may bring one.
-; RUN: echo '!llvm.module.flags = !{!0} !0 = !{i32 7, !"openmp-device", i32 51}' | cat %s - \
+; RUN: sed '$a !llvm.module.flags = !{!0} !0 = !{i32 7, !"openmp-device", i32 51}' %s \
 ; RUN:     | %opt -passes=nvptx-legalize -S | FileCheck --check-prefix=OWN %s
 
 target triple = "nvptx64-nvidia-cuda"
