@@ -200,3 +200,16 @@ pub fn may_be_on_stack(pointer: Value) -> bool {
     };
     pointers::roots(pointer).is_none_or(|roots| roots.into_iter().any(is_private))
 }
+
+/// The special registers that a value is computed from, by arithmetic alone.
+pub fn special_registers_behind(value: Value) -> HashSet<String> {
+    let (mut all, mut done) = (Vec::from_iter(value.as_inst()), 0);
+    while let Some(&inst) = all.get(done).filter(|_| done < (BUDGET as usize)) {
+        done += 1;
+        let inputs = inst.operands().take(BUDGET as usize).filter_map(Value::as_inst);
+        for input in inputs.filter(|_| inst.opcode() != Opcode::Load) {
+            all.extend((!all.contains(&input)).then_some(input));
+        }
+    }
+    all.into_iter().filter_map(special_register).collect()
+}

@@ -110,3 +110,8 @@ pub fn space_of(pointer: Value) -> Space {
     let first = spaces.next().unwrap_or(Space::Global);
     if spaces.all(|space| space == first) { first } else { Space::Generic }
 }
+
+/// Whether it points into global memory, as far as can be told.
+pub fn is_global(pointer: Value) -> bool {
+    space_of(pointer) == Space::Global && pointer.pointed_object().passed_by_value().is_none()
+}

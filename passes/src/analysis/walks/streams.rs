@@ -3,7 +3,6 @@
 use super::body::Body;
 use super::lines::{Line, Step};
 use crate::analysis::address;
-use crate::analysis::pointers::{self, Space};
 use crate::llvm::{Inst, Opcode, Type, Value};
 
 /// Accesses further apart than this belong to different streams, which keeps sums of offsets small.
@@ -98,10 +97,5 @@ impl<'m> Stream<'m> {
     pub fn extent(&self) -> std::ops::Range<i64> {
         let lowest = self.accesses.iter().map(|access| access.offset).min().unwrap_or(0);
         lowest..self.accesses.iter().map(Access::end).max().unwrap_or(0)
-    }
-
-    /// Whether it is in global memory, as far as can be told.
-    pub fn is_global(&self) -> bool {
-        pointers::space_of(self.pointer) == Space::Global && self.pointer.pointed_object().passed_by_value().is_none()
     }
 }

@@ -9,8 +9,8 @@
 
 use super::OPTIMIZED;
 use crate::analysis::cost;
-use crate::analysis::lanes::{AXES, LaneStride, Lanes, special_register};
-use crate::analysis::pointers::{self, Space};
+use crate::analysis::lanes::{AXES, LaneStride, Lanes, special_register, special_registers_behind};
+use crate::analysis::pointers;
 use crate::analysis::walks::{Body, Line};
 use crate::emit::prefetch;
 use crate::job::Job;
@@ -29,8 +29,6 @@ const MOST_LOADS: usize = 8;
 const LARGEST: u32 = 600;
 /// Older cards may have too little L2 cache to keep the bytes until they are loaded.
 const OLDEST_SM: u16 = 89;
-/// How many of the values that an address is computed from are looked at.
-const LONGEST_SEARCH: usize = 64;
 
 /// For the loads outside loops, once LLVM has unrolled what it will.
 pub fn in_straight_code(job: &mut Job, kernel: Function) {
@@ -46,7 +44,9 @@ pub fn in_straight_code(job: &mut Job, kernel: Function) {
 pub fn before_loop_over_grid(job: &mut Job, kernel: Function) {
     let analyses = job.analyses(kernel);
     let [only] = analyses.loops().take(2).collect::<Vec<_>>()[..] else { return };
-    let Some(body) = Body::of(only).filter(|_| sources(*only.place()).contains("nctaid.x")) else { return };
+    let Some(body) = Body::of(only).filter(|_| special_registers_behind(*only.place()).contains("nctaid.x")) else {
+        return;
+    };
     let Some(mut plan) = Plan::of(job, kernel, |it| it.is_some()) else { return };
     plan.streams.retain(|(load, _)| Line::of(&body, load.operand(0)).is_some());
     plan.carry_out(job, |load| Lines::before(&body).start(load.operand(0)));
@@ -73,18 +73,18 @@ impl<'m> Plan<'m> {
 
         let analyses = job.analyses(kernel);
         let lanes = Lanes::of(&analyses);
-        let is_global =
-            |load: &Inst| load.opcode() == Opcode::Load && pointers::space_of(load.operand(0)) == Space::Global;
+        let is_global = |load: &Inst| load.opcode() == Opcode::Load && pointers::is_global(load.operand(0));
         let loads: Vec<_> =
             kernel.instructions().filter(is_global).filter(|it| !lanes.is_uniform(it.operand(0))).collect();
         (loads.len() <= MOST_LOADS && loads.iter().all(|load| is_placed(analyses.loop_of(load.block()))))
             .then_some(())?;
         let (mut streams, mut objects) = (Vec::new(), HashSet::new());
         for load in loads.into_iter().filter(|load| load.is_plain_access()) {
-            let (pointer, follows) = (load.operand(0), sources(load.operand(0)));
+            let (pointer, follows) = (load.operand(0), special_registers_behind(load.operand(0)));
             if let LaneStride::Constant(stride @ 1..) = lanes.stride(pointer)
                 && follows.contains("ctaid.x")
                 && follows.contains(&format!("ctaid.{}", AXES[axis]))
+                && !is_small_variable(pointer.pointed_object())
                 && objects.insert(pointer.pointed_object())
             {
                 streams.push((load, stride.min(MOST_BYTES + 1)));
@@ -108,17 +108,9 @@ impl<'m> Plan<'m> {
     }
 }
 
-/// The special registers that a value is computed from, by arithmetic alone.
-fn sources(value: Value) -> HashSet<String> {
-    let (mut all, mut done) = (Vec::from_iter(value.as_inst()), 0);
-    while let Some(&inst) = all.get(done).filter(|_| done < LONGEST_SEARCH) {
-        done += 1;
-        let inputs = inst.operands().take(LONGEST_SEARCH).filter_map(Value::as_inst);
-        for input in inputs.filter(|_| inst.opcode() != Opcode::Load) {
-            all.extend((!all.contains(&input)).then_some(input));
-        }
-    }
-    all.into_iter().filter_map(special_register).collect()
+fn is_small_variable(object: Value) -> bool {
+    let size = object.as_global().and_then(|variable| variable.module().size_of(variable.value_type()));
+    size.is_some_and(|size| (1..FEWEST_THREADS as u64).contains(&size))
 }
 
 /// Whether the grid is huge and far from its end. Blocks start roughly in order, with this axis slowest.

@@ -15,7 +15,7 @@ mod groups;
 
 use super::OPTIMIZED;
 use crate::analysis::frequency;
-use crate::analysis::lanes::Lanes;
+use crate::analysis::lanes::{LaneStride, Lanes};
 use crate::analysis::pointers::{self, Space};
 use crate::analysis::versions::may_have_versions;
 use crate::emit::{checks, versions};
@@ -28,9 +28,9 @@ const INVARIANT: &str = "invariant.load";
 
 /// The second version must save one in this many of the kernel's accesses to global memory.
 const LEAST_SHARE: u64 = 5;
-/// The most work that a kernel may do for each access that is saved: where the lanes read one address, and where they do not.
-const WORK_FOR_UNIFORM: u64 = 16;
-const WORK_FOR_DIVERGENT: u64 = 128;
+/// The most work that a kernel may do for each access that is saved: where a warp touches few sectors, and where it touches many.
+const WORK_FOR_NEAR: u64 = 16;
+const WORK_FOR_SCATTERED: u64 = 128;
 
 pub fn run(job: &mut Job, kernel: Function) {
     if !may_have_versions(kernel) {
@@ -77,14 +77,11 @@ fn pays(analyses: &Analyses, groups: &[Group]) -> bool {
     let (lanes, runs) = (Lanes::of(analyses), |inst: Inst| frequency::of(analyses, inst.block()));
     let saved = |group: &Group| group.saved() * runs(group.anchor.inst);
     let worth = |group: &Group| {
-        let is_uniform = group.anchor.inst.accessed_pointer().is_some_and(|pointer| lanes.is_uniform(pointer));
-        saved(group) * if is_uniform { WORK_FOR_UNIFORM } else { WORK_FOR_DIVERGENT }
+        let is_near = |pointer| matches!(lanes.stride(pointer), LaneStride::Constant(-8..=8));
+        saved(group)
+            * if group.anchor.inst.accessed_pointer().is_some_and(is_near) { WORK_FOR_NEAR } else { WORK_FOR_SCATTERED }
     };
-    let is_global = |inst: &Inst| {
-        inst.accessed_pointer().is_some_and(|pointer| {
-            pointers::space_of(pointer) == Space::Global && pointer.pointed_object().passed_by_value().is_none()
-        })
-    };
+    let is_global = |inst: &Inst| inst.accessed_pointer().is_some_and(pointers::is_global);
     let accesses: u64 = analyses.function.instructions().filter(is_global).map(runs).sum();
     groups.iter().map(saved).sum::<u64>() * LEAST_SHARE >= accesses
         && groups.iter().map(worth).sum::<u64>() >= frequency::work(analyses)

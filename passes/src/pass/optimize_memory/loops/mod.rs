@@ -13,10 +13,10 @@ mod site;
 mod sizes;
 
 use super::OPTIMIZED;
-use crate::analysis::convergence;
 use crate::analysis::lanes::{LaneStride, Lanes};
 use crate::analysis::loops::{Trips, is_ours_to_unroll};
 use crate::analysis::walks::{Plan, Stream, Wish};
+use crate::analysis::{convergence, pointers};
 use crate::job::{Job, registers};
 use crate::llvm::{Function, Loop};
 use crate::transform::batches;
@@ -32,7 +32,7 @@ pub fn run(job: &mut Job, function: Function) {
     let (mut all, mut prefetched) = (Vec::new(), Vec::new());
     for it in analyses.loops().filter(|&it| is_open(it)) {
         let (depth, is_in_step) = (it.depth(), lanes.is_uniform(it.place()));
-        let wish = |stream: &Stream| match stream.is_global() {
+        let wish = |stream: &Stream| match pointers::is_global(stream.pointer) {
             false => Wish::Nothing,
             // The innermost of three loops is often too short for a peel.
             true if depth > 2 => Wish::EarlyLoads,

@@ -1,12 +1,12 @@
 //! How a loop stands among the threads and the other loops.
 
-use crate::analysis::lanes::Lanes;
+use crate::analysis::lanes::{Lanes, special_registers_behind};
 use crate::analysis::loops::Trips;
 use crate::analysis::walks::{Plan, Step, Stream};
 use crate::llvm::{Loop, Value};
 
 pub struct Site<'m> {
-    /// Whether the threads share out its trips, as in `for (i = thread; i < n; i += threads)`.
+    /// Whether threads or blocks share out its trips, as in `for (i = thread; i < n; i += threads)`.
     pub is_shared_out: bool,
     pub depth: usize,
     /// Whether all threads of a block run the same trips.
@@ -26,10 +26,11 @@ impl<'m> Site<'m> {
         let rows = plan.streams.iter().filter(|stream| plan.rows.iter().any(|row| row.pointer == stream.pointer));
         let own_rows: Vec<_> = rows.filter(|stream| is_own(stream)).map(|stream| stream.pointer).collect();
         let is_in_step = lanes.is_uniform(it.place());
+        let is_by_thread = !matches!(counter.step, Step::Constant(1 | -1)) && !lanes.is_uniform(counter.value);
+        let is_by_block =
+            counter.step == Step::Variable && special_registers_behind(counter.value).contains("nctaid.x");
         Site {
-            is_shared_out: own_rows.is_empty()
-                && !matches!(counter.step, Step::Constant(1 | -1))
-                && !lanes.is_uniform(counter.value),
+            is_shared_out: own_rows.is_empty() && (is_by_thread || is_by_block),
             depth: it.depth(),
             is_in_step,
             most_trips: Trips::of(it).most.unwrap_or(u32::MAX),

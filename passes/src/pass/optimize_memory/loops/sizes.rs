@@ -63,7 +63,7 @@ pub fn choose<'m>(plan: Plan<'m>, site: &Site<'m>, room: &Room) -> Option<Choice
     // More registers mean fewer resident threads, and that is paid for even if no batch ever runs.
     let is_often_short = site.depth > 2
         || site.is_ragged && !gains.keeps_cells
-        || (site.is_shared_out || site.is_nested()) && !(has_own_rows || gains.keeps_cells || gains.meets_others);
+        || (site.is_shared_out || site.is_nested() && !gains.meets_others) && !(has_own_rows || gains.keeps_cells);
     let may_take_all = room.may_take_all && !is_often_short;
     let most_words = if may_take_all { MANY_WORDS } else { FEW_WORDS }.min(room.spare);
     let most_trips = match () {
