@@ -58,6 +58,7 @@ KERNEL marked_volatile(const volatile Point *in, float *out) { out[threadIdx.x] 
 // CHECK: ld.global{{.*}}.v2.
 KERNEL hinted(const float *__restrict__ in, float *__restrict__ out) {
     long i = blockIdx.x * blockDim.x + threadIdx.x;
-    // REMARK-COUNT-2: remark: 2 adjacent fields become one access of 8 bytes
-    out[2 * i] = in[2 * i] + 1, out[2 * i + 1] = in[2 * i + 1] * 3;
+    // REMARK: remark: 2 adjacent fields become one access of 8 bytes
+    // REMARK: remark: 4 adjacent fields become one access of 16 bytes
+    for (int k = 0; k < 4; k++) out[4 * i + k] = in[2 * i + k / 2] + k;
 }
