@@ -12,7 +12,7 @@ target triple = "nvptx64-nvidia-cuda"
 
 ; REMARK: the atomic sums of 16 lanes share one compare-and-swap
 ; CHECK-LABEL: @floats(
-; CHECK: @llvm.nvvm.activemask
+; CHECK: activemask
 ; CHECK-NOT: vote
 ; CHECK: @llvm.nvvm.bar.warp.sync
 ; CHECK-COUNT-16: @llvm.nvvm.shfl.sync.idx

@@ -19,6 +19,8 @@ const UNBOUNDED_VALUES: [i64; 8] = [0, 1, 2, 3, 4, 5, 128, ANY_OTHER_VALUE];
 const FIRST_VALUES: [(&str, i64); 3] = [("applypriority.", 128), ("discard.", 128), ("fence.proxy.tensormap", 128)];
 /// LLVM's own passes remove these, or they need a context that a signature does not describe.
 const NOT_PROBED: [&str; 3] = ["reflect", "texsurf.handle", "internal.addrspace.wrap"];
+/// These take their handle from a parameter. LLVM 20 and 21 crash on some handles that are loaded from memory.
+const IMAGES: [&str; 6] = ["tex.", "tld4.", "txq.", "suld.", "sust.", "suq."];
 
 pub struct Intrinsic {
     /// Without `llvm.nvvm.`.
@@ -155,9 +157,11 @@ impl Signature {
         let mut body = Body::default();
         // Few values keep the probe small. Three of a type are enough that no operation is folded as `f(x, x)`.
         let mut operands = BTreeMap::new();
+        let takes_handle = IMAGES.iter().any(|it| name.starts_with(it));
         let arguments: Vec<String> = (parameters.iter().enumerate())
             .map(|(argument, &ty)| match immediates.get(&argument) {
                 Some(value) => format!("{} {value}", ir_type(ty)),
+                None if ty == "i64" && takes_handle => "i64 %address".to_owned(),
                 None => operands.entry((ty, argument % 3)).or_insert_with(|| body.operand(ty)).clone(),
             })
             .collect();
