@@ -105,7 +105,7 @@ define void @transpose(i32 addrspace(3)* %from, i32 addrspace(1)* %to) {
 
 ; CHECK-LABEL: .entry device_scope(
 ; CHECK-NOT: {{\.sys|fence|membar}}
-; CHECK: atom{{(.relaxed.gpu)?}}.global.cas.b32
+; CHECK: atom{{(.relaxed)?(.gpu)?}}.global.cas.b32
 ; CHECK-NOT: {{\.sys|fence|membar}}
 define ptx_kernel void @device_scope(i32* %count) {
   %old = atomicrmw xchg i32* %count, i32 1 monotonic

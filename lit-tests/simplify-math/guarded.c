@@ -12,7 +12,7 @@ float root(float x, float y) {
 // CHECK-LABEL: quotient(
 // CHECK: bra
 // CHECK: div.rn.f32
-float quotient(float x, int n) { return n > 2 ? x / n : x; }
+float quotient(float x, int n) { return n > 1 ? x / n : -x; }
 
 // CHECK-LABEL: one_branch_for_both(
 // CHECK: bra
