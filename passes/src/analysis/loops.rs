@@ -14,13 +14,13 @@ pub fn has_few_loops(job: &Job, function: Function) -> bool {
     job.analyses(function).loops().nth(MOST_LOOPS).is_none()
 }
 
-/// Whether the user has left its unrolling to us, and it can be copied.
+pub fn can_be_unrolled(it: Loop) -> bool {
+    it.is_innermost() && it.can_be_copied() && !it.instructions().any(convergence::is_unique)
+}
+
+/// Whether the user has left its unrolling to us, and it can be unrolled.
 pub fn is_ours_to_unroll(it: Loop) -> bool {
-    it.is_innermost()
-        && !it.has_unroll_hint()
-        && !it.has_hint("llvm.loop.isvectorized")
-        && it.can_be_copied()
-        && !it.instructions().any(convergence::is_unique)
+    !it.has_unroll_hint() && !it.has_hint("llvm.loop.isvectorized") && can_be_unrolled(it)
 }
 
 /// What is known of a loop's trips before it starts.

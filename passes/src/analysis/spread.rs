@@ -1,12 +1,10 @@
 //! A guess at how many different values a warp holds. It says what is worth doing, and proves nothing.
 
-use super::lanes::{LaneStride, Lanes, may_be_on_stack, special_register};
+use super::lanes::{LaneStride, Lanes, WARP, may_be_on_stack, special_register};
 use crate::llvm::{Inst, Opcode, Value};
 
 /// How many of the values that one is computed from are looked at.
 const LONGEST_SEARCH: usize = 96;
-
-pub const WARP_SIZE: i64 = 32;
 
 /// Fewer different values than this are not a scatter.
 pub const MANY: i64 = 8;
@@ -76,5 +74,5 @@ fn drops_lane<'a>(lanes: &Lanes<'a>, inst: Inst<'a>) -> bool {
         (_, Some(divisor)) => i128::from(divisor).abs(),
         (_, None) => return step.unsigned_abs() <= 1,
     };
-    unit >= i128::from(step).abs() * i128::from(WARP_SIZE)
+    unit >= i128::from(step).abs() * i128::from(WARP)
 }

@@ -14,4 +14,7 @@ pub mod pointer_bits;
 pub mod prefetch;
 pub mod toolkit;
 pub mod versions;
+mod when;
 pub mod wrapper;
+
+pub use when::when;

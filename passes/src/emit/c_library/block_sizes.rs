@@ -3,12 +3,13 @@
 //! The sizes are kept apart from the blocks, so a block is still the driver's own, and any code may free it. They are
 //! in a hash table of lists. A node is used again but never unlinked, so no thread waits for another.
 
-use super::bytes::{copy, generic, is_null, null, size, when};
+use super::bytes::{copy, generic, is_null, null, size};
 use super::heap::{HEAP, free, malloc};
 use super::row::{Row, Slot::*, row};
 use super::stops::{Place, text};
 use crate::emit::checks::address;
 use crate::emit::toolkit::branch;
+use crate::emit::when;
 use crate::llvm::{Builder, Expr, Linkage, Module, Ordering};
 use crate::tables::address_spaces::{GENERIC, GLOBAL};
 

@@ -39,14 +39,6 @@ pub fn is_null(pointer: Expr) -> Expr {
     pointer.eq(null(pointer))
 }
 
-pub fn when(condition: Expr, then: impl FnOnce()) {
-    let then = || {
-        then();
-        []
-    };
-    condition.builder.branch(condition, then, || []);
-}
-
 /// Runs `body` on each `i64` from 0 up to `count`.
 pub fn each<'b>(count: Expr<'b>, body: impl FnOnce(Expr<'b>)) {
     fold(count, count, |unused, at| {

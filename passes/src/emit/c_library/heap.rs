@@ -1,8 +1,9 @@
 //! What is built on the driver's `malloc` and `free`.
 
-use super::bytes::{fill, generic, is_null, size, when};
+use super::bytes::{fill, generic, is_null, size};
 use super::row::{Row, Slot::*, row};
 use super::stops::trap;
+use crate::emit::when;
 use crate::llvm::{Builder, Expr, Module, Type};
 use crate::tables::address_spaces::GENERIC;
 

@@ -1,7 +1,8 @@
 //! Ways to stop. A launch fails where a program on the host would end with a status other than zero.
 
-use super::bytes::{generic, when};
+use super::bytes::generic;
 use super::row::{Row, Slot::*, row};
+use crate::emit::when;
 use crate::llvm::{Builder, Expr};
 use crate::tables::address_spaces::GLOBAL;
 

@@ -1,8 +1,9 @@
 //! `<string.h>`, but for what needs a locale or keeps state.
 
-use super::bytes::{byte, copy, fill, first, generic, is_null, null, size, transfer, when};
+use super::bytes::{byte, copy, fill, first, generic, is_null, null, size, transfer};
 use super::heap::malloc;
 use super::row::{Row, Slot::*, row};
+use crate::emit::when;
 use crate::llvm::{Builder, Expr};
 use crate::tables::address_spaces::GENERIC;
 

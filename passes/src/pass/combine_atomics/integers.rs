@@ -1,7 +1,7 @@
 //! Integer atomics are associative, so the warp combines its values first, and one lane applies the total.
 
 use super::warp::{Warp, count, highest};
-use crate::analysis::spread::WARP_SIZE;
+use crate::analysis::lanes::WARP;
 use crate::emit::fallbacks::{Portable, combine};
 use crate::llvm::{Expr, Inst, Update};
 use crate::tables::ptx_words::Reduction;
@@ -33,14 +33,14 @@ pub fn update_once<'b>(warp: &Warp<'b>, atomic: Inst, operation: Reduction) -> O
         false if !atomic.is_used() && warp.call.supports("redux.sync.add") => reduce(warp, operation, value),
         false => scan(warp, operation, value, highest(earlier())),
     };
-    let old = warp.in_leader(WARP_SIZE, atomic, || {
+    let old = warp.in_leader(WARP, atomic, || {
         let copy = builder.copy_of(atomic);
         copy.set_operand(1, total);
         builder.expr(copy)
     })?;
 
     let earlier = earlier();
-    let before = if is_count { times(earlier) } else { warp.read(total, highest(earlier), WARP_SIZE) };
+    let before = if is_count { times(earlier) } else { warp.read(total, highest(earlier), WARP) };
     let own = if atomic.update() == Some(Update::Sub) { old - before } else { combine(operation, old, before) };
     Some(earlier.eq(0).select(old, own))
 }
@@ -48,11 +48,11 @@ pub fn update_once<'b>(warp: &Warp<'b>, atomic: Inst, operation: Reduction) -> O
 /// Combines each lane's value with those of the lanes below it. Lanes may be absent, so each follows a link to the next one
 /// below, which is negative at the end. Each round doubles the links' reach.
 fn scan<'b>(warp: &Warp<'b>, operation: Reduction, mut total: Expr<'b>, mut link: Expr<'b>) -> Expr<'b> {
-    for rounds_left in (0..WARP_SIZE.ilog2()).rev() {
+    for rounds_left in (0..WARP.ilog2()).rev() {
         let goes_on = link.sge(0);
-        total = goes_on.select(combine(operation, total, warp.read(total, link, WARP_SIZE)), total);
+        total = goes_on.select(combine(operation, total, warp.read(total, link, WARP)), total);
         if rounds_left > 0 {
-            link = goes_on.select(warp.read(link, link, WARP_SIZE), link);
+            link = goes_on.select(warp.read(link, link, WARP), link);
         }
     }
     total

@@ -1,8 +1,7 @@
 //! Finds the code that only a lane or two of a warp run, as under `if (lane == 0)`. It has nothing to combine.
 
 use super::warp::FEWEST_LANES;
-use crate::analysis::lanes::{LaneStride, Lanes};
-use crate::analysis::spread::WARP_SIZE;
+use crate::analysis::lanes::{LaneStride, Lanes, WARP};
 use crate::llvm::{Block, Function, IntPredicate, Opcode, Value};
 use std::collections::HashSet;
 
@@ -51,7 +50,7 @@ fn tells_lanes_apart<'a>(lanes: &Lanes<'a>, value: Value<'a>, depth: u32) -> boo
     }
     let Some(inst) = value.as_inst().filter(|_| depth > 0) else { return false };
     let inner = |at| tells_lanes_apart(lanes, inst.operand(at), depth - 1);
-    let half = WARP_SIZE / 2;
+    let half = WARP / 2;
     match inst.opcode() {
         Opcode::Or => inner(0) || inner(1),
         Opcode::And => inst.operand(1).as_int().is_none_or(|mask| mask & (half - 1) == half - 1) && inner(0),

@@ -2,11 +2,11 @@
 
 use super::{integers, lone_lanes};
 use crate::analysis::cost;
-use crate::analysis::lanes::{Lanes, may_be_on_stack};
+use crate::analysis::lanes::{Lanes, WARP, may_be_on_stack};
 use crate::analysis::launch_bounds::stated_limit;
 use crate::analysis::pointers::{Space, origins};
 use crate::analysis::pressure::Pressures;
-use crate::analysis::spread::{Spread, WARP_SIZE};
+use crate::analysis::spread::Spread;
 use crate::job::{Job, registers};
 use crate::llvm::{Function, Inst, Opcode, Ordering, TypeKind, Update, Value};
 use crate::tables::ptx_words::Reduction;
@@ -35,7 +35,7 @@ impl Plan {
     pub fn group(self) -> i64 {
         match self {
             Plan::Floats { group } => group,
-            Plan::Integers(_) => WARP_SIZE,
+            Plan::Integers(_) => WARP,
         }
     }
 

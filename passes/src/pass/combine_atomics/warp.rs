@@ -1,7 +1,7 @@
 //! The lanes that reach an atomic together. Any set will do, and each exchange names it, so they may part in between.
 
+use crate::analysis::lanes::WARP;
 use crate::analysis::pointers::{Space, origins};
-use crate::analysis::spread::WARP_SIZE;
 use crate::emit::fallbacks::{Portable, shuffle};
 use crate::emit::toolkit::{Call, Device, leading_zeros};
 use crate::llvm::{Builder, Expr, Inst};
@@ -35,7 +35,7 @@ impl<'b> Warp<'b> {
 
     /// The lanes that are present in this one's group of `size` neighbours, numbered from the group's start.
     pub fn members(&self, size: i64) -> Expr<'b> {
-        if size == WARP_SIZE { self.present } else { self.present.lshr(self.lane & -size) & ((1 << size) - 1) }
+        if size == WARP { self.present } else { self.present.lshr(self.lane & -size) & ((1 << size) - 1) }
     }
 
     /// The member that acts for the group.

@@ -19,15 +19,16 @@ pub fn widen_all(job: &mut Job, function: Function) {
     let (analyses, mut all) = (job.analyses(function), Vec::new());
     for it in analyses.loops().filter(|it| it.can_be_copied() && !it.has_hint(WIDENED)) {
         let summed = summed_loads(it.header);
+        if summed.is_empty() {
+            continue;
+        }
         let is_summed = |stream: &Stream| stream.accesses.iter().all(|access| summed.contains(&access.inst));
         // Where the alignment is stated, the loop needs no copies.
         let is_whole = |stream: &Stream| {
             stream.accesses.len() >= LANES && stream.loads().any(|it| it.inst.stated_alignment() >= LANES as u32)
         };
         let plan = Plan::of(it, |stream| if is_summed(stream) { Wish::Rows } else { Wish::Nothing });
-        if summed.is_empty()
-            || plan.as_ref().is_some_and(|it| it.streams.iter().filter(|it| is_summed(it)).all(is_whole))
-        {
+        if plan.as_ref().is_some_and(|it| it.streams.iter().filter(|it| is_summed(it)).all(is_whole)) {
             continue;
         }
         let Some(plan) = plan.filter(|plan| !plan.rows.is_empty() && !it.instructions().any(Inst::is_convergent))

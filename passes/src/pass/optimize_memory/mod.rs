@@ -38,7 +38,7 @@ pub fn rewrite_loops(job: &mut Job) {
 
 /// The rewrites that need loops unrolled, or that LLVM's optimiser would undo.
 pub fn rewrite_accesses(job: &mut Job) {
-    for kernel in OPTIMIZED.candidates(job).into_iter().filter(|&it| it.is_kernel() && may_grow(it)) {
+    for kernel in OPTIMIZED.candidates(job).into_iter().filter(|&it| may_grow(it)) {
         later_blocks::in_straight_code(job, kernel);
     }
     constant_tables::run(job);

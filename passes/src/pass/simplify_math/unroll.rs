@@ -3,7 +3,7 @@
 
 use super::detour;
 use super::operation::Operation;
-use crate::analysis::loops::Trips;
+use crate::analysis::loops::{Trips, has_loop};
 use crate::job::{Job, registers};
 use crate::llvm::{CLOSE_LOOPS, Function, Inst, Loop, Opcode, Remainder, TypeKind, Unrolling};
 use crate::tables::math::Math;
@@ -21,7 +21,7 @@ pub fn run(job: &mut Job) {
     let has_math = |function: &Function| function.blocks().nth(1).is_some() && function.instructions().any(is_math);
     let mut fresh: Vec<_> =
         super::candidates(job).filter(|&it| it.attribute(DONE).is_none()).filter(has_math).collect();
-    fresh.retain(|&it| !it.has_attribute("optsize") && job.analyses(it).loops().next().is_some());
+    fresh.retain(|&it| !it.has_attribute("optsize") && has_loop(job, it));
     job.run_function_passes(&fresh, CLOSE_LOOPS);
     for function in fresh {
         job.changed();

@@ -2,6 +2,7 @@
 
 use super::lines::Lines;
 use crate::analysis::walks::{Access, Plan};
+use crate::emit::when;
 use crate::llvm::{Builder, Expr};
 use crate::transform::copier::Trip;
 
@@ -62,11 +63,8 @@ impl<'m> Cells<'m> {
     pub fn store(self) {
         for cell in self.0.iter().filter(|cell| cell.accesses.iter().any(Access::is_store)) {
             let (builder, ty) = (cell.place.builder, cell.accesses[0].ty());
-            let store = || {
-                cell.place.store_with_alignment(cell.slot.load(ty), cell.alignment());
-                []
-            };
-            builder.branch(cell.is_changed.load(builder.module().int(1)), store, || []);
+            let is_changed = cell.is_changed.load(builder.module().int(1));
+            when(is_changed, || _ = cell.place.store_with_alignment(cell.slot.load(ty), cell.alignment()));
         }
     }
 }

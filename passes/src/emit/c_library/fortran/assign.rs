@@ -1,10 +1,11 @@
 //! Assignment of values that are copied as bytes. The right side is read as if before the left is written.
 
 use super::descriptor::{Descriptor, Field, allocate};
-use crate::emit::c_library::bytes::{byte, each, fold, is_null, null, when};
+use crate::emit::c_library::bytes::{byte, each, fold, is_null, null};
 use crate::emit::c_library::heap::free;
 use crate::emit::c_library::stops::Place;
 use crate::emit::checks::address;
+use crate::emit::when;
 use crate::llvm::Expr;
 
 /// The length of characters that are allocated by the assignment.

@@ -1,10 +1,11 @@
 //! `MOD`, `MODULO` and `NORM2` of reals.
 
 use super::descriptor::{Descriptor, Field};
-use crate::emit::c_library::bytes::{each, fold, when};
+use crate::emit::c_library::bytes::{each, fold};
 use crate::emit::c_library::stops::{Place, trap};
 use crate::emit::math;
 use crate::emit::toolkit::{is_infinite, nan_if};
+use crate::emit::when;
 use crate::llvm::{Builder, Expr, Type};
 use crate::tables::float_formats::two_to;
 use crate::tables::math::Math;

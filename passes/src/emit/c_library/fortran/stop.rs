@@ -1,7 +1,8 @@
 //! `STOP` and `ERROR STOP`. The last two arguments say whether it is the latter, and whether it is quiet.
 
-use crate::emit::c_library::bytes::{byte, copy, generic, size, when};
+use crate::emit::c_library::bytes::{byte, copy, generic, size};
 use crate::emit::c_library::stops::{stop, text};
+use crate::emit::when;
 use crate::llvm::{Builder, Expr};
 
 /// A longer message is cut, since it needs a copy on the stack to end in a NUL.

@@ -4,7 +4,7 @@
 //! for (; j < n; j++) out[i] += a[i * n + j];      // before
 //!
 //! if (out + i is not in that row of a)             // after
-//!     for (sum = out[i]; j + 32 <= n; j += 32) { 8 loads of 16 bytes; 32 sums, in order; }
+//!     for (sum = out[i]; j + 16 <= n; j += 16) { 4 loads of 16 bytes; 16 sums, in order; }
 //! ```
 
 mod prefetches;
@@ -14,9 +14,9 @@ mod sizes;
 
 use super::OPTIMIZED;
 use crate::analysis::lanes::{LaneStride, Lanes};
-use crate::analysis::loops::{Trips, is_ours_to_unroll};
+use crate::analysis::loops::{Trips, can_be_unrolled, is_ours_to_unroll};
+use crate::analysis::pointers;
 use crate::analysis::walks::{Plan, Stream, Wish};
-use crate::analysis::{convergence, pointers};
 use crate::job::{Job, registers};
 use crate::llvm::{Function, Loop};
 use crate::transform::batches;
@@ -67,12 +67,6 @@ pub fn run(job: &mut Job, function: Function) {
 
 /// A bare `#pragma unroll` on a loop of unknown length says nothing of how.
 fn is_open(it: Loop) -> bool {
-    let is_only_urged = || {
-        it.has_hint("llvm.loop.unroll.enable")
-            && Trips::of(it).most.is_none()
-            && it.is_innermost()
-            && it.can_be_copied()
-            && !it.instructions().any(convergence::is_unique)
-    };
-    is_ours_to_unroll(it) || is_only_urged()
+    is_ours_to_unroll(it)
+        || it.has_hint("llvm.loop.unroll.enable") && Trips::of(it).most.is_none() && can_be_unrolled(it)
 }
