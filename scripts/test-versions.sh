@@ -13,7 +13,7 @@ test_version() {
     local status=0
     lit --succinct --verbose lit-tests || status=1
     # The recipes need flang, MLIR and lld, which are installed for LLVM 22 only.
-    LD_LIBRARY_PATH=$(llvm-config --libdir) cargo test --no-fail-fast -p nvptx-driver -p value-tests --tests \
+    LD_LIBRARY_PATH=$(llvm-config --libdir) cargo test --no-fail-fast -p nvptx-compiler -p value-tests --tests \
         --no-default-features --features "llvm$1" -- --quiet --skip recipes:: || status=1
     check_refusals "$1" "$NVPTX_PASSES_PLUGIN" || status=1
     [[ $1 != 18 ]] || scripts/test-manual.sh plugin || status=1

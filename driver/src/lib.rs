@@ -1,28 +1,16 @@
-//! Compiles LLVM IR to PTX with nvptx-passes, with LLVM in the same process.
+//! `libnvptxc.so`: a compiler from LLVM IR to PTX, with libNVVM's C interface.
 //!
-//! [`compile`] goes the whole way. [`Unit`] offers the same steps one at a time.
-//!
-//! ```
-//! use nvptx_driver::{Settings, Target, compile};
-//!
-//! let target = Target { sm: "90".parse()?, ptx: "8.0".parse()? };
-//! let compiled = compile(b"define ptx_kernel void @idle() { ret void }", &Settings::new(target));
-//! assert!(compiled.output.unwrap().contains(".entry idle"));
-//! # Ok::<(), String>(())
-//! ```
+//! The dynamic loader can also run the library as a program, which is then `nvptxc`. That is how it starts its workers.
 
-mod compile;
+mod choices;
+mod command;
 #[allow(unsafe_code)]
-mod fatal_errors;
-mod input;
+mod nvvm;
 #[allow(unsafe_code)]
-mod log;
-mod settings;
-mod unit;
+mod own_file;
+mod protocol;
+#[allow(unsafe_code)]
+mod python;
+mod worker;
 
-pub use compile::{Compiled, Refusal, compile};
-pub use nvptx_passes::inkwell::OptimizationLevel;
-pub use nvptx_passes::inkwell::context::Context;
-pub use nvptx_passes::{Diagnostic, LLVM_VERSION, Options, Pass, Ptx, Report, Severity, Sm, Suffix, Target};
-pub use settings::{Emit, Passes, Settings};
-pub use unit::Unit;
+use own_file::start_again;

@@ -68,12 +68,12 @@ void np_erase_named_metadata(LLVMModuleRef M) {
     Node.eraseFromParent();
 }
 
+// The C API only adds flags.
+void np_clear_fast_math(LLVMValueRef I) { unwrap<Instruction>(I)->copyFastMathFlags(FastMathFlags()); }
+
 // Unlike the C API's readers, this returns its error instead of ending the host.
-LLVMErrorRef np_load_lazily(LLVMContextRef Context, const char *Path, LLVMModuleRef *Loaded) {
-  auto File = MemoryBuffer::getFile(Path);
-  if (!File)
-    return wrap(errorCodeToError(File.getError()));
-  auto M = getOwningLazyBitcodeModule(std::move(*File), *unwrap(Context));
+LLVMErrorRef np_load_lazily(LLVMContextRef Context, const char *Bytes, size_t Size, LLVMModuleRef *Loaded) {
+  auto M = getOwningLazyBitcodeModule(MemoryBuffer::getMemBufferCopy({Bytes, Size}), *unwrap(Context));
   if (!M)
     return wrap(M.takeError());
   *Loaded = wrap(M->release());

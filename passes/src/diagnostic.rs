@@ -1,6 +1,7 @@
 //! Errors and warnings as values, and how they reach the host.
 
 use crate::llvm::{Location, Message, Scope};
+use crate::target::Ptx;
 use std::collections::HashSet;
 use std::fmt;
 
@@ -24,6 +25,19 @@ pub struct Diagnostic {
     pub help: String,
 }
 
+/// A rewrite, or one that was nearly made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Remark {
+    /// Such as `nvptx-tune`.
+    pub pass: String,
+    pub is_missed: bool,
+    pub text: String,
+    pub location: Option<Location>,
+    /// The function's symbol.
+    pub function: String,
+}
+
 /// What a run did and found.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -32,6 +46,10 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
     /// What a printing pass wrote.
     pub printed: String,
+    /// Empty unless `Options::keep_remarks` asks for them.
+    pub remarks: Vec<Remark>,
+    /// The newest PTX version that an error asks for.
+    pub needed_ptx: Option<Ptx>,
     pub(crate) remarked: HashSet<(Location, String)>,
 }
 
@@ -42,7 +60,8 @@ impl Diagnostic {
         Diagnostic { severity: Severity::Error, message, location: None, function: None, call_chain: None, help }
     }
 
-    fn body(&self) -> String {
+    /// All that follows the place and the word `error` or `warning`.
+    pub fn body(&self) -> String {
         let chain = self.call_chain.as_ref().map_or(String::new(), |chain| format!("\n  {chain}"));
         format!("{}{chain}\n  help: {}", self.message, self.help)
     }

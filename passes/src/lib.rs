@@ -14,9 +14,10 @@ mod tables;
 mod target;
 mod transform;
 
-pub use diagnostic::{Diagnostic, Report, Severity};
+pub use diagnostic::{Diagnostic, Remark, Report, Severity};
 pub use inkwell;
-pub use llvm::{LLVM_VERSION, Location, PassBuilder};
+pub use job::libdevice::{find as find_libdevice, is_libdevice};
+pub use llvm::{LLVM_VERSION, Location, PassBuilder, demangle};
 pub use options::{Options, Pass};
-pub use pipeline::{check_llvm_version, register, run, run_before_code_generation};
+pub use pipeline::{check_llvm_version, choose_target, register, run, run_before_code_generation};
 pub use target::{Ptx, Sm, Suffix, Target};

@@ -1,12 +1,17 @@
-//! Finds NVIDIA's libdevice.
+//! Finds and reads NVIDIA's libdevice.
 
 use crate::diagnostic::Diagnostic;
 use crate::job::invocation;
+use crate::llvm::Scope;
 use crate::options::Options;
-use std::env;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{env, fs};
 
 pub const VARIABLE: &str = "NVPTX_PASSES_LIBDEVICE";
+
+/// How the names of its functions start.
+pub const PREFIX: &str = "__nv_";
 
 const FILE: &str = "libdevice.10.bc";
 
@@ -23,7 +28,46 @@ pub fn help() -> String {
     )
 }
 
-/// A path that the user names is the answer even if nothing is there, so that a mistake in it is reported.
+pub struct Libdevice {
+    /// Where it came from, as a message says it.
+    origin: String,
+    pub bitcode: Arc<[u8]>,
+}
+
+impl Libdevice {
+    pub fn read(options: &Options) -> Result<Libdevice, Box<Diagnostic>> {
+        if let Some(bitcode) = options.libdevice_bitcode.clone() {
+            return Ok(Libdevice { origin: "among the inputs".to_owned(), bitcode });
+        }
+        let path = find(options)?;
+        let empty = Libdevice { origin: format!("at '{}'", path.display()), bitcode: Arc::default() };
+        let bitcode = fs::read(path).map_err(|why| empty.unreadable(&why.to_string()))?.into();
+        Ok(Libdevice { bitcode, ..empty })
+    }
+
+    pub fn unreadable(&self, why: &str) -> Box<Diagnostic> {
+        Box::new(Diagnostic::error(format!("cannot read libdevice {}: {why}", self.origin), help()))
+    }
+}
+
+pub fn is_at_hand(options: &Options) -> bool {
+    options.libdevice_bitcode.is_some() || find(options).is_ok()
+}
+
+/// Whether bitcode is a whole libdevice and nothing more. It reads no function's body.
+pub fn is_libdevice(bitcode: &[u8]) -> bool {
+    const FEWEST_FUNCTIONS: usize = 200;
+    let context = inkwell::context::Context::create();
+    let empty = context.create_module("");
+    let outer = Scope::open(&empty);
+    outer.module().load_library(bitcode).is_ok_and(|library| {
+        let scope = Scope::open(&library);
+        let exported: Vec<_> = scope.module().definitions().filter(|function| !function.is_local()).collect();
+        exported.len() >= FEWEST_FUNCTIONS && exported.iter().all(|function| function.name().starts_with(PREFIX))
+    })
+}
+
+/// The path of libdevice. One that the user names is the answer even if nothing is there, so that a mistake in it is reported.
 pub fn find(options: &Options) -> Result<PathBuf, Box<Diagnostic>> {
     if let Some(named) = options.libdevice.clone().or_else(|| variable(VARIABLE)) {
         let in_folder = || under(&named).unwrap_or_else(|| named.join(FILE));

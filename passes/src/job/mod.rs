@@ -10,10 +10,10 @@ pub mod progress;
 pub mod registers;
 pub mod user_lines;
 
-use crate::diagnostic::{Diagnostic, Report, Severity};
+use crate::diagnostic::{Diagnostic, Remark, Report, Severity};
 use crate::llvm::{Analyses, AnalysisCache, Frame, Function, Inst, Module, Optimizer, Value};
 use crate::options::{Options, Pass};
-use crate::target::Target;
+use crate::target::{Ptx, Target};
 use call_chains::CallChains;
 use std::cell::OnceCell;
 use std::ffi::CStr;
@@ -124,15 +124,15 @@ impl<'a> Job<'a> {
 
     /// A remark on a whole function, at the first of its own lines.
     pub fn remark_on(&mut self, function: Function, is_missed: bool, text: impl FnOnce() -> String) {
-        if self.module.wants_remarks(self.pass) {
+        if self.wants_remarks() {
             let located = function.instructions().find(|inst| inst.frames()[0].location.is_some());
             let at = located.or(function.instructions().next()).expect("it has a body");
-            at.remark(self.pass, is_missed, at.frames().len() - 1, &text());
+            self.send_remark(at, is_missed, at.frames().len() - 1, text());
         }
     }
 
     fn remark(&mut self, at: Inst, is_missed: bool, text: impl FnOnce() -> String) {
-        if !self.module.wants_remarks(self.pass) {
+        if !self.wants_remarks() {
             return;
         }
         let mut frames = at.frames();
@@ -144,8 +144,26 @@ impl<'a> Job<'a> {
         let (depth, text) = (depth.unwrap_or(0), text());
         // Inlining and unrolling copy a line.
         if frames.swap_remove(depth).location.is_none_or(|line| self.report.remarked.insert((line, text.clone()))) {
-            at.remark(self.pass, is_missed, depth, &text);
+            self.send_remark(at, is_missed, depth, text);
         }
+    }
+
+    fn wants_remarks(&self) -> bool {
+        self.options.keep_remarks || self.module.wants_remarks(self.pass)
+    }
+
+    /// `depth` picks the one of the instruction's frames that the remark points at.
+    fn send_remark(&mut self, at: Inst, is_missed: bool, depth: usize, text: String) {
+        if !self.options.keep_remarks {
+            return at.remark(self.pass, is_missed, depth, &text);
+        }
+        let (pass, location) = (self.pass.to_string_lossy().into_owned(), at.frames().swap_remove(depth).location);
+        self.report.remarks.push(Remark { pass, is_missed, text, location, function: at.function().name() });
+    }
+
+    /// Notes that an error would go away with this version of PTX.
+    pub fn ask_for_ptx(&mut self, version: Ptx) {
+        self.report.needed_ptx = self.report.needed_ptx.max(Some(version));
     }
 
     /// Reports at an instruction, a function or a variable.

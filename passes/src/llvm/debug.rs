@@ -13,7 +13,7 @@ unsafe extern "C" {
     fn np_scope_function_name(scope: LLVMMetadataRef, length: *mut usize) -> *const c_char;
 }
 
-/// A place in the user's source. The column is 0 when only the line is known.
+/// A place in the user's source. A line or a column that is not known is 0.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
     pub file: String,
@@ -33,8 +33,11 @@ pub struct Frame {
 
 impl fmt::Display for Location {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}:{}", self.file, self.line)?;
-        if self.column == 0 { Ok(()) } else { write!(out, ":{}", self.column) }
+        write!(out, "{}", self.file)?;
+        [self.line, self.column]
+            .iter()
+            .take_while(|&&number| number != 0)
+            .try_for_each(|number| write!(out, ":{number}"))
     }
 }
 

@@ -7,6 +7,7 @@ use std::ffi::c_char;
 
 // SAFETY: each wrapper tests or asserts the opcode that LLVM casts to, and an operand's index and type.
 unsafe extern "C" {
+    fn np_clear_fast_math(inst: LLVMValueRef);
     fn np_opcode_name(inst: LLVMValueRef) -> *const c_char;
     fn np_fold_with_operands(inst: LLVMValueRef, operands: *const Value) -> LLVMValueRef;
     fn np_set_callee(call: LLVMValueRef, callee: LLVMValueRef);
@@ -78,6 +79,14 @@ impl<'m> Inst<'m> {
     pub fn add_fast_math(self, flags: FastMath) {
         if !flags.is_empty() && unsafe { LLVMCanValueUseFastMathFlags(self.raw()) } != 0 {
             unsafe { LLVMSetFastMathFlags(self.raw(), (self.fast_math() | flags).bits()) }
+        }
+    }
+
+    pub fn remove_fast_math(self, flags: FastMath) {
+        let old = self.fast_math();
+        if old.intersects(flags) {
+            unsafe { np_clear_fast_math(self.raw()) }
+            self.add_fast_math(old - flags);
         }
     }
 

@@ -6,8 +6,7 @@
 use super::optimizer::Optimizer;
 use super::sys::{core::*, error::LLVMErrorRef, prelude::*, target::*};
 use super::{Analyses, Binary, Function, Inst, Loop, Module, UNNAMED, c_string, scope, take_error};
-use std::ffi::{CString, c_char, c_void};
-use std::path::Path;
+use std::ffi::{c_char, c_void};
 
 // SAFETY: each wrapper asserts the kind of its handle, and `raw` that it is in a module. Paths and pipelines are C strings
 // that outlive the call.
@@ -18,7 +17,12 @@ unsafe extern "C" {
     fn np_move_invariants(manager: *mut c_void, function: LLVMValueRef, most_accesses: u32);
     fn np_delete_body(function: LLVMValueRef);
     fn np_remove_paths_not_taken(function: LLVMValueRef);
-    fn np_load_lazily(context: LLVMContextRef, path: *const c_char, loaded: *mut LLVMModuleRef) -> LLVMErrorRef;
+    fn np_load_lazily(
+        context: LLVMContextRef,
+        bytes: *const u8,
+        size: usize,
+        loaded: *mut LLVMModuleRef,
+    ) -> LLVMErrorRef;
     fn np_link_needed(into: LLVMModuleRef, from: LLVMModuleRef) -> bool;
     fn np_run_function_passes(
         optimizer: *mut c_void,
@@ -115,10 +119,9 @@ impl<'m> Module<'m> {
     }
 
     /// Opens a bitcode library for the same target. Function bodies are read only when they are linked.
-    pub fn load_library(self, path: &Path) -> Result<inkwell::module::Module<'m>, String> {
-        let path = CString::new(path.as_os_str().as_encoded_bytes()).map_err(|error| error.to_string())?;
+    pub fn load_library(self, bitcode: &[u8]) -> Result<inkwell::module::Module<'m>, String> {
         let mut loaded = std::ptr::null_mut();
-        unsafe { take_error(np_load_lazily(self.context(), path.as_ptr(), &mut loaded)) }?;
+        unsafe { take_error(np_load_lazily(self.context(), bitcode.as_ptr(), bitcode.len(), &mut loaded)) }?;
         Ok(self.adopt(loaded))
     }
 

@@ -50,6 +50,7 @@ const STAND_INS: &[StandIn] = &[
     }),
     effect(19, "nanosleep", |b, _, a| b.asm(b.module().void(), "nanosleep.u32 $0;", "r", true, a)),
     value(19, "rsqrt.approx.ftz.d", |b, _, a| b.asm(a[0].ty(), "rsqrt.approx.ftz.f64 $0, $1;", "=d,d", false, a)),
+    value(20, "div.full", |b, w, a| b.asm(a[0].ty(), &format!("{}.f32 $0, $1, $2;", w.join(".")), "=f,f,f", false, a)),
     value(20, "idp4a", |b, w, a| on_words(b, &format!("dp4a.{}32.{}32", w[1], w[2]), a)),
     value(20, "idp2a", |b, w, a| {
         let half = if a[2].value.as_int() == Some(0) { "lo" } else { "hi" };

@@ -9,6 +9,7 @@ use crate::target::{Ptx, Sm};
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -29,12 +30,26 @@ pub struct Options {
     pub whole_program: bool,
     /// `max-threads=256`: no kernel is launched with a larger block. By default, any may be.
     pub max_threads: Option<NonZeroU32>,
+    /// `max-registers=48`: no kernel may use more, unless it states a limit of its own.
+    pub max_registers: Option<NonZeroU32>,
+    /// `fma`: any product and sum may fuse, whatever their flags.
+    pub fma: bool,
+    /// `ftz`: every function flushes float subnormals to zero.
+    pub ftz: bool,
+    /// `prec-div=`: whether float division is correctly rounded. By default, each instruction's flags say.
+    pub precise_division: Option<bool>,
+    /// `prec-sqrt=`: the same for the square root.
+    pub precise_root: Option<bool>,
     /// `json`: print requirements as JSON.
     pub json: bool,
     /// `raise`: run only what a pass does before the optimiser.
     pub raise: bool,
     /// `no-lower-printf` and so on: passes to leave out of the whole job.
     pub disabled: Vec<Pass>,
+    /// libdevice's bitcode, for a caller that holds it in memory. It takes the place of any path.
+    pub libdevice_bitcode: Option<Arc<[u8]>>,
+    /// Whether remarks go into the report, and not to the host.
+    pub keep_remarks: bool,
 }
 
 type Setter = fn(&mut Options, &str) -> Result<(), String>;
@@ -50,10 +65,12 @@ const PARAMETERS: &[(&str, Setter)] = &[
         set(&mut options.targets, list.split('+').map(listed_target).collect::<Result<_, _>>()?)
     }),
     ("whole-program", |options, _| set(&mut options.whole_program, true)),
-    ("max-threads=", |options, value| {
-        let threads = value.parse().map_err(|_| format!("max-threads is '{value}', but takes a number such as 256"))?;
-        set(&mut options.max_threads, Some(threads))
-    }),
+    ("max-threads=", |options, value| set(&mut options.max_threads, count("max-threads", value, 256)?)),
+    ("max-registers=", |options, value| set(&mut options.max_registers, count("max-registers", value, 64)?)),
+    ("fma", |options, _| set(&mut options.fma, true)),
+    ("ftz", |options, _| set(&mut options.ftz, true)),
+    ("prec-div=", |options, value| set(&mut options.precise_division, choice("prec-div", value)?)),
+    ("prec-sqrt=", |options, value| set(&mut options.precise_root, choice("prec-sqrt", value)?)),
     ("json", |options, _| set(&mut options.json, true)),
     ("raise", |options, _| set(&mut options.raise, true)),
 ];
@@ -61,6 +78,17 @@ const PARAMETERS: &[(&str, Setter)] = &[
 fn set<T>(field: &mut T, value: T) -> Result<(), String> {
     *field = value;
     Ok(())
+}
+
+fn count(name: &str, value: &str, example: u32) -> Result<Option<NonZeroU32>, String> {
+    value.parse().map(Some).map_err(|_| format!("{name} is '{value}', but takes a number such as {example}"))
+}
+
+fn choice(name: &str, value: &str) -> Result<Option<bool>, String> {
+    match value {
+        "0" | "1" => Ok(Some(value == "1")),
+        _ => Err(format!("{name} is '{value}', but takes 0 or 1")),
+    }
 }
 
 fn listed_target(text: &str) -> Result<(Sm, Option<Ptx>), String> {

@@ -2,6 +2,7 @@
 
 pub mod adapt_opencl;
 pub mod combine_atomics;
+pub mod float_modes;
 pub mod form_dp4a;
 pub mod legalize;
 pub mod limit_registers;

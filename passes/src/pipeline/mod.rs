@@ -13,7 +13,7 @@ use crate::job::{Job, Stage, front_end};
 use crate::llvm::{self, AnalysisCache, AnalysisManager, Module, Optimizer, Scope};
 use crate::options::{Options, Pass};
 use crate::tables;
-use crate::target::Target;
+use crate::target::{Ptx, Target};
 use inkwell::module::Module as HostModule;
 use inkwell::targets::TargetTriple;
 use points::Hook;
@@ -61,6 +61,15 @@ pub fn run_before_code_generation(module: &HostModule, optimize: bool, options: 
         run.at(point, Stage { optimize, ..Stage::PLAIN }, &mut report);
     }
     without_repeats(report)
+}
+
+/// The target for a compiler that has no other word on it than the options and the module. Unless the options name one,
+/// the PTX version is at least CUDA 12.0's, where the architecture has it.
+pub fn choose_target(module: &HostModule, options: &Options) -> Option<Target> {
+    let stated = Target::of(Scope::open(module).module(), options.sm, options.ptx)?;
+    let versions = tables::capabilities::ptx_versions(stated.sm);
+    let usual = stated.ptx.max(Ptx(80)).max(*versions.start()).min(*versions.end());
+    Some(Target { ptx: options.ptx.unwrap_or(usual), ..stated })
 }
 
 fn is_nvptx(module: &HostModule) -> bool {

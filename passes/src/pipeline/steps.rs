@@ -14,6 +14,8 @@ pub type Step = (Pass, &'static [Point], fn(&mut Job));
 /// the clean-up invents.
 pub const STEPS: &[Step] = &[
     (Pass::All, &[Start], thin_link::hide_defined),
+    (Pass::All, &[Start], float_modes::apply),
+    (Pass::All, &[Start], limit_registers::state_given_limit),
     (Pass::All, &[Start], opt_out::mark),
     (Pass::Tune, &[Start], tune::spare_callers_of_marked),
     (Pass::OptimizeMemory, &[Start], optimize_memory::spare_callers_of_marked),
@@ -66,6 +68,8 @@ pub const STEPS: &[Step] = &[
 
 /// What runs in place of those before an LTO link, which may still define what they would lower or refuse.
 pub const STEPS_BEFORE_LINK: &[Step] = &[
+    (Pass::All, &[Start], float_modes::apply),
+    (Pass::All, &[Start], limit_registers::state_given_limit),
     (Pass::All, &[Start], opt_out::mark),
     (Pass::Tune, &[Start], tune::spare_callers_of_marked),
     (Pass::OptimizeMemory, &[Start], optimize_memory::spare_callers_of_marked),

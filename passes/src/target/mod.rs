@@ -48,6 +48,12 @@ impl Sm {
     }
 }
 
+impl Ptx {
+    pub fn is_newer_than_tables(self) -> bool {
+        PTX_VERSIONS.iter().all(|&known| self.0 > known)
+    }
+}
+
 impl Target {
     /// LLVM's name for the architecture; empty when there is none.
     pub(crate) fn cpu(target: Option<Target>) -> String {
@@ -101,8 +107,8 @@ impl FromStr for Ptx {
 
     fn from_str(text: &str) -> Result<Ptx, String> {
         parse_version(&text.trim().to_ascii_lowercase(), &["+ptx", "ptx"])
-            .filter(|number| PTX_VERSIONS.contains(number) || PTX_VERSIONS.iter().all(|known| number > known))
             .map(Ptx)
+            .filter(|ptx| PTX_VERSIONS.contains(&ptx.0) || ptx.is_newer_than_tables())
             .ok_or_else(|| format!("unknown PTX version '{text}'; write one such as 80, 8.0 or ptx80"))
     }
 }

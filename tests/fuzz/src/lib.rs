@@ -1,6 +1,6 @@
 //! The parsers are reached through their passes, so that what acts on a parse is fuzzed with it.
 
-use nvptx_driver::{Context, OptimizationLevel, Options, Pass, Ptx, Target, Unit};
+use nvptx_compiler::{Context, OptimizationLevel, Options, Pass, Ptx, Target, Unit};
 
 /// Bytes as they are written inside an IR string.
 pub fn escaped(bytes: &[u8]) -> String {

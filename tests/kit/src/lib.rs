@@ -23,7 +23,7 @@ mod ulp;
 
 pub use gpu_runner::{Arg, DATA_TYPES, Encoding, Fence, Grid, Image, ORDERS, Placement, args};
 pub use intrinsics::has_intrinsic;
-pub use nvptx_driver::{LLVM_VERSION, Target};
+pub use nvptx_compiler::{LLVM_VERSION, Target};
 pub use parallel::{cores, map_on_every_core};
 pub use program::{Backend, Program};
 pub use ptx_interpreter::{Fault, Footprint};

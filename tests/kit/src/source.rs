@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::process::Command;
 
 use anyhow::Result;
-use nvptx_driver::{Emit, Options, Pass, Passes, Ptx, Settings, Sm, Suffix, Target};
+use nvptx_compiler::{Emit, Options, Pass, Passes, Ptx, Settings, Sm, Suffix, Target};
 
 use crate::tools::{self, or_fail};
 use crate::{Backend, Program};

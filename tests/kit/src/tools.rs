@@ -7,7 +7,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use nvptx_driver::{Compiled, Settings, Target};
+use nvptx_compiler::{Compiled, Settings, Target};
 
 /// The repository's top folder.
 pub fn root() -> &'static Path {
@@ -72,7 +72,7 @@ pub fn nvcc() -> Command {
 
 /// The driver's output and its diagnostics; the IR must be accepted.
 pub fn compile_ir(ir: &[u8], settings: &Settings) -> Result<(String, String)> {
-    let Compiled { output, diagnostics } = nvptx_driver::compile(ir, settings);
+    let Compiled { output, diagnostics, .. } = nvptx_compiler::compile(ir, settings);
     let diagnostics: String = diagnostics.iter().map(|diagnostic| format!("{diagnostic}\n")).collect();
     Ok((output.map_err(|refusal| anyhow!("{refusal:?}: {diagnostics}"))?, diagnostics))
 }

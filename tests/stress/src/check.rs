@@ -1,7 +1,7 @@
 //! What must hold for any module. All but ptxas runs in this process, since starting opt costs more than a pass does.
 
 use anyhow::{Error, Result, ensure};
-use nvptx_driver::{Context, Diagnostic, OptimizationLevel, Options, Pass, Passes, Report, Settings, Target, Unit};
+use nvptx_compiler::{Context, Diagnostic, OptimizationLevel, Options, Pass, Passes, Report, Settings, Target, Unit};
 use std::collections::HashMap;
 use testkit::tools;
 

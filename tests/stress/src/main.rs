@@ -7,7 +7,7 @@ mod scaling;
 mod shapes;
 
 use anyhow::{Result, bail, ensure};
-use nvptx_driver::{Ptx, Target};
+use nvptx_compiler::{Ptx, Target};
 use pico_args::Arguments;
 
 const USAGE: &str = "\

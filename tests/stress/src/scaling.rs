@@ -3,7 +3,7 @@
 use crate::check::{Checker, WHOLE_JOB};
 use crate::shapes::{self, SHAPES};
 use anyhow::{Context as _, Error, Result};
-use nvptx_driver::Context;
+use nvptx_compiler::Context;
 use std::process::Command;
 use std::{env, fs, thread};
 use testkit::{DEFAULT_TARGET, tools};

@@ -6,7 +6,7 @@ mod control;
 mod instructions;
 mod memory;
 
-use nvptx_driver::{Passes, Settings};
+use nvptx_compiler::{Passes, Settings};
 use testkit::{Arg, Backend, DEFAULT_TARGET, Grid, Program, Source, args, tools, ulp_distance, value_test};
 
 /// C with libdevice linked by clang itself.

@@ -15,7 +15,7 @@ use std::time::Instant;
 use anyhow::{Error, Result, bail, ensure};
 use gpu_runner::Gpu;
 use lexopt::prelude::*;
-use nvptx_driver::{Ptx, Target};
+use nvptx_compiler::{Ptx, Target};
 use testkit::tools;
 
 use compile::{Build, Compiler};

@@ -1,6 +1,6 @@
 //! The coordinates of one measurement: a GPU architecture and a PTX version.
 
-use nvptx_driver::{Ptx, Sm, Suffix, Target};
+use nvptx_compiler::{Ptx, Sm, Suffix, Target};
 use std::fmt;
 use std::num::TryFromIntError;
 

@@ -86,7 +86,7 @@ fn write_table(table: &str, bench: &Bench, folder: &Path) -> Result<()> {
     let Bench { llvm, assemblers, .. } = bench;
     let grid = Grid::measure(llvm, assemblers)?;
     let intrinsics = || probes::intrinsics::all(&llvm.intrinsic_records()?);
-    let per_llvm = format!("{table}-llvm{}.txt", nvptx_driver::LLVM_VERSION);
+    let per_llvm = format!("{table}-llvm{}.txt", nvptx_compiler::LLVM_VERSION);
     let (file, rows) = match table {
         "intrinsics" => (per_llvm, tables::intrinsics(bench, &intrinsics()?, &grid)?),
         "constructs" => (per_llvm, tables::constructs(bench, &grid)?),

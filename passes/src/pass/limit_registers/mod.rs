@@ -29,6 +29,15 @@ const SCRATCH: u32 = 2;
 /// What its routines for 64-bit division add to that.
 const FOR_ROUTINES: u32 = 8;
 
+/// Writes the parameter `max-registers=` into each kernel, where it counts as the kernel's own limit.
+pub fn state_given_limit(job: &mut Job) {
+    let Some(given) = job.options.max_registers else { return };
+    for kernel in job.module.definitions().filter(|it| it.is_kernel() && stated_limit(*it).is_none()) {
+        kernel.set_launch_property("maxnreg", given.get());
+        job.changed();
+    }
+}
+
 /// Gives each kernel its limit, and marks the functions that have no room under their kernels' limits.
 pub fn plan(job: &mut Job) {
     let functions = || job.module.definitions().filter(|&it| job.may_simplify(it));

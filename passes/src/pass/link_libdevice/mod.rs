@@ -14,13 +14,10 @@ use crate::analysis::{math, reflect};
 use crate::diagnostic::Diagnostic;
 use crate::emit::math::steps;
 use crate::job::Job;
-use crate::job::libdevice;
+use crate::job::libdevice::{self, Libdevice, PREFIX};
 use crate::llvm::{Function, Inst, Linkage, Module, Scope, Value};
 use crate::target::denormals;
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
-
-const PREFIX: &str = "__nv_";
 
 /// Enough to drop the paths that reflect queries rule out and to fold NVVM's intrinsics into LLVM's.
 const CLEAN_UP: &str = "sroa,instsimplify,simplifycfg,early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
@@ -78,22 +75,23 @@ impl<'m> Need<'m> {
 type Extract<'m> = (inkwell::module::Module<'m>, Vec<Need<'m>>);
 
 fn extract_each_mode<'m>(job: &mut Job<'m>, needs: Vec<Need<'m>>) -> Result<Vec<Extract<'m>>, Box<Diagnostic>> {
-    let path = libdevice::find(job.options)?;
+    let libdevice = Libdevice::read(job.options)?;
     let mut by_mode = BTreeMap::<_, Vec<_>>::new();
     needs.into_iter().for_each(|need| by_mode.entry(need.mode).or_default().push(need));
     // The default mode comes last, since its definitions replace the declarations that the others' calls still use.
-    by_mode.into_values().rev().map(|needs| extract(job, &path, needs)).collect()
+    by_mode.into_values().rev().map(|needs| extract(job, &libdevice, needs)).collect()
 }
 
-fn extract<'m>(job: &mut Job<'m>, path: &Path, mut needs: Vec<Need<'m>>) -> Result<Extract<'m>, Box<Diagnostic>> {
-    let unreadable = |why: &str| {
-        Box::new(Diagnostic::error(format!("cannot read libdevice at '{}': {why}", path.display()), libdevice::help()))
-    };
+fn extract<'m>(
+    job: &mut Job<'m>,
+    libdevice: &Libdevice,
+    mut needs: Vec<Need<'m>>,
+) -> Result<Extract<'m>, Box<Diagnostic>> {
     let mode = needs[0].mode;
-    let library = job.module.load_library(path).map_err(|why| unreadable(&why))?;
+    let library = job.module.load_library(&libdevice.bitcode).map_err(|why| libdevice.unreadable(&why))?;
     let scope = Scope::open(&library);
     if scope.module().definitions().all(|function| !function.name().starts_with(PREFIX)) {
-        return Err(unreadable("it defines no __nv_ function"));
+        return Err(libdevice.unreadable("it defines no __nv_ function"));
     }
     needs.retain(|need| is_supplied(job, need, scope.module().function(&need.declaration.name())));
     drop(scope);
@@ -107,7 +105,7 @@ fn extract<'m>(job: &mut Job<'m>, path: &Path, mut needs: Vec<Need<'m>>) -> Resu
     let is_linked = extract.link_needed(library);
     extract.erase_named_metadata();
     if !is_linked || owner.verify().is_err() {
-        return Err(unreadable("its bitcode is damaged"));
+        return Err(libdevice.unreadable("its bitcode is damaged"));
     }
     specialise(job, extract, mode);
     for need in &needs {

@@ -159,7 +159,7 @@ fn keep_prelinked_without_libdevice(job: &mut Job, callees: &mut Vec<Symbol>) {
     let needs_libdevice =
         |callee: &Symbol| !callee.symbol.is_declaration() && callee.function.supplier != Supplier::Native;
     let Some(first) = callees.iter().find(|callee| needs_libdevice(callee)) else { return };
-    if libdevice::find(job.options).is_err() {
+    if !libdevice::is_at_hand(job.options) {
         for call in first.symbol.calls().into_iter().take(1) {
             job.missed(call, || format!("math calls are left unoptimised without libdevice: {}", libdevice::help()));
         }

@@ -86,6 +86,7 @@ fn check_needs<'m>(job: &mut Job, needs: &[Need<'m>], judges: &[Judge<'m>]) {
             .iter()
             .filter(|judge| judge.objects_to(need) && place.is_none_or(|place| told.insert((place, judge.target))));
         let targets: Vec<Option<Target>> = objecting.map(|judge| judge.target).collect();
+        targets.iter().flatten().for_each(|&target| ask_for_ptx(job, *requirement, target));
         let (message, help) = match targets.first() {
             None => continue,
             Some(&Some(Target { sm, .. })) if *advice == needs::INEXACT && *requirement != Requirement::NEVER => {
@@ -105,6 +106,12 @@ fn check_needs<'m>(job: &mut Job, needs: &[Need<'m>], judges: &[Judge<'m>]) {
             Some(at) => job.error(*at, message, help),
             None => job.report(Diagnostic::error(message, help)),
         }
+    }
+}
+
+fn ask_for_ptx(job: &mut Job, requirement: Requirement, target: Target) {
+    if let Some(versions) = requirement.versions_on(target.sm) {
+        job.ask_for_ptx(*versions.start());
     }
 }
 
@@ -229,6 +236,9 @@ fn check_sizes(job: &mut Job, judge: &Judge) {
     for kernel in module.definitions().filter(|function| function.is_kernel()) {
         let bytes = memory::parameter_bytes(kernel);
         if let Some((exceed, elsewhere)) = excess(&documented::PARAMETER_BYTES, bytes) {
+            if let Some(target) = judge.target {
+                ask_for_ptx(job, documented::requirement_of(&documented::PARAMETER_BYTES, bytes), target);
+            }
             job.error(
                 kernel,
                 format!("{bytes} bytes of kernel parameters {exceed}"),

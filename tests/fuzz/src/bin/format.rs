@@ -1,7 +1,7 @@
 //! printf formats. The first three bytes choose the arguments.
 #![no_main]
 
-use nvptx_driver::Pass;
+use nvptx_compiler::Pass;
 
 const ARGUMENTS: [&str; 8] =
     [", i32 %i", ", i32 -7", ", i64 %l", ", double %d", ", ptr %p", ", ptr @format", ", <4 x float> %v", ""];

@@ -1,7 +1,7 @@
 //! The names of functions, mangled or not. The first byte chooses the type.
 #![no_main]
 
-use nvptx_driver::Pass::{Legalize, LowerBuiltins, RemapLibm, VerifySm};
+use nvptx_compiler::Pass::{Legalize, LowerBuiltins, RemapLibm, VerifySm};
 
 /// Results and parameters.
 const TYPES: [(&str, &[&str]); 4] = [

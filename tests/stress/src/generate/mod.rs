@@ -10,7 +10,7 @@ mod types;
 use crate::check::Checker;
 use anyhow::Result;
 use fastrand::Rng;
-use nvptx_driver::{Ptx, Target};
+use nvptx_compiler::{Ptx, Target};
 use std::collections::BTreeMap;
 use testkit::tools;
 use types::Ty;

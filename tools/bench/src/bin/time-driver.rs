@@ -5,7 +5,7 @@ use std::time::Duration;
 use std::{env, fs};
 
 use anyhow::{Result, bail};
-use nvptx_driver::{OptimizationLevel, Settings};
+use nvptx_compiler::{OptimizationLevel, Settings};
 use rustix::time::{ClockId, clock_gettime};
 use testkit::{DEFAULT_TARGET, tools};
 

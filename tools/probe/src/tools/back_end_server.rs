@@ -6,7 +6,7 @@
 use super::back_end::{Compiled, read_message, write_message};
 use crate::cell::Cell;
 use anyhow::{Context, Result};
-use nvptx_driver::{Passes, Refusal, Settings};
+use nvptx_compiler::{Passes, Refusal, Settings};
 use std::ffi::{c_int, c_long};
 
 /// Some LLVMs loop for ever on some probes. A probe that ends takes a hundredth of this.
@@ -29,7 +29,7 @@ pub fn serve() -> Result<()> {
         let target = Cell::parse(&cell).context("a request names a cell")?.target()?;
         die_after(CPU_MICROSECONDS_PER_MODULE);
         let settings = Settings { passes: Passes::None, ..Settings::new(target) };
-        let compiled = match nvptx_driver::compile(ir.as_bytes(), &settings).output {
+        let compiled = match nvptx_compiler::compile(ir.as_bytes(), &settings).output {
             Ok(ptx) => Compiled::Ptx(ptx),
             Err(Refusal::InvalidIr) => Compiled::InvalidIr,
             Err(Refusal::Unsupported | Refusal::Stopped) => Compiled::Refused,

@@ -3,7 +3,7 @@
 use super::output_of;
 use crate::cell::{Arch, Version};
 use anyhow::{Result, ensure};
-use nvptx_driver::LLVM_VERSION;
+use nvptx_compiler::LLVM_VERSION;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -1,6 +1,6 @@
 //! The diagnostics of the compilation on this thread. LLVM's own handler would print them, and exit at an error.
 
-use crate::{Context, Diagnostic, Severity};
+use crate::{Context, Diagnostic, Refusal, Severity};
 use nvptx_passes::inkwell::llvm_sys::prelude::LLVMDiagnosticInfoRef;
 use nvptx_passes::inkwell::llvm_sys::{LLVMDiagnosticSeverity, core};
 use std::cell::RefCell;
@@ -12,6 +12,14 @@ thread_local! {
 
 pub fn record(diagnostic: Diagnostic) {
     LOG.with_borrow_mut(|log| log.push(diagnostic));
+}
+
+/// Records an error, and gives the refusal for it.
+pub fn refuse(refusal: Refusal) -> impl Fn(Box<Diagnostic>) -> Refusal {
+    move |error| {
+        record(*error);
+        refusal
+    }
 }
 
 pub fn has_errors() -> bool {

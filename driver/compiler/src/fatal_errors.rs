@@ -30,10 +30,10 @@ pub fn catch(work: impl FnOnce() -> Compiled + Send + 'static) -> Compiled {
     });
     let error = match started.map(|_| outcome.recv()) {
         Ok(Ok(compiled)) => return compiled,
-        Ok(Err(_)) => Diagnostic::error("internal error in the driver", "please report it with this input"),
+        Ok(Err(_)) => Diagnostic::error("internal error in the compiler", "please report it with this input"),
         Err(why) => Diagnostic::error(format!("cannot start a thread: {why}"), "raise the limit on threads or memory"),
     };
-    Compiled { output: Err(Refusal::Stopped), diagnostics: vec![error] }
+    Compiled::new(Err(Refusal::Stopped), vec![error])
 }
 
 extern "C" fn on_fatal_error(reason: *const c_char) {
@@ -42,7 +42,7 @@ extern "C" fn on_fatal_error(reason: *const c_char) {
     // On a thread that is not ours, this does what LLVM does with no handler.
     let Some(caller) = CALLER.take() else { return eprintln!("LLVM ERROR: {reason}") };
     log::record(log::from_llvm(&reason));
-    caller.send(Compiled { output: Err(Refusal::Stopped), diagnostics: log::take() }).expect("the caller waits");
+    caller.send(Compiled::new(Err(Refusal::Stopped), log::take())).expect("the caller waits");
     loop {
         thread::park();
     }

@@ -1,10 +1,9 @@
 //! A module on its way to PTX.
 
-use crate::{Context, Diagnostic, OptimizationLevel, Options, Pass, Report, Target, input, log};
+use crate::{Context, Diagnostic, Input, OptimizationLevel, Options, Pass, Report, Target, input, log, machine};
 use nvptx_passes::inkwell::module::Module;
 use nvptx_passes::inkwell::passes::PassBuilderOptions;
-use nvptx_passes::inkwell::targets::{self, CodeModel, FileType, RelocMode, TargetMachine, TargetTriple};
-use std::sync::Once;
+use nvptx_passes::inkwell::targets::{FileType, TargetMachine};
 
 /// The steps of [`compile`](crate::compile), for a caller that looks at the module between them.
 ///
@@ -24,16 +23,15 @@ impl<'context> Unit<'context> {
         target: Target,
         level: OptimizationLevel,
     ) -> Result<Self, Box<Diagnostic>> {
-        let machine = machine_for(target, level);
-        let unit = Unit { module: input::parse(context, ir, &machine)?, machine, target, level };
-        unit.verify().map(|()| unit)
+        Ok(Unit::new(Input::unnamed(ir).read(context, &machine::any())?, target, level))
+    }
+
+    pub(crate) fn new(module: Module<'context>, target: Target, level: OptimizationLevel) -> Self {
+        Unit { module, machine: machine::of(target, level), target, level }
     }
 
     pub fn verify(&self) -> Result<(), Box<Diagnostic>> {
-        self.module.verify().map_err(|why| {
-            let message = format!("the module is not valid IR: {}", why.to_string_lossy().trim_end());
-            Diagnostic::error(message, "correct the front end or the pass that wrote it").into()
-        })
+        input::fault_of(&self.module).map_or(Ok(()), |fault| Err(input::invalid(&fault, None).into()))
     }
 
     /// Runs one of our passes, or the whole job, for this unit's target and level.
@@ -65,15 +63,4 @@ impl<'context> Unit<'context> {
         let ptx = ptx.map_err(|why| log::from_llvm(&why.to_string_lossy()))?;
         Ok(String::from_utf8_lossy(ptx.as_slice()).into_owned())
     }
-}
-
-fn machine_for(target: Target, level: OptimizationLevel) -> TargetMachine {
-    static REGISTERED: Once = Once::new();
-    REGISTERED.call_once(|| targets::Target::initialize_nvptx(&Default::default()));
-    let triple = TargetTriple::create("nvptx64-nvidia-cuda");
-    let nvptx = targets::Target::from_triple(&triple).expect("NVPTX was just registered");
-    let (processor, features) = (target.sm.to_string(), format!("+ptx{}", target.ptx.0));
-    let machine =
-        nvptx.create_target_machine(&triple, &processor, &features, level, RelocMode::Default, CodeModel::Default);
-    machine.expect("NVPTX has a code generator")
 }

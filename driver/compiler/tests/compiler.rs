@@ -1,7 +1,7 @@
-//! What the driver's PTX computes, and what the driver refuses.
+//! What the compiler's PTX computes, and what the compiler refuses.
 
 use gpu_runner::args;
-use nvptx_driver::{
+use nvptx_compiler::{
     Compiled, Context, Emit, OptimizationLevel, Pass, Passes, Ptx, Refusal, Settings, Severity, Target, compile,
 };
 use nvptx_passes::inkwell::memory_buffer::MemoryBuffer;
@@ -47,7 +47,7 @@ fn whole_job() -> Settings {
 
 #[track_caller]
 fn accepted(ir: impl AsRef<[u8]>, settings: &Settings) -> String {
-    let Compiled { output, diagnostics } = compile(ir.as_ref(), settings);
+    let Compiled { output, diagnostics, .. } = compile(ir.as_ref(), settings);
     assert_eq!(diagnostics, []);
     output.unwrap()
 }
@@ -55,7 +55,7 @@ fn accepted(ir: impl AsRef<[u8]>, settings: &Settings) -> String {
 /// The errors, as a user reads them.
 #[track_caller]
 fn refused(ir: impl AsRef<[u8]>, settings: &Settings, refusal: Refusal) -> String {
-    let Compiled { output, diagnostics } = compile(ir.as_ref(), settings);
+    let Compiled { output, diagnostics, .. } = compile(ir.as_ref(), settings);
     assert_eq!(output, Err(refusal), "{diagnostics:?}");
     diagnostics.iter().filter(|it| it.severity == Severity::Error).map(ToString::to_string).collect()
 }
@@ -139,7 +139,7 @@ fn comments_are_written_only_on_request() {
 
 #[test]
 fn a_warning_comes_with_the_ptx() {
-    let Compiled { output, diagnostics } = compile(TIMES_THREE.replace("@k", "@outer.k").as_bytes(), &whole_job());
+    let Compiled { output, diagnostics, .. } = compile(TIMES_THREE.replace("@k", "@outer.k").as_bytes(), &whole_job());
     assert!(output.unwrap().contains(".entry outer_$_k"));
     assert!(matches!(&diagnostics[..], [only] if only.severity == Severity::Warning), "{diagnostics:?}");
 }
@@ -162,9 +162,10 @@ fn bytes_that_are_no_module_are_refused() {
 fn a_module_that_does_not_verify_is_refused() {
     let circular = "define i32 @f() {\n%x = add i32 %x, 1\nret i32 %x\n}\n";
     assert!(refused(circular, &whole_job(), Refusal::InvalidIr).contains("may reference their own value"));
-    // With debug information the parser runs the verifier itself, and a fault is then fatal.
+    // With debug information the parser would run the verifier itself, and a fault would be fatal.
     let flags = "!llvm.module.flags = !{!0}\n!0 = !{i32 2, !\"Debug Info Version\", i32 3}";
-    assert!(refused(format!("{circular}{flags}"), &whole_job(), Refusal::Stopped).contains("Broken module"));
+    let errors = refused(format!("{circular}{flags}"), &whole_job(), Refusal::InvalidIr);
+    assert!(errors.starts_with("<input>:2: error: the module is not valid IR"), "{errors}");
 }
 
 #[test]
@@ -186,7 +187,7 @@ fn the_passes_refuse_what_the_target_lacks() {
 #[test]
 fn a_ptx_version_older_than_the_card_is_refused() {
     let settings = Settings::new(Target { sm: "90".parse().unwrap(), ptx: Ptx(70) });
-    let Compiled { output, diagnostics } = compile(TIMES_THREE.as_bytes(), &settings);
+    let Compiled { output, diagnostics, .. } = compile(TIMES_THREE.as_bytes(), &settings);
     assert!(output.is_err() && diagnostics[0].message.contains("7.8"), "{output:?} with {diagnostics:?}");
 }
 
