@@ -126,4 +126,5 @@ def _error_type() -> Callable[[int, str], Exception]:
             super().__init__(status)
             self.args = (f"{self.args[0]}\n{log}",)
 
+    NvptxPassesError.__qualname__ = NvptxPassesError.__name__
     return NvptxPassesError

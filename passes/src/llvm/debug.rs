@@ -8,6 +8,7 @@ use std::fmt;
 // SAFETY: metadata belongs to the context, and text is copied before anything else is called.
 unsafe extern "C" {
     fn np_drop_embedded_sources(module: LLVMModuleRef) -> bool;
+    fn np_merge_debug_units(module: LLVMModuleRef) -> bool;
     fn np_drop_locations_with_constants(function: LLVMValueRef) -> bool;
     fn np_demangle(name: *const c_char, length: usize) -> *mut c_char;
     fn np_scope_function_name(scope: LLVMMetadataRef, length: *mut usize) -> *const c_char;
@@ -50,6 +51,11 @@ impl Module<'_> {
     /// Removes the text of source files from its debug information, and says whether there was any.
     pub fn drop_embedded_sources(self) -> bool {
         unsafe { np_drop_embedded_sources(self.0) }
+    }
+
+    /// Makes one compile unit of all, if any has full debug information. Says whether there were several.
+    pub fn merge_debug_units(self) -> bool {
+        unsafe { np_merge_debug_units(self.0) }
     }
 
     /// Whether its debug information asks for DWARF's tables of names. The C API tells this only in print.

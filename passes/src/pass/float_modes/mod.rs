@@ -21,6 +21,7 @@ pub fn apply(job: &mut Job) {
         return;
     }
     job.changed();
+    let fuses = options.fma && job.stage.optimize;
     // Each step of libdevice's functions must round as it is written.
     for function in job.module.definitions().filter(|&function| !math::is_prelinked(function)) {
         if options.ftz {
@@ -29,7 +30,7 @@ pub fn apply(job: &mut Job) {
         for inst in function.instructions().collect::<Vec<_>>() {
             let is_float = inst.ty().scalar().kind() == TypeKind::Float;
             match (inst.opcode(), options.precise_division, options.precise_root) {
-                (Opcode::FAdd | Opcode::FSub | Opcode::FMul, ..) if options.fma => {
+                (Opcode::FAdd | Opcode::FSub | Opcode::FMul, ..) if fuses => {
                     inst.add_fast_math(FastMath::CONTRACT)
                 }
                 (Opcode::FDiv, Some(true), _) if is_float => inst.remove_fast_math(ROUGH_QUOTIENT),

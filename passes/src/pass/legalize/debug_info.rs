@@ -1,4 +1,4 @@
-//! Drops the debug information that stops ptxas.
+//! Changes the debug information that stops ptxas.
 
 use crate::job::Job;
 
@@ -9,7 +9,8 @@ pub fn run(job: &mut Job) {
             job.changed();
         }
     }
-    if job.module.drop_embedded_sources() {
+    // ptxas fails on a second compile unit, as linked modules have.
+    if job.module.merge_debug_units() | job.module.drop_embedded_sources() {
         job.changed();
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::analysis::references;
 use crate::emit::device_copy::device_copy;
-use crate::job::Job;
+use crate::job::{Job, front_end};
 use crate::llvm::{Builder, Function, Inst, Value};
 use std::collections::{HashMap, HashSet};
 
@@ -20,12 +20,20 @@ pub fn mark(job: &mut Job) {
         function.set_kernel(true);
         job.changed();
     }
+    let is_nvvm_ir = front_end::is_nvvm_ir(job.module);
     // Before LLVM 21 the back end knows NVVM IR's `cluster_max_blocks` only by PTX's name for it.
     for kernel in job.module.definitions().filter(|function| function.is_kernel()) {
         let blocks = kernel.annotation("cluster_max_blocks").and_then(|blocks| u32::try_from(blocks).ok());
         if let Some(blocks) = blocks.filter(|_| kernel.launch_property("maxclusterrank").is_none()) {
             kernel.set_launch_property("maxclusterrank", blocks);
             job.changed();
+        }
+        // Programs that read libNVVM's PTX expect all three sizes.
+        for name in ["nvvm.maxntid", "nvvm.reqntid"].into_iter().filter(|_| is_nvvm_ir) {
+            if let Some(sizes) = kernel.attribute(name).filter(|sizes| sizes.split(',').count() < 3) {
+                kernel.set_attribute(name, &sizes.split(',').chain(["1", "1"]).take(3).collect::<Vec<_>>().join(","));
+                job.changed();
+            }
         }
     }
 }

@@ -1,11 +1,12 @@
-//! Calls to the intrinsics that only NVIDIA's libNVVM knows become calls to LLVM's.
+//! Calls that only NVIDIA's libNVVM takes become calls that LLVM does.
 
 use crate::emit::nvvm_ir::Intrinsic;
 use crate::emit::toolkit::{Call, Device};
-use crate::job::Job;
-use crate::llvm::{Builder, Inst};
+use crate::job::{Job, libdevice};
+use crate::llvm::{Builder, Function, Inst};
 
 pub fn lower_nvvm_intrinsics(job: &mut Job) {
+    drop_pointer_results(job);
     let found: Vec<_> = job.module.functions().filter_map(|symbol| Some((symbol, Intrinsic::of(symbol)?))).collect();
     for (symbol, intrinsic) in &found {
         let name = symbol.name();
@@ -18,6 +19,28 @@ pub fn lower_nvvm_intrinsics(job: &mut Job) {
     }
     if !found.is_empty() {
         super::drop_unused_and_mark_convergent(job);
+    }
+}
+
+/// Numba writes `void` as a pointer, and libNVVM overlooks that. No function of libdevice's returns one.
+fn drop_pointer_results(job: &mut Job) {
+    let is_misdeclared = |function: &Function| {
+        let ty = function.value_type();
+        function.is_declaration()
+            && ty.result().address_space().is_some()
+            && function.name().starts_with(libdevice::PREFIX)
+            && function.calls().iter().all(|call| !call.is_used() && call.call_type() == ty)
+            && ty.parameters().first().is_some_and(|first| first.is_real())
+    };
+    for function in job.module.functions().filter(is_misdeclared).collect::<Vec<_>>() {
+        let ty = function.value_type().with_signature(job.module.void(), &function.value_type().parameters());
+        for call in function.calls() {
+            Builder::before(call).call_with_signature(ty, &call.arguments());
+            call.erase();
+        }
+        function.move_to_signature(ty);
+        function.erase_moved();
+        job.changed();
     }
 }
 
