@@ -64,11 +64,12 @@ pub fn run_before_code_generation(module: &HostModule, optimize: bool, options: 
 }
 
 /// The target for a compiler that has no other word on it than the options and the module. Unless the options name one,
-/// the PTX version is at least CUDA 12.0's, where the architecture has it.
+/// the PTX version is at least CUDA 12.0's, or CUDA 10.2's for the cards that CUDA 12 dropped.
 pub fn choose_target(module: &HostModule, options: &Options) -> Option<Target> {
     let stated = Target::of(Scope::open(module).module(), options.sm, options.ptx)?;
     let versions = tables::capabilities::ptx_versions(stated.sm);
-    let usual = stated.ptx.max(Ptx(80)).max(*versions.start()).min(*versions.end());
+    let usual =
+        stated.ptx.max(Ptx(if stated.sm.number < 50 { 65 } else { 80 })).max(*versions.start()).min(*versions.end());
     Some(Target { ptx: options.ptx.unwrap_or(usual), ..stated })
 }
 

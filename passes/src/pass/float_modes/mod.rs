@@ -30,9 +30,7 @@ pub fn apply(job: &mut Job) {
         for inst in function.instructions().collect::<Vec<_>>() {
             let is_float = inst.ty().scalar().kind() == TypeKind::Float;
             match (inst.opcode(), options.precise_division, options.precise_root) {
-                (Opcode::FAdd | Opcode::FSub | Opcode::FMul, ..) if fuses => {
-                    inst.add_fast_math(FastMath::CONTRACT)
-                }
+                (Opcode::FAdd | Opcode::FSub | Opcode::FMul, ..) if fuses => inst.add_fast_math(FastMath::CONTRACT),
                 (Opcode::FDiv, Some(true), _) if is_float => inst.remove_fast_math(ROUGH_QUOTIENT),
                 (Opcode::FDiv, Some(false), _) if is_float => divide_roughly(inst),
                 (_, _, Some(true)) if is_float && is_root(inst) => inst.remove_fast_math(FastMath::AFN),
