@@ -12,8 +12,8 @@ sources() {
 cargo fmt --all --check
 cargo clippy --workspace --all-targets -- -D warnings
 sources '*.sh' .ci/run | xargs -0 shellcheck --external-sources
-.tools/linters/bin/ruff check --no-cache --line-length 120
-.tools/linters/bin/ruff format --no-cache --line-length 120 --check
-# lit runs its configuration files with names of its own in scope, which mypy cannot see.
-sources '*.py' ':!*lit.cfg.py' |
-    PYTHONPATH=.tools/linters xargs -0 --no-run-if-empty python3 -m mypy --strict --cache-dir target/mypy
+.tools/linters/bin/ruff check --no-cache
+.tools/linters/bin/ruff format --no-cache --check
+# Tests have no annotations, and lit runs its configuration files with names of its own in scope.
+sources '*.py' ':!*lit.cfg.py' ':!driver/tests' |
+    PYTHONPATH=.tools/linters xargs -0 --no-run-if-empty python3 -m mypy --cache-dir target/mypy

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing for the given jobs on Debian 12: LLVM from Debian, the rest into .tools/.
-# usage: scripts/setup.sh [build] [test] [lint] [compare] [llvm18]...[llvm22]     (the first three by default)
+# usage: scripts/setup.sh [build] [test] [lint] [compare] [wheel] [llvm18]...[llvm22]     (the first three by default)
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -31,7 +31,7 @@ wheels() {
 }
 
 for_build() {
-    debian_packages g++ llvm-22-dev clang-22
+    debian_packages g++ llvm-22-dev clang-22 libzstd-dev zlib1g-dev
     wheels cuda12 nvidia-cuda-nvcc-cu12==12.9.86
 }
 
@@ -78,6 +78,11 @@ for_compare() {
     wheels cupti nvidia-cuda-cupti==13.0.85
 }
 
+for_wheel() {
+    for_build
+    wheels maturin 'maturin==1.17.*' cffi
+}
+
 # Debian 12 has LLVM 19 and 22. The others come from conda-forge.
 for_llvm() {
     if [[ $1 == 19 || $1 == 22 ]]; then
@@ -109,9 +114,10 @@ for job; do
     test) for_test ;;
     lint) for_lint ;;
     compare) for_compare ;;
+    wheel) for_wheel ;;
     llvm1[89] | llvm2[0-2]) for_llvm "${job#llvm}" ;;
     *)
-        echo "usage: scripts/setup.sh [build] [test] [lint] [compare] [llvm18]...[llvm22]" >&2
+        echo "usage: scripts/setup.sh [build] [test] [lint] [compare] [wheel] [llvm18]...[llvm22]" >&2
         exit 2
         ;;
     esac

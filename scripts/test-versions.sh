@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds the plugin and the driver for other LLVM versions, and runs the lit, driver and value tests with each one's own
-# tools. Then loads each plugin into every other LLVM that is installed, which must refuse it by name.
+# Builds the plugin and the compiler for other LLVM versions, and runs the lit, compiler and value tests with each one's
+# own tools. Then loads each plugin into every other LLVM that is installed, which must refuse it by name.
 # usage: scripts/test-versions.sh [VERSION]...     (18 to 22 by default; 18, 20 and 21 need micromamba)
 set -euo pipefail
 cd "$(dirname "$0")/.."

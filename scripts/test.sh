@@ -9,6 +9,7 @@ cargo build --workspace
 export NVPTX_PASSES_PLUGIN="$PWD/target/debug/libnvptxpasses.so"
 lit --succinct --verbose lit-tests
 cargo test --workspace --no-fail-fast
+scripts/test-wheel.sh
 if target/debug/gpu-run --probe; then
     scripts/setup.sh compare
     # An ignored test needs a GPU, unless it is the `skipped` form of one that lacks something else.

@@ -2,7 +2,7 @@
 
 use crate::llvm::{Location, Message, Scope};
 use crate::target::Ptx;
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,7 +50,7 @@ pub struct Report {
     pub remarks: Vec<Remark>,
     /// The newest PTX version that an error asks for.
     pub needed_ptx: Option<Ptx>,
-    pub(crate) remarked: HashSet<(Location, String)>,
+    pub(crate) remarked: FxHashSet<(Location, String)>,
 }
 
 impl Diagnostic {

@@ -108,7 +108,10 @@ def _options(
     sm: Architecture | None, ptx: object, optimize: bool, parameters: str | Sequence[str], libdevice: AnyPath | None
 ) -> list[str]:
     listed = parameters if isinstance(parameters, str) else ";".join(parameters)
-    if libdevice is None and not os.environ.get(_library.LIBDEVICE_VARIABLE) and "libdevice=" not in listed:
+    is_named = os.environ.get(_library.LIBDEVICE_VARIABLE) or "libdevice=" in listed + os.environ.get(
+        "NVPTX_PASSES_PARAMETERS", ""
+    )
+    if libdevice is None and not is_named:
         libdevice = _library.wheels_libdevice()
     values = {
         "sm": "".join(map(str, sm)) if isinstance(sm, tuple) else sm,
@@ -119,7 +122,9 @@ def _options(
     return ["-O3" if optimize else "-O0", *(f"--{name}={value}" for name, value in values.items() if value is not None)]
 
 
-def _run(ir: Modules, libraries: Modules, options: list[str], on_remark: Callable[[Diagnostic], object] | None) -> bytes:
+def _run(
+    ir: Modules, libraries: Modules, options: list[str], on_remark: Callable[[Diagnostic], object] | None
+) -> bytes:
     inputs = [*_inputs(ir, "ir", is_lazy=False), *_inputs(libraries, "libraries", is_lazy=True)]
     code, result, log = _library.run("nvptxcCompileProgram", inputs, options + ["--remarks"] * bool(on_remark))
     problems = []
@@ -136,6 +141,8 @@ def _run(ir: Modules, libraries: Modules, options: list[str], on_remark: Callabl
 
 
 def _inputs(modules: object, name: str, is_lazy: bool) -> list[_library.Input]:
+    if isinstance(modules, str) and modules.endswith((".ll", ".bc")) and "\n" not in modules:
+        raise ValueError(f"{name} is the text {modules!r}, which is not IR; name a file with pathlib.Path")
     if isinstance(modules, str):
         return [_library.Input(f"<{name}>", modules.encode(), is_lazy)]
     if isinstance(modules, bytes | bytearray | memoryview):

@@ -24,7 +24,9 @@ def enable() -> None:
     try:
         metadata.version("numba-cuda")
     except metadata.PackageNotFoundError:
-        raise ImportError("this needs Numba-CUDA: run `pip install 'numba-cuda[cu12]'`, or the same with cu13") from None
+        raise ImportError(
+            "this needs Numba-CUDA: run `pip install 'numba-cuda[cu12]'`, or the same with cu13"
+        ) from None
     from numba.cuda import codegen
     from numba.cuda.cudadrv import nvvm
 
@@ -60,7 +62,9 @@ def _make_unit(nvidias: Callable[..., object], options: Mapping[str, object]) ->
     return nvidias(options) if "gen-lto" in options or "gen_lto" in options else _Unit(options)
 
 
-def _link_without_lto(link: Callable[..., None], library: Any, linker: Any, cc: object, ignore_nonlto: bool = False) -> None:
+def _link_without_lto(
+    link: Callable[..., None], library: Any, linker: Any, cc: object, ignore_nonlto: bool = False
+) -> None:
     # Numba asks for LTO by default, even with nothing to link. `ignore_nonlto` means that the user wants to see its PTX.
     if not library._linking_files and not ignore_nonlto:
         linker.lto = False
@@ -124,7 +128,10 @@ def _error_type() -> Callable[[int, str], Exception]:
     class NvptxPassesError(nvvmError):  # type: ignore[misc]
         def __init__(self, status: int, log: str) -> None:
             super().__init__(status)
-            self.args = (f"{self.args[0]}\n{log}",)
+            self.log = log
+
+        def __str__(self) -> str:
+            return f"{super().__str__()}\n{self.log}"
 
     NvptxPassesError.__qualname__ = NvptxPassesError.__name__
     return NvptxPassesError

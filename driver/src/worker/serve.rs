@@ -18,6 +18,8 @@ const PATIENCE: Duration = Duration::from_secs(30);
 pub fn serve() -> io::Result<()> {
     // SAFETY: nothing in this process has opened a file yet. The host's files must close when the host closes them.
     unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) };
+    // SAFETY: the name is a short C string. Lists of processes would otherwise show the dynamic loader's.
+    unsafe { libc::prctl(libc::PR_SET_NAME, c"nvptxc".as_ptr()) };
     let mut socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (sender, requests) = mpsc::channel();
     let mut reader = BufReader::new(socket.try_clone()?);

@@ -32,7 +32,7 @@ pub fn serve() -> Result<()> {
         let compiled = match nvptx_compiler::compile(ir.as_bytes(), &settings).output {
             Ok(ptx) => Compiled::Ptx(ptx),
             Err(Refusal::InvalidIr) => Compiled::InvalidIr,
-            Err(Refusal::Unsupported | Refusal::Stopped) => Compiled::Refused,
+            Err(_) => Compiled::Refused,
         };
         die_after(0);
         let (status, ptx) = compiled.as_message();
