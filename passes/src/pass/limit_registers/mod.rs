@@ -28,6 +28,8 @@ const ROOM_UNHELD: u32 = 40;
 const SCRATCH: u32 = 2;
 /// What its routines for 64-bit division add to that.
 const FOR_ROUTINES: u32 = 8;
+/// With fewer, the calling convention leaves too few to keep values in.
+const FEWEST_WITH_CALLS: u32 = 32;
 
 /// Writes the parameter `max-registers=` into each kernel, where it counts as the kernel's own limit.
 pub fn state_given_limit(job: &mut Job) {
@@ -141,8 +143,15 @@ fn limit_to_enforce(job: &Job, planned: u32, pressure: Pressure, kernel: Functio
         return Some(planned);
     }
     let limit = if has_room(kernel) { planned } else { first_limit(job, planned.max(pressure.low + SCRATCH))? };
-    let may_pass = pressure.low >= limit / 2 || pressure.high + ROOM_WHEN_HELD > limit;
     let calls_routine = |inst: Inst| cost::is_long(inst) && cost::words(inst.ty()) > 1;
+    // NVVM IR goes to a linker. Each function then keeps to the calling convention, which takes far more than the estimate.
+    let is_linked = front_end::is_nvvm_ir(job.module) && !job.sees_whole_program();
+    let calls = |inst: Inst| calls_routine(inst) || inst.callee().is_some_and(|it| !it.is_declaration());
+    let may_pass = pressure.low >= limit / 2
+        || pressure.high + ROOM_WHEN_HELD > limit
+        || is_linked && kernel.instructions().any(calls);
     let needed = || pressure.comfortable() + if kernel.instructions().any(calls_routine) { FOR_ROUTINES } else { 0 };
-    may_pass.then(|| if has_room(kernel) { limit.min(needed()) } else { limit })
+    may_pass.then(|| {
+        if has_room(kernel) { limit.min(needed().max(if is_linked { FEWEST_WITH_CALLS } else { 0 })) } else { limit }
+    })
 }

@@ -4,9 +4,10 @@
 //! constant, which is half the time of a polynomial. From the bank a constant costs one, and none in a loop that has
 //! registers to spare.
 
-use crate::job::Job;
+use crate::analysis::suppliers::Supplier;
+use crate::job::{Job, front_end};
 use crate::llvm::{Builder, Function, Inst, Module, Opcode, TypeKind};
-use crate::tables::address_spaces::CONSTANT;
+use crate::tables::address_spaces::{CONSTANT, SHARED};
 use crate::tables::capabilities::documented::CONSTANT_BYTES;
 use std::collections::{BTreeMap, HashSet};
 
@@ -22,7 +23,7 @@ type Use<'m> = (Inst<'m>, u32, u64);
 pub fn run(job: &mut Job) {
     let module = job.module;
     // Units that are linked together share one bank.
-    if job.target().is_none_or(|target| target.sm.number != 90) || !job.sees_whole_program() {
+    if job.target().is_none_or(|target| target.sm.number != 90) || !(job.sees_whole_program() || stands_alone(module)) {
         return;
     }
     let uses: Vec<_> = super::candidates(job).flat_map(uses_worth_pooling).collect();
@@ -47,6 +48,18 @@ pub fn run(job: &mut Job) {
             inst.set_operand(index, builder.expr(pool).offset(builder.i64(place)).load(module.double()));
         }
     }
+}
+
+/// Whether it is NVVM IR that neither needs anything of another unit nor offers a function to one, as most of Numba's kernels are.
+/// libNVVM's interface has no way to say that nothing else will be linked.
+fn stands_alone(module: Module) -> bool {
+    let is_own = |function: Function| match function.is_declaration() {
+        true => matches!(Supplier::of(function), Supplier::BackEnd | Supplier::Driver),
+        false => function.is_kernel() || function.is_local(),
+    };
+    front_end::is_nvvm_ir(module)
+        && module.functions().all(is_own)
+        && module.variables().all(|it| !it.is_declaration() || it.ty().address_space() == Some(SHARED))
 }
 
 fn uses_worth_pooling(function: Function) -> Vec<Use> {
