@@ -10,8 +10,8 @@ target triple = "nvptx64-nvidia-cuda"
 @dynamic = external addrspace(3) global [0 x float], align 4
 @fixed = external addrspace(3) global [64 x float], align 4
 
-; REMARK: an access to dynamic shared memory is aligned to 16 bytes
-; REMARK: an access to dynamic shared memory is aligned to 8 bytes
+; REMARK: an access to shared memory is aligned to 16 bytes
+; REMARK: an access to shared memory is aligned to 8 bytes
 ; REMARK-NOT: remark
 ; CHECK: %row, align 16
 ; CHECK: %third, align 8

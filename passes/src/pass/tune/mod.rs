@@ -14,6 +14,7 @@ mod addresses;
 mod assembly;
 mod bit_counts;
 mod copies;
+mod countdowns;
 mod inlining;
 mod latches;
 mod occupancy;
@@ -64,6 +65,7 @@ pub fn reshape_code(job: &mut Job) {
             job.run_function_passes(&[function], CLOSE_LOOPS);
             bit_counts::run(job, function);
             if may_grow(function) && has_few_loops(job, function) {
+                countdowns::run(job, function);
                 unroll_wholly::run(job, function);
                 unswitching::run(job, function);
                 promotion::run(job, function);

@@ -144,7 +144,7 @@ value_test! {
             program.diagnostics = lowered.diagnostics;
             program
         });
-        compare(&Builds { ours, stock }, "dynamic shared memory is aligned to 16 bytes");
+        compare(&Builds { ours, stock }, "shared memory is aligned to 16 bytes");
     }
 
     fn values_computed_again_after_a_loop(on) {
@@ -197,5 +197,37 @@ value_test! {
                 }
             }").flags(["-nocudainc", "-nocudalib"]), on);
         builds.assert_same("test", &words(1, INPUTS), 5, "");
+    }
+}
+
+value_test! {
+    fn static_shared_arrays_of_nvvm_ir(on) {
+        let program = Source::ir("
+            @small = addrspace(3) global [4 x i32] undef, align 4
+            @tile = addrspace(3) global [128 x i32] undef, align 4
+            declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+            declare void @llvm.nvvm.barrier0()
+            define ptx_kernel void @test(ptr %out) {
+              %t = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+              %own = getelementptr i32, ptr addrspace(3) @tile, i32 %t
+              store i32 %t, ptr addrspace(3) %own
+              store volatile i32 0, ptr addrspace(3) @small
+              call void @llvm.nvvm.barrier0()
+              %row = lshr i32 %t, 2
+              %first.at = getelementptr [4 x i32], ptr addrspace(3) @tile, i32 %row, i32 2
+              %second.at = getelementptr [4 x i32], ptr addrspace(3) @tile, i32 %row, i32 3
+              %first = load i32, ptr addrspace(3) %first.at
+              %second = load i32, ptr addrspace(3) %second.at
+              %product = mul i32 %first, %second
+              %to = getelementptr i32, ptr %out, i32 %t
+              store i32 %product, ptr %to
+              ret void
+            }
+            !nvvmir.version = !{!0}
+            !0 = !{i32 2, i32 0}").build(on);
+        assert!(program.ptx.contains("ld.shared.v2"), "{}", program.ptx);
+        let mut out = [0u32; 128];
+        program.run("test", 128, args![&mut out]);
+        assert_eq!(out, std::array::from_fn(|at| (at as u32 / 4 * 4 + 2) * (at as u32 | 3)));
     }
 }
