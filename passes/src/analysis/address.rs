@@ -1,6 +1,6 @@
 //! Splits an address into a part that varies and a constant offset, so that neighbouring loads are recognised.
 
-use crate::llvm::{Inst, Module, Opcode, Signedness, TypeKind, Value};
+use crate::llvm::{Inst, IntPredicate, Module, Opcode, Signedness, TypeKind, Value};
 
 /// How many operations are looked through.
 const STEP_LIMIT: usize = 32;
@@ -94,4 +94,18 @@ impl<'m> Base<'m> {
             self.indices.iter().map(|&(index, _, scale)| module.known_low_zeros(index) + scale.trailing_zeros());
         1 << zeros.fold(limit.ilog2(), u32::min)
     }
+}
+
+/// The test of `index < 0 ? length : 0`, which is what Python adds to an index. LLVM may have moved a constant from the index
+/// into the test, and made that unsigned.
+pub fn test_of_negative_index(choice: Inst) -> Option<Inst> {
+    const FURTHEST: i64 = 1 << 24;
+    let test = (choice.opcode() == Opcode::Select).then(|| choice.operand(0).as_inst())??;
+    let otherwise = match test.int_predicate()? {
+        IntPredicate::SLT | IntPredicate::ULT => choice.operand(2),
+        IntPredicate::SGT | IntPredicate::UGT => choice.operand(1),
+        _ => return None,
+    };
+    let is_near_zero = test.operand(1).as_int().is_some_and(|it| (-FURTHEST..FURTHEST).contains(&it));
+    (otherwise.as_int() == Some(0) && is_near_zero && test.operand(0).ty().int_width() == Some(64)).then_some(test)
 }

@@ -3,8 +3,9 @@
 //! LLVM's UniformityInfo spreads divergence, from sources that are chosen here. Its NVPTX target counts every call as one,
 //! `blockIdx` too, and so finds almost nothing uniform.
 
+use super::address;
 use super::pointers::{self, Space};
-use crate::llvm::{Analyses, Form, Formula, Inst, Opcode, Value};
+use crate::llvm::{Analyses, Form, Formula, Function, Inst, Opcode, Value};
 use std::collections::HashSet;
 
 const SPECIAL_REGISTER: &str = "llvm.nvvm.read.ptx.sreg.";
@@ -26,7 +27,7 @@ const BLOCK_WIDE: [&str; 10] = [
 /// How many parts of a formula are looked at.
 const BUDGET: u32 = 64;
 
-/// What a value gains from one thread to the next along x, if no index wraps.
+/// What a value gains from one lane to the next, if no index wraps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LaneStride {
     Constant(i64),
@@ -36,6 +37,8 @@ pub enum LaneStride {
 }
 
 pub const WARP: i64 = 32;
+/// The bytes that the caches move at a time. Lanes whose addresses are closer than this share some of those moves.
+pub const SECTOR: i64 = 32;
 pub const AXES: [&str; 3] = ["x", "y", "z"];
 
 /// The axis along which this is the thread's index in its block, whether or not it has been widened.
@@ -48,15 +51,28 @@ pub fn thread_axis(value: Value) -> Option<usize> {
     AXES.iter().position(|&axis| register.strip_prefix("tid.") == Some(axis))
 }
 
+/// The attribute that names the axis along which a kernel's lanes are going to run, if that is not x.
+pub const LANE_AXIS: &str = "nvptx-lane-axis";
+
+pub fn lane_axis(function: Function) -> usize {
+    function.attribute(LANE_AXIS).and_then(|name| AXES.iter().position(|&axis| axis == name)).unwrap_or(0)
+}
+
 /// The answers for one function as it was when this was made.
 pub struct Lanes<'a> {
     analyses: &'a Analyses<'a>,
     divergent: HashSet<Value<'a>>,
+    axis: usize,
 }
 
 impl<'a> Lanes<'a> {
     pub fn of(analyses: &'a Analyses<'a>) -> Self {
-        Lanes { analyses, divergent: analyses.spread_divergence(differs_by_itself) }
+        Lanes { analyses, divergent: analyses.spread_divergence(differs_by_itself), axis: lane_axis(analyses.function) }
+    }
+
+    /// The answers if lanes ran along this axis.
+    pub fn along(&self, axis: usize) -> Self {
+        Lanes { analyses: self.analyses, divergent: self.divergent.clone(), axis }
     }
 
     /// Whether the threads of a block that compute it together agree on it. For a branch, whether they stay together.
@@ -77,7 +93,7 @@ impl<'a> Lanes<'a> {
             .is_some_and(|it| it >= bytes)
     }
 
-    /// That of the term that moves least. `None` if no term moves along x.
+    /// That of the term that moves least. `None` if no term moves from lane to lane.
     fn distance(&self, formula: Formula<'a>, budget: &mut u32) -> Option<i64> {
         const FAR: i64 = i64::MAX;
         let Some(left) = budget.checked_sub(1) else { return Some(0) };
@@ -151,8 +167,11 @@ impl<'a> Lanes<'a> {
             return if self.is_uniform(value) { LaneStride::Constant(0) } else { LaneStride::Irregular };
         };
         match (special_register(inst).as_deref(), inst.opcode()) {
-            (Some("tid.x" | "laneid"), _) => LaneStride::Constant(1),
-            (Some("tid.y" | "tid.z"), _) => LaneStride::Constant(0),
+            (Some("laneid"), _) => LaneStride::Constant(1),
+            (Some("tid.x" | "tid.y" | "tid.z"), _) => {
+                LaneStride::Constant((thread_axis(value) == Some(self.axis)).into())
+            }
+            (_, Opcode::Select) if self.is_length_for_negative_index(inst) => LaneStride::Constant(0),
             (_, Opcode::AddrSpaceCast | Opcode::Freeze) => self.of_value(inst.operand(0), budget),
             (_, Opcode::Load) if !differs_by_itself(value) => match self.of_value(inst.operand(0), budget) {
                 LaneStride::Constant(0) => LaneStride::Constant(0),
@@ -160,6 +179,10 @@ impl<'a> Lanes<'a> {
             },
             _ => LaneStride::Irregular,
         }
+    }
+
+    fn is_length_for_negative_index(&self, choice: Inst<'a>) -> bool {
+        address::test_of_negative_index(choice).is_some() && choice.operands().skip(1).all(|it| self.is_uniform(it))
     }
 }
 

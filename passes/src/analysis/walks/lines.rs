@@ -2,6 +2,7 @@
 
 use super::body::Body;
 use crate::analysis::address;
+use crate::analysis::lanes::special_registers_behind;
 use crate::llvm::{Inst, Opcode, Signedness, Value};
 
 /// How many operations are looked through.
@@ -21,6 +22,8 @@ pub enum Wrap<'m> {
     Widening(Value<'m>, Step),
     /// A `phi` takes a line's value from the trip before, but may start off that line.
     Delay(Value<'m>),
+    /// This test of an index that has this step may turn, and with it whether the index counts from the end of its array.
+    Sign(Inst<'m>, Step),
 }
 
 /// A value that is `start + trip * step`, unless it bends at one of its `wraps`.
@@ -64,6 +67,11 @@ impl<'m> Line<'m> {
         let step = search.step(value)?;
         Some(Line { value, step, wraps: search.wraps })
     }
+
+    /// The tests for negative indices, which have one outcome in all trips unless it bends.
+    pub fn sign_tests(&self) -> impl Iterator<Item = Inst<'m>> {
+        self.wraps.iter().filter_map(|wrap| if let Wrap::Sign(test, _) = wrap { Some(*test) } else { None })
+    }
 }
 
 struct Search<'a, 'm> {
@@ -103,6 +111,16 @@ impl<'m> Search<'_, 'm> {
             }
             Opcode::Xor if constant(1) == Some(-1) => self.step(inst.operand(0))?.times(Some(-1)),
             Opcode::Trunc => self.step(inst.operand(0))?,
+            Opcode::Select => {
+                let test = address::test_of_negative_index(inst)?;
+                (self.step(inst.operand(1))? == STILL && self.step(inst.operand(2))? == STILL).then_some(())?;
+                let step = self.step(test.operand(0))?;
+                if step != STILL {
+                    self.seldom_changes_sign(test.operand(0)).then_some(())?;
+                    self.note(Wrap::Sign(test, step));
+                }
+                STILL
+            }
             Opcode::GetElementPtr => {
                 let mut step = self.step(inst.operand(0))?;
                 for (index, _, scale) in address::steps_of(inst.function().module(), value)?.1 {
@@ -122,6 +140,16 @@ impl<'m> Search<'_, 'm> {
             }
         };
         Some(step.narrowed(bits))
+    }
+
+    /// A guess. An index such as `trip - lag` changes sign in every thread, but `thread - trip` only in the first few.
+    fn seldom_changes_sign(&self, index: Value<'m>) -> bool {
+        let starts_below_zero = |phi| {
+            let first = self.body.first_value(phi);
+            first.as_int().is_some_and(|it| it < 0) || first.operator() == Some(Opcode::Sub)
+        };
+        index.as_inst().is_some_and(|phi| self.body.carries(phi) && !starts_below_zero(phi))
+            || special_registers_behind(index).iter().any(|name| name.starts_with("tid."))
     }
 
     fn note(&mut self, wrap: Wrap<'m>) {

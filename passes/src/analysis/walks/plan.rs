@@ -126,9 +126,16 @@ impl<'m> Plan<'m> {
             self.apart.iter().flatten().chain(&self.dense).any(|it| it == at)
                 || self.rows.iter().any(|row| row.pointer == stream.pointer)
                 || stream.writes() && has_early_load()
+                // Its addresses cost less without those tests.
+                || stream.line.as_ref().is_some_and(|line| line.sign_tests().next().is_some())
         };
         let followed = self.streams.iter().enumerate().filter(is_followed);
         followed.filter_map(|(_, stream)| stream.line.as_ref()).chain([&self.counter.line])
+    }
+
+    /// The tests for negative indices, which the batches do without.
+    pub fn sign_tests(&self) -> impl Iterator<Item = Inst<'m>> {
+        self.lines().flat_map(Line::sign_tests)
     }
 
     /// Whether anything but the number of trips decides which batches a thread runs.

@@ -9,7 +9,7 @@
 
 use super::OPTIMIZED;
 use crate::analysis::cost;
-use crate::analysis::lanes::{AXES, LaneStride, Lanes, special_register, special_registers_behind};
+use crate::analysis::lanes::{AXES, LaneStride, Lanes, lane_axis, special_register, special_registers_behind};
 use crate::analysis::pointers;
 use crate::analysis::walks::{Body, Line};
 use crate::emit::prefetch;
@@ -64,6 +64,8 @@ impl<'m> Plan<'m> {
     fn of(job: &Job<'m>, kernel: Function<'m>, is_placed: impl Fn(Option<Loop>) -> bool) -> Option<Self> {
         let is_possible = prefetch::is_available(job.module) && job.target()?.sm.number >= OLDEST_SM;
         (is_possible && kernel.is_kernel() && cost::of_all(kernel.instructions()) <= LARGEST).then_some(())?;
+        // Threads that trade their numbers have blocks that go down the columns.
+        (lane_axis(kernel) == 0).then_some(())?;
         let read: HashSet<_> = kernel.instructions().filter_map(special_register).collect();
         // Blocks that are small boxes go through an array in no order that can be guessed.
         let axis = AXES

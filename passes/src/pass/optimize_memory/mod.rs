@@ -9,7 +9,9 @@ mod fields;
 mod later_blocks;
 mod loops;
 mod padding;
+mod recurrences;
 mod reductions;
+mod thread_order;
 
 use crate::analysis::calls::holding_marked_code;
 use crate::analysis::loops::{has_few_loops, has_loop};
@@ -27,9 +29,14 @@ pub fn spare_callers_of_marked(job: &mut Job) {
 /// The rewrites that need loops as they were written.
 pub fn rewrite_loops(job: &mut Job) {
     for function in OPTIMIZED.candidates(job) {
+        if may_grow(function) {
+            division::drop_tests_for_zero(job, function);
+            thread_order::choose(job, function);
+        }
         if may_grow(function) && has_loop(job, function) && has_few_loops(job, function) {
             job.changed();
             job.run_function_passes(&[function], CLOSE_LOOPS);
+            recurrences::run(job, function);
             later_blocks::before_loop_over_grid(job, function);
             loops::run(job, function);
         }
@@ -49,6 +56,7 @@ pub fn rewrite_accesses(job: &mut Job) {
         if !padding::run(job, function) {
             fields::run(job, function);
         }
+        thread_order::renumber(job, function);
     }
     OPTIMIZED.finish(job);
 }

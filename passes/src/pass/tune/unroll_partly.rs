@@ -9,6 +9,7 @@ use crate::analysis::loops::{self, Trips};
 use crate::job::Job;
 use crate::job::registers::has_room;
 use crate::llvm::{CLOSE_LOOPS, Function, Inst, Loop, Opcode, Remainder, Unrolling};
+use crate::transform::batches::IS_SHORT;
 
 /// A number of copies, and the largest body that gets it.
 const SIZES: [(u32, u32); 2] = [(4, 44), (2, 100)];
@@ -65,7 +66,8 @@ fn unroll_counted(job: &mut Job, function: Function) {
                 None if cost::of_all(it.instructions()) <= LARGEST_WITH_UNROLLED_REMAINDER => Remainder::Unrolled,
                 None => Remainder::Loop,
             };
-            if !has_room {
+            // ptxas's copies would take much of its time, and never run.
+            if !has_room || it.has_hint(IS_SHORT) {
                 it.forbid_unrolling();
             }
             plans.push(Unrolling { of: it, copies, remainder });

@@ -14,9 +14,9 @@ pub struct Ahead<'a, 'm> {
 }
 
 impl<'a, 'm> Ahead<'a, 'm> {
-    /// `first` has the header's phis as the batch begins, and `steps` has stand-ins for values from outside.
-    pub fn new(body: &'a Body<'m>, builder: &'m Builder, first: Trip<'m>, steps: Trip<'m>, trips: u32) -> Self {
-        let (mut values, loaded) = (vec![steps; trips as usize], vec![Trip::new(); trips as usize]);
+    /// `first` has the header's phis as the batch begins, and `stand_ins` replace values that no trip changes.
+    pub fn new(body: &'a Body<'m>, builder: &'m Builder, first: Trip<'m>, stand_ins: Trip<'m>, trips: u32) -> Self {
+        let (mut values, loaded) = (vec![stand_ins; trips as usize], vec![Trip::new(); trips as usize]);
         values[0].extend(first);
         Ahead { body, builder, values, loaded }
     }

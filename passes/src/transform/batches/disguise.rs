@@ -21,6 +21,7 @@ pub fn steps<'m>(plan: &Plan<'m>, count: Expr<'m>, trips: u32) -> Trip<'m> {
         let zero = opaque::copy(count).lshr(31).convert_unsigned(step.ty());
         (step, (count.builder.expr(step) + zero).value)
     };
-    let is_large = trips >= LARGE[usize::from(stores)];
+    // Python's indices and steps all take two registers.
+    let is_large = trips >= LARGE[usize::from(stores)] || plan.sign_tests().next().is_some();
     body.increments().chain(factors).filter(|it| is_large && is_variable(it)).map(disguise).collect()
 }

@@ -101,6 +101,17 @@ impl<'a, 'm> Lines<'a, 'm> {
                 let [first, second, third] = [0, 1, 2].map(|trip| as_integer(self.at(value, builder.i32(trip))));
                 (second - first).eq(third - second)
             }
+            Wrap::Sign(test, step) => {
+                let index = test.operand(0);
+                // With a shorter step the index cannot go all the way round.
+                let is_slow = (self.step(index, step) + (1 << 32)).ult(1 << 33);
+                // An unsigned test also turns at zero.
+                let keeps_sign = match test.int_predicate() {
+                    Some(IntPredicate::SLT | IntPredicate::SGT) => builder.bool(true),
+                    _ => (self.start(index) ^ self.at(index, trips - 1)).sge(0),
+                };
+                is_slow & keeps_sign & self.start(*test).eq(self.at(*test, trips - 1))
+            }
         }
     }
 }
@@ -137,8 +148,21 @@ impl<'m> Count<'m> {
 
     /// An `i32`: how many trips are sure to run if the counter does not bend. Only for where `reaches` holds.
     pub fn trips(&self) -> Expr<'m> {
-        self.distance.udiv(self.step).umin(MOST_TRIPS - 2).convert(self.step.builder.module().int(32)) + 2
+        let word = self.step.builder.module().int(32);
+        let quotient = match self.step.value.is_constant() || self.step.ty() == word {
+            true => self.distance.udiv(self.step),
+            false => short_quotient(self.distance, self.step),
+        };
+        quotient.umin(MOST_TRIPS - 2).convert(word) + 2
     }
+}
+
+/// A quotient that takes no division of 64 bits, which is a call. For a dividend of more than 31 bits it may fall short.
+fn short_quotient<'b>(dividend: Expr<'b>, divisor: Expr<'b>) -> Expr<'b> {
+    let (module, bits) = (dividend.builder.module(), dividend.builder.module().bits_of(dividend.ty()));
+    let excess = i64::from(bits) - dividend.lshr(31).apply("llvm.ctlz", &[dividend.builder.bool(false)]);
+    let rounded_up = (divisor - 1).lshr(excess).umin(i64::from(i32::MAX)) + 1;
+    dividend.lshr(excess).convert(module.int(32)).udiv(rounded_up.convert(module.int(32)))
 }
 
 fn as_integer(value: Expr) -> Expr {

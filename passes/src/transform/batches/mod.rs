@@ -21,7 +21,7 @@ mod run;
 mod shape;
 
 pub use lines::Lines;
-pub use shape::Batches;
+pub use shape::{Batches, Rest};
 
 use super::copier::Copier;
 use crate::job::Job;
@@ -31,6 +31,8 @@ use run::Run;
 
 /// The hint on a loop whose accesses are wide wherever they can be.
 pub const HAS_ROWS: &str = "nvptx.loop.rows";
+/// The hint on a loop that its batches leave with few trips.
+pub const IS_SHORT: &str = "nvptx.loop.short";
 
 /// Rewrites loops of one function, and ends the handles into it.
 pub fn build_all(job: &Job, function: Function, all: &[Batches]) {
@@ -45,6 +47,14 @@ pub fn build_all(job: &Job, function: Function, all: &[Batches]) {
             if has_rows {
                 it.set_hint(HAS_ROWS, 1);
             }
+        }
+    }
+    for batches in all {
+        let original = analyses.loop_of(batches.plan.body.header).expect("it is still a loop");
+        match batches.rest {
+            Rest::Unknown => {}
+            Rest::Short => original.set_hint(IS_SHORT, 1),
+            Rest::NotWorthUnrolling => original.forbid_unrolling(),
         }
     }
     job.run_function_passes(&[function], "sroa,early-cse,instsimplify,simplifycfg,adce");

@@ -9,7 +9,7 @@ use super::shape::Batches;
 use super::{disguise, prefetches};
 use crate::analysis::walks::{Access, CHUNK};
 use crate::llvm::{Block, Expr};
-use crate::transform::copier::Copier;
+use crate::transform::copier::{Copier, Trip};
 
 /// The fast loops as they are built.
 pub struct Run<'a, 'm> {
@@ -17,6 +17,8 @@ pub struct Run<'a, 'm> {
     copier: &'a Copier<'a, 'm>,
     cells: Cells<'m>,
     cursors: Vec<Cursor<'a, 'm>>,
+    /// The outcomes of the tests for negative indices, which the guards have shown to be those of the first trip.
+    signs: Trip<'m>,
     /// The copier's, and then the number of trips done.
     state: Vec<Expr<'m>>,
     headers: &'a mut Vec<Block<'m>>,
@@ -42,8 +44,9 @@ impl<'a, 'm> Run<'a, 'm> {
         let lines = Lines { body: &plan.body, builder };
         let cells = Cells::load(plan, lines);
         let cursors = plan.rows.iter().map(|row| Cursor::new(row, lines)).collect();
+        let signs = plan.sign_tests().map(|test| (*test, lines.start(*test).value)).collect();
         let state = [copier.first_state(), vec![builder.i32(0)]].concat();
-        let mut run = Run { batches, copier, cells, cursors, state, headers };
+        let mut run = Run { batches, copier, cells, cursors, signs, state, headers };
         run.all(trips);
         run.cells.store();
         run.state.pop();
@@ -101,7 +104,7 @@ impl<'a, 'm> Run<'a, 'm> {
         peel = peel + margin;
         if peel.value.as_int() != Some(0) {
             self.repeat(1, peel.smin(trips), |run, state| {
-                let mut trip = run.copier.run_trip(state, Default::default());
+                let mut trip = run.copier.run_trip(state, run.signs.clone());
                 run.cells.redirect(&mut trip);
                 run.copier.state_after(&trip)
             });
@@ -140,8 +143,9 @@ impl<'a, 'm> Run<'a, 'm> {
         let (plan, copier, done) = (&self.batches.plan, self.copier, state[state.len() - 1]);
         let sharing = |cursor: &Cursor| extras.sharing.filter(|_| self.batches.shares(cursor.row));
         let cursors = |stored: bool| self.cursors.iter().filter(move |it| it.row.is_stored() == stored);
-        let steps = |salt| disguise::steps(plan, done + salt, size);
-        let mut ahead = Ahead::new(&plan.body, copier.builder, copier.begin_trip(state), steps(0), size);
+        let stand_ins =
+            |salt| Trip::from_iter(disguise::steps(plan, done + salt, size).into_iter().chain(self.signs.clone()));
+        let mut ahead = Ahead::new(&plan.body, copier.builder, copier.begin_trip(state), stand_ins(0), size);
         let load_level = |ahead: &mut Ahead<'_, 'm>, level| {
             for trip in 0..size as usize {
                 plan.early.iter().filter(|it| it.1 == level).for_each(|&(load, _)| ahead.load(load, trip));
@@ -162,9 +166,9 @@ impl<'a, 'm> Run<'a, 'm> {
         }
         (1..=plan.early.iter().map(|it| it.1).max().unwrap_or(0)).for_each(|level| load_level(&mut ahead, level));
 
-        let (mut state, mut trips, own_steps) = (state.to_vec(), Vec::new(), steps(1));
+        let (mut state, mut trips, own_stand_ins) = (state.to_vec(), Vec::new(), stand_ins(1));
         for loaded in ahead.loaded {
-            let mut trip = copier.run_trip(&state, loaded.into_iter().chain(own_steps.clone()).collect());
+            let mut trip = copier.run_trip(&state, loaded.into_iter().chain(own_stand_ins.clone()).collect());
             self.cells.redirect(&mut trip);
             state = copier.state_after(&trip);
             trips.push(trip);

@@ -15,6 +15,15 @@ pub struct Batches<'m> {
     /// Whether pairs of lanes share the accesses to those in the largest batch, of which each then has an even number.
     pub in_pairs: bool,
     pub prefetches: bool,
+    pub rest: Rest,
+}
+
+/// What is expected of the trips that the original loop still runs. Copies of it cost ptxas as much time as the batches do.
+#[derive(Clone, Copy)]
+pub enum Rest {
+    Unknown,
+    Short,
+    NotWorthUnrolling,
 }
 
 impl<'m> Batches<'m> {
@@ -27,6 +36,7 @@ impl<'m> Batches<'m> {
             own_rows: Vec::new(),
             in_pairs: false,
             prefetches: false,
+            rest: Rest::Unknown,
         }
     }
 

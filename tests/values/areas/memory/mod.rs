@@ -9,6 +9,7 @@ mod edges;
 mod element;
 mod generator;
 mod layout;
+mod python;
 mod random;
 
 use fastrand::Rng;

@@ -1,9 +1,10 @@
-//! Wide fields, padded rows and reductions that a warp finishes change no result: each is compared, bit for bit, with stock
-//! clang's code.
+//! Wide fields, padded rows, reductions that a warp finishes and threads that trade their numbers change no result: each is
+//! compared, bit for bit, with stock clang's code.
 
 mod fields;
 mod padding;
 mod reductions;
+mod thread_order;
 
 use crate::builds::Builds;
 use fastrand::Rng;

@@ -21,6 +21,9 @@ pub fn is_index<'a>(analyses: &'a Analyses<'a>, lanes: &Lanes<'a>, value: Value<
             None if source.as_int().is_some_and(|it| (0..LARGEST_CONSTANT).contains(&it)) => 0,
             None if source.parameter_of().is_some() && lanes.is_uniform(source) => 0,
             Some((inst, Call)) if special_register(inst).is_some() => 0,
+            // Python corrects a quotient or a remainder by a choice that is 0 for small operands.
+            Some((inst, Select)) if inst.operands().skip(1).any(|it| it.as_int() == Some(0)) => 0,
+            Some((inst, SExt)) if inst.operand(0).ty().int_width() == Some(1) => 0,
             Some((_, Load)) if lanes.is_uniform(source) => 0,
             Some((inst, Phi)) if !starts_loop(inst) || is_counter(inst) => LONGEST_SEARCH,
             Some((_, Add | Or | Mul | Shl)) => 2,

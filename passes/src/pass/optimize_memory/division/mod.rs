@@ -5,6 +5,9 @@
 
 mod indices;
 mod reciprocal;
+mod zero_tests;
+
+pub use zero_tests::run as drop_tests_for_zero;
 
 use super::OPTIMIZED;
 use crate::analysis::lanes::{LaneStride, Lanes};

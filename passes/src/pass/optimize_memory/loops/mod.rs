@@ -13,7 +13,7 @@ mod site;
 mod sizes;
 
 use super::OPTIMIZED;
-use crate::analysis::lanes::{LaneStride, Lanes};
+use crate::analysis::lanes::{LaneStride, Lanes, SECTOR};
 use crate::analysis::loops::{Trips, can_be_unrolled, is_ours_to_unroll};
 use crate::analysis::pointers;
 use crate::analysis::walks::{Plan, Stream, Wish};
@@ -21,9 +21,6 @@ use crate::job::{Job, registers};
 use crate::llvm::{Function, Loop};
 use crate::transform::batches;
 use site::Site;
-
-/// Lanes whose rows start closer than this share most of their sectors as it is.
-const SECTOR: i64 = 32;
 
 pub fn run(job: &mut Job, function: Function) {
     let analyses = job.analyses(function);

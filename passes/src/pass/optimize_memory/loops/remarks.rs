@@ -9,6 +9,7 @@ pub fn describe(batches: &Batches) -> String {
         (!plan.early.is_empty(), "its loads come first"),
         (!plan.rows.is_empty(), "its rows move 16 bytes at a time"),
         (batches.in_pairs, "pairs of lanes share their accesses"),
+        (plan.sign_tests().next().is_some(), "it does not test for negative indices"),
         (!plan.dense.is_empty(), "a test at run time shows that its stride is one element"),
         (!plan.cells.is_empty(), "what it touches in every trip stays in registers"),
         (!plan.apart.is_empty(), "a test at run time shows that its arrays do not overlap"),

@@ -1,14 +1,15 @@
 //! How many trips go into a batch, if any do.
 
 use super::site::Site;
+use crate::analysis::lanes::SECTOR;
 use crate::analysis::launch_bounds::stated_limit;
 use crate::analysis::pressure::Pressures;
 use crate::analysis::walks::{CHUNK, Obstacle, Plan};
 use crate::analysis::{convergence, cost};
 use crate::emit::prefetch;
-use crate::job::{Job, registers};
+use crate::job::{Job, front_end, registers};
 use crate::llvm::{Function, Inst, READS_LATE_LAUNCH_PROPERTIES};
-use crate::transform::batches::Batches;
+use crate::transform::batches::{Batches, Rest};
 
 /// The words that a batch may hold: with all of a kernel's registers, and within the 32 that ptxas aims for by itself.
 const MANY_WORDS: u32 = 32;
@@ -33,6 +34,8 @@ pub struct Room {
     may_take_all: bool,
     allows_pairs: bool,
     allows_prefetch: bool,
+    /// Whether its rows get the least code that serves them well. Each run of a program that compiles its kernels waits for ptxas.
+    is_frugal: bool,
 }
 
 impl Room {
@@ -48,6 +51,7 @@ impl Room {
             may_take_all: can_be_told,
             allows_pairs: function.is_kernel() && has_independent_lanes && allows_prefetch,
             allows_prefetch,
+            is_frugal: front_end::is_nvvm_ir(job.module) && job.analyses(function).loops().nth(1).is_some(),
         }
     }
 }
@@ -66,19 +70,23 @@ pub fn choose<'m>(plan: Plan<'m>, site: &Site<'m>, room: &Room) -> Option<Choice
         || (site.is_shared_out || site.is_nested() && !gains.meets_others) && !(has_own_rows || gains.keeps_cells);
     let may_take_all = room.may_take_all && !is_often_short;
     let most_words = if may_take_all { MANY_WORDS } else { FEW_WORDS }.min(room.spare);
+    // Copies of a loop that tests for negative indices would take more registers than its batches.
+    let has_costly_addresses = site.is_shared_out && plan.sign_tests().next().is_some();
     let most_trips = match () {
+        _ if site.slides || has_costly_addresses => plan.period().max(8),
         _ if !gains.moves_loads || gains.meets_others || site.is_nested() && !has_own_rows => 8,
         _ if is_often_short => 16,
         _ => 64,
     };
     let largest = if has_own_rows { LARGEST_WITH_ROWS } else { LARGEST };
+    let most_row_bytes = if room.is_frugal { SECTOR } else { MOST_ROW_BYTES };
     let own_rows = || plan.rows.iter().filter(|row| site.own_rows.contains(&row.pointer));
     let fits = |&trips: &u32| {
         trips <= most_trips.min(site.most_trips)
             && words(&plan, trips) <= most_words
             && trips * gains.size <= largest
             && (trips == plan.period()
-                || own_rows().any(|row| row.width() * i64::from(trips) <= MOST_ROW_BYTES)
+                || own_rows().any(|row| row.width() * i64::from(trips) <= most_row_bytes)
                 || !has_own_rows)
     };
     let fewest = match () {
@@ -96,18 +104,26 @@ pub fn choose<'m>(plan: Plan<'m>, site: &Site<'m>, room: &Room) -> Option<Choice
     let trips = (0..).map(|doublings| period << doublings).take_while(fits).last().filter(|&it| it >= fewest)?;
 
     let is_even = own_rows().all(|row| row.width() * i64::from(trips) % (2 * CHUNK) == 0);
+    let is_original_poor = has_own_rows || gains.is_beyond_unrolling || has_costly_addresses;
     // Where the original loop is no good at what is left, smaller batches take it.
     let small = if plan.rows.is_empty() { UNROLLED } else { period };
-    let has_small = (has_own_rows || gains.is_beyond_unrolling) && small < trips;
+    let has_small = is_original_poor && small < trips && !(has_own_rows && room.is_frugal);
     let sizes: Vec<_> = [trips].into_iter().chain(has_small.then_some(small)).collect();
-    let wants_registers = may_take_all && words(&plan, trips) >= FEW_WORDS;
+    let (smallest, wants_registers) = (sizes[sizes.len() - 1], may_take_all && words(&plan, trips) >= FEW_WORDS);
+    let rest = match () {
+        // The guess at a stride may be wrong.
+        _ if !plan.dense.is_empty() => Rest::Unknown,
+        _ if is_original_poor && !site.is_ragged && smallest <= 2 * UNROLLED => Rest::NotWorthUnrolling,
+        _ => Rest::Short,
+    };
     let batches = Batches {
-        fewest_trips: sizes[sizes.len() - 1].max(if has_own_rows { 2 * period.max(UNROLLED) } else { UNROLLED }),
+        fewest_trips: smallest.max(if has_own_rows { 2 * period.max(UNROLLED) } else { UNROLLED }),
         own_rows: site.own_rows.clone(),
         in_pairs: room.allows_pairs && has_own_rows && !site.is_ragged && is_even,
         prefetches: room.allows_prefetch && has_own_rows,
         plan,
         sizes,
+        rest,
     };
     Some(Choice { batches, wants_registers })
 }
