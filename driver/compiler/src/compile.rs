@@ -21,7 +21,10 @@ pub fn link_and_compile(mut inputs: Vec<Input>, settings: &Settings) -> Compiled
     let mut settings = settings.clone();
     fatal_errors::catch(move || {
         // The passes must see calls of its functions, not their code, to make them cheaper.
-        for input in inputs.extract_if(.., |input| input.is_bitcode() && nvptx_passes::is_libdevice(&input.bytes)) {
+        let is_alone = inputs.len() == 1;
+        let is_libdevice =
+            |input: &mut Input| !is_alone && input.is_bitcode() && nvptx_passes::is_libdevice(&input.bytes);
+        for input in inputs.extract_if(.., is_libdevice) {
             settings.options.libdevice_bitcode = Some(input.bytes.into());
         }
         let mut attempt = Attempt::make(&inputs, &settings);
