@@ -3,7 +3,7 @@
 use crate::{
     Compiled, Context, Diagnostic, Emit, Input, Options, Pass, Passes, Refusal, Report, Settings, Target, Unit,
 };
-use crate::{fatal_errors, link, log};
+use crate::{fatal_errors, link, log, machine};
 use nvptx_passes::inkwell::module::Module;
 
 /// Compiles a module, given as text or as bitcode. One with no triple is taken for 64-bit NVPTX.
@@ -22,9 +22,7 @@ pub fn link_and_compile(mut inputs: Vec<Input>, settings: &Settings) -> Compiled
     fatal_errors::catch(move || {
         // The passes must see calls of its functions, not their code, to make them cheaper.
         let is_alone = inputs.len() == 1;
-        let is_libdevice =
-            |input: &mut Input| !is_alone && input.is_bitcode() && nvptx_passes::is_libdevice(&input.bytes);
-        for input in inputs.extract_if(.., is_libdevice) {
+        for input in inputs.extract_if(.., |input| !is_alone && input.is_libdevice()) {
             settings.options.libdevice_bitcode = Some(input.bytes.into());
         }
         let mut attempt = Attempt::make(&inputs, &settings);
@@ -59,6 +57,9 @@ impl Attempt {
         let context = Context::create();
         log::listen_to(&context);
         let module = link::read_and_link(&context, inputs, settings)?;
+        if settings.emit != Emit::Ir {
+            machine::name_no_more_values(&context);
+        }
         let mut options = settings.options.clone();
         match settings.emit {
             Emit::Nothing => return Ok(String::new()),

@@ -7,6 +7,7 @@ use nvptx_passes::inkwell::memory_buffer::MemoryBuffer;
 use nvptx_passes::inkwell::module::Module;
 use nvptx_passes::inkwell::targets::TargetMachine;
 use nvptx_passes::inkwell::values::BasicMetadataValueEnum;
+use std::sync::Mutex;
 
 /// What LLVM calls the text in its messages.
 const BUFFER: &str = "<input>";
@@ -28,8 +29,18 @@ impl Input {
         Input { name: BUFFER.to_owned(), bytes: ir.to_vec(), is_lazy: false }
     }
 
-    pub(crate) fn is_bitcode(&self) -> bool {
+    fn is_bitcode(&self) -> bool {
         BITCODE_MAGIC.iter().any(|magic| self.bytes.starts_with(magic))
+    }
+
+    /// A caller gives the same one to each compilation, and looking into it takes a millisecond.
+    pub(crate) fn is_libdevice(&self) -> bool {
+        static LAST: Mutex<Vec<u8>> = Mutex::new(Vec::new());
+        let last = || LAST.lock().expect("nothing panics while it is held");
+        if !self.is_bitcode() || *last() == self.bytes {
+            return self.is_bitcode();
+        }
+        nvptx_passes::is_libdevice(&self.bytes).then(|| last().clone_from(&self.bytes)).is_some()
     }
 
     /// Parses and verifies the module, and gives it the machine's layout.

@@ -1,7 +1,7 @@
-//! Starts LLVM, and makes its code generator for a target.
+//! Sets LLVM up, and makes its code generator for a target.
 
-use crate::{OptimizationLevel, Ptx, Sm, Suffix, Target};
-use nvptx_passes::inkwell::llvm_sys::support::LLVMParseCommandLineOptions;
+use crate::{Context, OptimizationLevel, Ptx, Sm, Suffix, Target};
+use nvptx_passes::inkwell::llvm_sys::{core::LLVMContextSetDiscardValueNames, support::LLVMParseCommandLineOptions};
 use nvptx_passes::inkwell::targets::{self, CodeModel, RelocMode, TargetMachine, TargetTriple};
 use std::sync::Once;
 
@@ -19,6 +19,12 @@ pub fn of(target: Target, level: OptimizationLevel) -> TargetMachine {
     let machine =
         nvptx.create_target_machine(&triple, &processor, &features, level, RelocMode::Default, CodeModel::Default);
     machine.expect("NVPTX has a code generator")
+}
+
+/// PTX shows no names of instructions or blocks, and making them takes time. Text cannot be parsed after this.
+pub fn name_no_more_values(context: &Context) {
+    // SAFETY: the context is live.
+    unsafe { LLVMContextSetDiscardValueNames(context.raw(), 1) }
 }
 
 fn start_llvm() {
