@@ -157,6 +157,23 @@ fn bad_input_is_named_with_its_line() {
 }
 
 #[test]
+fn short_pointers_are_taken_unless_they_are_kept_in_memory() {
+    let storing_to = |place: &str| {
+        with(format!(
+            "target datalayout = \"e-p3:32:32-i64:64\"
+             @tile = addrspace(3) global i32 undef
+             define ptx_kernel void @k(ptr %out) {{
+               %variable = alloca ptr addrspace(3)
+               store ptr addrspace(3) @tile, ptr {place}
+               ret void
+             }}"
+        ))
+    };
+    storing_to("%variable").accepted("--sm 90 in.ll");
+    storing_to("%out").assert_refused("--sm 90 in.ll", 1, "in.ll:3: error: k keeps a 32-bit pointer in memory");
+}
+
+#[test]
 fn mistakes_in_the_command_are_named() {
     let folder = with(WAVE);
     for (arguments, code, start) in [

@@ -1,6 +1,6 @@
 //! One module as text or bitcode, and how it is read.
 
-use crate::{Context, Diagnostic, LLVM_VERSION, NVVM_IR_VERSION, Severity, log};
+use crate::{Context, Diagnostic, LLVM_VERSION, NVVM_IR_VERSION, Severity, log, short_pointers};
 use nvptx_passes::Location;
 use nvptx_passes::inkwell::debug_info::debug_metadata_version;
 use nvptx_passes::inkwell::memory_buffer::MemoryBuffer;
@@ -67,8 +67,21 @@ impl Input {
                 return Err(located(place, message, "compile the source for nvptx64-nvidia-cuda"));
             }
         }
+        self.verify(&module)?;
+        if let Some(function) = short_pointers::user_in_memory(&module) {
+            let name = function.get_name().to_string_lossy();
+            let message = format!(
+                "{} keeps a 32-bit pointer in memory, but here all pointers have 64 bits",
+                nvptx_passes::demangle(&name)
+            );
+            return Err(located(
+                self.place_of_definition(&name),
+                message,
+                "make the IR without short pointers, as clang does without -fcuda-short-ptr",
+            ));
+        }
         module.set_data_layout(&layout);
-        self.verify(&module).map(|()| module)
+        Ok(module)
     }
 
     /// As in LLVM's tools, debug information that is out of date or broken is dropped with a warning.
@@ -131,7 +144,10 @@ impl Input {
             false => format!("give text or bitcode that LLVM {LLVM_VERSION} can read"),
         };
         // A front end's text is often in no file, so the line is quoted.
-        let lines = why.lines().take(2).map(|line| line.trim().chars().take(LONGEST_QUOTE).collect::<String>());
+        let lines = why
+            .lines()
+            .take(2)
+            .map(|line| line.trim().chars().filter(|it| !it.is_control()).take(LONGEST_QUOTE).collect::<String>());
         let message = format!("cannot read the IR: {}", lines.collect::<Vec<_>>().join("\n  ").trim_end());
         located(self.place(line_without_ours, numbers.next().unwrap_or(0)), message, help)
     }

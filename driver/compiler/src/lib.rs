@@ -23,6 +23,7 @@ mod log;
 mod machine;
 mod outcome;
 mod settings;
+mod short_pointers;
 mod unit;
 
 pub use compile::{compile, link_and_compile};

@@ -52,6 +52,7 @@ fn take_idle() -> Option<Worker> {
     let mut idle = IDLE.try_lock().ok()?;
     // The host may have closed the sockets since the `fork`, and have other files under their numbers.
     idle.extract_if(.., |worker| worker.parent != process::id()).for_each(mem::forget);
+    idle.retain_mut(|worker| matches!(worker.process.try_wait(), Ok(None)));
     idle.pop()
 }
 

@@ -9,6 +9,7 @@ import re
 import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import nvptx_passes
@@ -139,12 +140,22 @@ def test_threads_and_forks():
         assert in_processes.get(60) == expected
 
 
-def test_a_killed_worker_is_replaced():
-    expected = wave()
-    assert workers()
-    for pid in workers():
-        os.kill(pid, signal.SIGKILL)
-    assert wave() == expected
+def test_a_worker_that_is_killed_in_a_request_is_replaced():
+    expected, pids = wave(), workers()
+    assert pids
+
+    def signal_workers(number):
+        for pid in pids:
+            os.kill(pid, number)
+
+    # The request is too long for the socket, so the library is still writing. A host in C would die of SIGPIPE.
+    signal_workers(signal.SIGSTOP)
+    threading.Timer(0.3, signal_workers, [signal.SIGKILL]).start()
+    handler = signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    try:
+        assert nvptx_passes.compile(WAVE + " " * 10_000_000, 90) == expected
+    finally:
+        signal.signal(signal.SIGPIPE, handler)
 
 
 def test_the_library_has_libnvvms_interface():
