@@ -2,7 +2,7 @@
 ; RUN: %opt -passes='nvptx-passes<sm=90>' -pass-remarks=nvptx -disable-output %s 2>&1 \
 ; RUN:   | FileCheck --implicit-check-not=unrolled -DTRIPS=8 %s
 ; RUN: grep -v '^!nvvmir' %s | %opt -passes='nvptx-passes<sm=90>' -pass-remarks=nvptx -disable-output 2>&1 \
-; RUN:   | FileCheck --implicit-check-not=unrolled -DTRIPS=16 %s
+; RUN:   | FileCheck -DTRIPS=16 %s
 
 target triple = "nvptx64-nvidia-cuda"
 

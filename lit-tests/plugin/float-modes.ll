@@ -1,4 +1,6 @@
 ; The parameters that stand for libNVVM's options.
+; Older back ends do not read the flags of a root.
+; REQUIRES: since-llvm21
 ; DEFINE: %{ptx} = llc -mcpu=sm_90 -mattr=+ptx80 | FileCheck %s
 ; RUN: %opt -passes='nvptx-passes<sm=90>' %s | %{ptx} --check-prefixes=CHECK,FLAGS
 ; RUN: %opt -passes='nvptx-passes<sm=90;fma;prec-div=1;prec-sqrt=1>' %s | %{ptx} --check-prefixes=CHECK,EXACT

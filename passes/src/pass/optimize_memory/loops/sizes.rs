@@ -34,7 +34,9 @@ pub struct Room {
     may_take_all: bool,
     allows_pairs: bool,
     allows_prefetch: bool,
-    /// Whether its rows get the least code that serves them well. Each run of a program that compiles its kernels waits for ptxas.
+    /// Whether it is likely to be compiled as its program runs, so that each run waits for ptxas.
+    is_compiled_late: bool,
+    /// Whether its rows get the least code that serves them well.
     is_frugal: bool,
 }
 
@@ -46,12 +48,14 @@ impl Room {
         let has_independent_lanes =
             job.target().is_some_and(|it| it.sm.number >= 70 && it.supports_intrinsic("llvm.nvvm.activemask"));
         let allows_prefetch = prefetch::is_available(job.module);
+        let is_compiled_late = front_end::is_nvvm_ir(job.module);
         Room {
             spare: limit.saturating_sub(Pressures::default().of(function).low + SCRATCH),
             may_take_all: can_be_told,
             allows_pairs: function.is_kernel() && has_independent_lanes && allows_prefetch,
             allows_prefetch,
-            is_frugal: front_end::is_nvvm_ir(job.module) && job.analyses(function).loops().nth(1).is_some(),
+            is_compiled_late,
+            is_frugal: is_compiled_late && job.analyses(function).loops().nth(1).is_some(),
         }
     }
 }
@@ -112,7 +116,7 @@ pub fn choose<'m>(plan: Plan<'m>, site: &Site<'m>, room: &Room) -> Option<Choice
     let (smallest, wants_registers) = (sizes[sizes.len() - 1], may_take_all && words(&plan, trips) >= FEW_WORDS);
     let rest = match () {
         // The guess at a stride may be wrong.
-        _ if !plan.dense.is_empty() => Rest::Unknown,
+        _ if !plan.dense.is_empty() || !room.is_compiled_late => Rest::Unknown,
         _ if is_original_poor && !site.is_ragged && smallest <= 2 * UNROLLED => Rest::NotWorthUnrolling,
         _ => Rest::Short,
     };
