@@ -55,6 +55,10 @@ void np_drop_promises(LLVMValueRef Inst) {
   unwrap<Instruction>(Inst)->dropUBImplyingAttrsAndMetadata();
 }
 
+void np_drop_inputs(LLVMBasicBlockRef Block, LLVMBasicBlockRef From) {
+  unwrap(Block)->removePredecessor(unwrap(From), /*KeepOneInputPHIs=*/true);
+}
+
 void np_invert_branch(LLVMValueRef Branch) {
   IRBuilder<> Builder(unwrap<BranchInst>(Branch));
   InvertBranch(unwrap<BranchInst>(Branch), Builder);

@@ -10,6 +10,7 @@ unsafe extern "C" {
     fn np_copy_blocks(blocks: *mut LLVMBasicBlockRef, count: usize);
     fn np_speculate(inst: LLVMValueRef, before: LLVMValueRef);
     fn np_drop_promises(inst: LLVMValueRef);
+    fn np_drop_inputs(block: LLVMBasicBlockRef, from: LLVMBasicBlockRef);
     fn np_case_value(switch: LLVMValueRef, successor: u32) -> LLVMValueRef;
     fn np_invert_branch(branch: LLVMValueRef);
     fn np_successor_for(terminator: LLVMValueRef, condition: LLVMValueRef) -> LLVMBasicBlockRef;
@@ -72,6 +73,13 @@ impl<'m> Block<'m> {
 
     pub fn phis(self) -> impl Iterator<Item = Inst<'m>> {
         self.instructions().take_while(|inst| inst.opcode() == Opcode::Phi)
+    }
+
+    /// Makes its `phi`s forget a predecessor whose edge is about to go.
+    pub fn drop_inputs_from(self, from: Block) {
+        assert!(from.successors().any(|to| to.0 == self.0));
+        scope::note_edit();
+        unsafe { np_drop_inputs(self.0, from.0) }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Functions and their bodies.
 
+use super::sys::analysis::{LLVMVerifierFailureAction::LLVMPrintMessageAction, LLVMVerifyFunction};
 use super::sys::{LLVMCallConv, core::*, prelude::*};
 use super::{Block, Global, Inst, Value, copy_text, walk};
 
@@ -41,6 +42,11 @@ impl<'m> Function<'m> {
     /// Whether anything uses it but as the callee of a call.
     pub fn is_address_taken(self) -> bool {
         !self.users().into_iter().all(|user| user.as_inst().is_some_and(|inst| inst.only_calls(self.into())))
+    }
+
+    /// Asks LLVM's verifier, which prints what is wrong.
+    pub(super) fn is_valid(self) -> bool {
+        unsafe { LLVMVerifyFunction(self.raw(), LLVMPrintMessageAction) == 0 }
     }
 
     pub fn is_intrinsic(self) -> bool {

@@ -1,6 +1,7 @@
 //! Modules and the symbols in them.
 
 use super::scope::Scoped;
+use super::sys::analysis::{LLVMVerifierFailureAction::LLVMReturnStatusAction, LLVMVerifyModule};
 use super::sys::{LLVMUnnamedAddr, core::*, prelude::*};
 use super::{Function, Global, Linkage, Type, Value, c_string, copy_text, walk};
 use std::marker::PhantomData;
@@ -19,6 +20,11 @@ impl Module<'_> {
 impl<'m> Module<'m> {
     pub(super) fn context(self) -> LLVMContextRef {
         unsafe { LLVMGetModuleContext(self.0) }
+    }
+
+    /// Asks LLVM's verifier.
+    pub fn is_valid(self) -> bool {
+        unsafe { LLVMVerifyModule(self.0, LLVMReturnStatusAction, std::ptr::null_mut()) == 0 }
     }
 
     pub fn is_for_opencl_driver(self) -> bool {

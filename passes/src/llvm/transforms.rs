@@ -2,6 +2,8 @@
 //!
 //! Nothing can tell what they will delete. So each says which handles end with the call, and its caller must have
 //! none of those in use. No other wrapper asks anything of its caller.
+//!
+//! They may also turn invalid IR into valid IR that is wrong, so a debug build verifies a function before they work on it.
 
 use super::optimizer::Optimizer;
 use super::sys::{core::*, error::LLVMErrorRef, prelude::*, target::*};
@@ -60,6 +62,7 @@ impl Function<'_> {
     /// Folds branches on constants and deletes the blocks that cannot be reached. It ends the handles into the body.
     pub fn remove_paths_not_taken(self) {
         assert!(!self.is_declaration());
+        debug_assert!(self.is_valid());
         scope::note_edit();
         unsafe { np_remove_paths_not_taken(self.raw()) }
     }
@@ -88,6 +91,7 @@ impl Analyses<'_> {
     /// Unrolls different loops, and says of each whether LLVM could. It ends the handles into the function's body.
     pub fn unroll(&self, all: &[Unrolling]) -> Vec<bool> {
         assert!(all.iter().all(|it| it.of.is_innermost() && it.of.can_be_copied() && it.copies > 0));
+        debug_assert!(self.function.is_valid());
         let (manager, loops): (_, Vec<_>) = (self.manager(), all.iter().map(|it| it.of.raw()).collect());
         scope::note_edit();
         loops.into_iter().zip(all).map(|(of, it)| unsafe { np_unroll(manager, of, it.copies, it.remainder) }).collect()
@@ -96,6 +100,7 @@ impl Analyses<'_> {
     /// Runs LICM, with a limit of our own on the accesses in a loop whose memory it keeps in registers. It ends the
     /// handles into the function's body.
     pub fn move_invariants(&self, most_accesses: u32) {
+        debug_assert!(self.function.is_valid());
         unsafe { np_move_invariants(self.manager(), self.function.raw(), most_accesses) };
         scope::note_edit();
     }
@@ -105,6 +110,7 @@ impl Optimizer {
     /// Runs a pipeline such as `sroa,simplifycfg` on definitions, `optnone` ones aside. It ends the handles into them.
     pub fn run_function_passes(&self, functions: &[Function], pipeline: &str) {
         assert!(functions.iter().all(|function| !function.is_declaration()));
+        debug_assert!(functions.iter().all(|function| function.is_valid()));
         scope::note_edit();
         let (raw, pipeline): (Vec<_>, _) = (functions.iter().map(|it| it.raw()).collect(), c_string(pipeline));
         unsafe { take_error(np_run_function_passes(self.raw(), raw.as_ptr(), raw.len(), pipeline.as_ptr())) }

@@ -126,9 +126,11 @@ impl Run<'_> {
 
     fn steps<'s>(self, stage: Option<Stage>, steps: impl Iterator<Item = &'s Step>, report: &mut Report) {
         let cache = AnalysisCache::new(self.module, self.analyses);
+        // The next step may hide what this one broke.
+        let verifies = cfg!(debug_assertions) && self.module.is_valid();
         for &(pass, _, step) in steps {
             let mut job = Job::new(self.module, self.options, stage, pass, &cache, report);
-            if catch_unwind(AssertUnwindSafe(|| step(&mut job))).is_err() {
+            if catch_unwind(AssertUnwindSafe(|| step(&mut job))).is_err() || verifies && !self.module.is_valid() {
                 let mut help = "please report it with this input".to_owned();
                 if Pass::switchable().any(|it| it == pass) {
                     help += &format!("; `{}` turns the pass off", pass.off_switch());

@@ -117,4 +117,32 @@ value_test! {
             }
         }
     }
+
+    fn the_result_for_zero_may_come_first_or_last(on) {
+        let program = Source::ir("
+            define ptx_kernel void @split(ptr %out, i64 %index, i64 %width, i64 %height) {
+            entry:
+              %no.width = icmp eq i64 %width, 0
+              br i1 %no.width, label %middle, label %divide
+            divide:
+              %quotient = udiv i64 %index, %width
+              br label %middle
+            middle:
+              %row = phi i64 [ 77, %entry ], [ %quotient, %divide ]
+              %no.height = icmp eq i64 %height, 0
+              br i1 %no.height, label %end, label %wrap
+            wrap:
+              %remainder = urem i64 %row, %height
+              br label %end
+            end:
+              %result = phi i64 [ %remainder, %wrap ], [ 55, %middle ]
+              store i64 %result, ptr %out
+              ret void
+            }").pass("nvptx-optimize-memory").build(on);
+        for (width, height, expected) in [(7u64, 100u64, 42), (0, 10, 7), (7, 0, 55), (0, 0, 55u64)] {
+            let mut out = [0u64];
+            program.run("split", 1, args![&mut out, 1000u64, width, height]);
+            assert_eq!(out, [expected], "by {width} and {height}");
+        }
+    }
 }

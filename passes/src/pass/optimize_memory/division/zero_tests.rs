@@ -80,6 +80,7 @@ impl<'m> Guard<'m> {
             let [if_zero, otherwise] = [self.entry, self.guarded].map(|from| after.expr(phi.input_from(from)));
             phi.set_input(after.expr(self.test).select(if_zero, otherwise).value, self.guarded);
         }
+        self.exit.drop_inputs_from(self.entry);
         before.jump_instead(self.guarded);
     }
 }
