@@ -21,4 +21,5 @@ install "$wheel" pytest
 run_tests driver/tests/python/test_package.py
 # numba-cuda 0.30 names functions that NumPy 2.5 has dropped.
 install 'numba-cuda[cu12]==0.30.4' 'numpy<2.5'
+cargo build -p ptx-interpreter
 run_tests driver/tests/python/test_{numba,random_kernels}.py

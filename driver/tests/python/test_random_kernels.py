@@ -1,102 +1,59 @@
-"""Seeded Numba kernels give the same bytes through the package as through libNVVM.
-
-Their indices turn negative, their ranges run both ways or not at all, and their blocks have odd shapes. All values are small
-whole numbers, so that no rounding differs. NUMBA_SEEDS=100..500 tries other seeds.
-"""
+"""Seeded Numba kernels give the same bytes through the package as through libNVVM. NUMBA_SEEDS=100..500 tries other seeds."""
 
 import os
 import random
 
+import host
 import numpy as np
 import nvptx_passes
 import pytest
 from numba import cuda
+from random_kernels import COLUMNS, ROWS, SIZE, source
 
-SEEDS = range(*map(int, os.environ.get("NUMBA_SEEDS", "0..16").split("..")))
-# No index below reaches SIZE, or goes under -SIZE.
-SIZE, ROWS, COLUMNS = 256, 37, 21
+SEEDS = range(*map(int, os.environ.get("NUMBA_SEEDS", "0..48").split("..")))
+BLOCKS = [(16, 16), (32, 4), (7, 5), (1, 33), (64, 1), (3, 11), (32, 32)]
+VIEWS = [np.s_[:SIZE], np.s_[:SIZE], np.s_[1 : SIZE + 1], np.s_[::2], np.s_[:SIZE, 3:]]
 
-RANGES = [
-    "n",
-    "p, n",
-    "i - n, q",
-    "n, p, -1",
-    "p, n, step",
-    "j, n, abs(step) + 1",
-    "-n, n",
-    "1, n",
-    "n - 1, -1, -1",
-    "i, n",
-    "i + j, n, cuda.blockDim.x",
-    "j - n, n, cuda.gridDim.x",
-]
-INDICES = ["k", "k", "k + i", "i - k", "k - p", "-k - 1", "2 * k", "k + j + q", "k // step", "(k + i) % step", "k - 1"]
+needs_gpu = pytest.mark.skipif(not cuda.is_available(), reason="needs a GPU")
 
 
-def source(choose):
-    def load():
-        index = choose(INDICES)
-        return choose(
-            [f"a[i, {index}]", f"a[{index}, j]", f"a[{index}, i]", f"a[j, {index}]", f"b[{index}]", "a[i, j]"]
-        )
-
-    def statement():
-        own = f"out[i, j, {choose(INDICES)}]"
-        return choose(
-            [
-                f"total += {load()}",
-                f"total += {load()} * {load()}",
-                f"total = max(total, {load()} + k)",
-                f"if {load()} > 4: total -= {load()}",
-                f"{own} = {load()} + k",
-                f"{own} += {load()}",
-                f"out[i, j, k] = out[i, j, k - 1] + {load()}",
-                "if total > 900: break",
-            ]
-        )
-
-    lines = choose([["i, j = cuda.grid(2)"], ["j, i = cuda.grid(2)"]])
-    lines += [f"if i >= {ROWS} or j >= {COLUMNS}: return", "total = a[i, j] + a[i - 1, j - 1]"]
-    lines += choose([[], ["total += (i * q + j) // step + (i - j) % step + j // (n + 1)"]])
-    for _ in range(choose([0, 1, 1, 1, 2, 3])):
-        lines += [f"for k in range({choose(RANGES)}):", *(f"    {statement()}" for _ in range(choose([1, 1, 2])))]
-    lines += ["totals[i, j] += total"]
-    return "def kernel(a, b, out, totals, n, p, q, step):\n" + "".join(f"    {line}\n" for line in lines)
-
-
-@pytest.mark.skipif(not cuda.is_available(), reason="needs a GPU")
 @pytest.mark.filterwarnings("ignore:.*Grid size")
+@pytest.mark.parametrize("device", [host, pytest.param(cuda, marks=needs_gpu)], ids=["host", "gpu"])
 @pytest.mark.parametrize("seed", SEEDS)
-def test_the_same_bytes(seed):
-    chance, names = random.Random(seed), {"cuda": cuda}
-    text = source(chance.choice)
-    exec(text, names)
-    dtype = chance.choice([np.float32, np.float64, np.int16, np.int32, np.int64])
-    view = chance.choice([np.s_[:SIZE], np.s_[:SIZE], np.s_[1 : SIZE + 1], np.s_[::2], np.s_[:SIZE, 3:]])
+def test_the_same_bytes(seed, device):
+    chance = random.Random(seed)
+    text, dtype = source(chance.choice), chance.choice([np.float32, np.float64, np.int16, np.int32, np.int64])
     data = np.random.default_rng(seed).integers(0, 9, (2 * SIZE, SIZE + chance.choice([3, 4]))).astype(dtype)
-    a, b = cuda.to_device(data)[view], cuda.to_device(data[0])[chance.choice([0, 1]) :]
-    libnvvms, ours = cuda.jit(names["kernel"], lto=False), cuda.jit(names["kernel"])
+    a, b = device.to_device(data)[chance.choice(VIEWS)], device.to_device(data[0])[chance.choice([0, 1]) :]
+    names = {"cuda": cuda, "DTYPE": dtype, "TABLE": data[1, :SIZE].copy()}
+    exec(text, names)
+    libnvvms, ours = device.jit(names["kernel"], lto=False), device.jit(names["kernel"])
+    integer, shift = chance.choice([np.int64, np.int64, np.int32]), chance.choice([0, 0, 1, 3])
 
-    for _ in range(12):
-        block = chance.choice([(16, 16), (32, 4), (7, 5), (1, 33), (64, 1), (3, 11), (32, 32)])
-        grid = tuple(-(-ROWS // size) for size in block)
-        numbers = chance.choice([0, 1, 5, 33, 64, 97]), chance.randint(-40, 40), chance.randint(-40, 40)
-        step = chance.choice([-3, -1, 1, 1, 2, 7])
+    def run(kernel, launch, numbers, overlaps):
+        out, other = (device.to_device(np.ones((ROWS, COLUMNS, SIZE + 4), dtype)) for _ in range(2))
+        totals, counts = device.to_device(np.ones((ROWS, COLUMNS), dtype)), device.to_device(np.zeros(SIZE, np.int32))
+        same = out if overlaps else other
+        kernel[launch](a, b, out, same[:, :, shift:] if shift else same, totals, counts, *map(integer, numbers))
+        return [result.copy_to_host().tobytes() for result in (out, totals, counts)]
 
-        def run(kernel, launch=(grid, block), numbers=(*numbers, step)):
-            results = [cuda.to_device(np.ones(shape, dtype)) for shape in [(ROWS, COLUMNS, SIZE), (ROWS, COLUMNS)]]
-            kernel[launch](a, b, *results, *numbers)
-            return [result.copy_to_host().tobytes() for result in results]
+    for _ in range(10):
+        block = chance.choice(BLOCKS)
+        if device is cuda and not fits(libnvvms, block):
+            continue
+        launch = chance.choice([(2, 1), *[tuple(-(-ROWS // size) for size in block)] * 3]), block
+        n, step = chance.choice([0, 1, 5, 33, 64, 97]), chance.choice([-3, -1, 1, 1, 2, 7])
+        p, q = (chance.choice([0, *(chance.randint(-40, 40) for _ in range(5))]) for _ in range(2))
+        case = launch, (n, p, q, step), chance.choice([False, True])
+        expected = run(libnvvms, *case)
+        nvptx_passes.numba.enable()
+        try:
+            is_same = run(ours, *case) == expected
+        finally:
+            nvptx_passes.numba.disable()
+        assert is_same, f"{text}with {case}"
 
-        expected = run(libnvvms) if block != (32, 32) or fits_any_block(libnvvms) else None
-        if expected:
-            nvptx_passes.numba.enable()
-            try:
-                is_same = run(ours) == expected
-            finally:
-                nvptx_passes.numba.disable()
-            assert is_same, f"{text}with {block}, {numbers} and step {step}"
 
-
-def fits_any_block(kernel):
-    return all(registers <= 64 for registers in kernel.get_regs_per_thread().values()) and bool(kernel.overloads)
+def fits(kernel, block):
+    """A kernel that is not compiled yet may take any number of registers."""
+    return max(kernel.get_regs_per_thread().values(), default=255) * block[0] * block[1] <= 65536
