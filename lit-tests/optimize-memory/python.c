@@ -31,7 +31,7 @@ KERNEL uses_its_count(float *out, long n) {
 
 KERNEL window(float *out, const float *in, long n, long width) {
     float sum = 0;
-    // REMARK-DAG: :[[@LINE+1]]:{{.*}} remark: the loop runs in batches of 8 trips; its loads come first; it does not test for negative indices [
+    // REMARK-DAG: :[[@LINE+1]]:{{.*}} remark: the loop runs in batches of 16 trips; its loads come first; it does not test for negative indices [
     for (long k = 0; k < width; k++) sum += AT(in, THREAD - k);
     out[THREAD] = sum;
 }
@@ -42,13 +42,6 @@ KERNEL lagged(float *out, const float *in, long n, long lag) {
     // REMARK-DAG: :[[@LINE+1]]:{{.*}} remark: the loop runs in batches of {{[0-9]+}} trips; its loads come first [
     for (long k = 0; k < n; k++) sum += in[(k - lag + (k - lag < 0 ? n : 0)) * THREADS + THREAD];
     out[THREAD] = sum;
-}
-
-// CHECK-LABEL: .entry running_sum(
-// CHECK: st.global.v4
-// REMARK-DAG: remark: what a trip stores stays in a register for the next
-KERNEL running_sum(float *out, const float *in, long n) {
-    for (long k = 1; k < n; k++) out[THREAD * n + k] = out[THREAD * n + k - 1] + in[THREAD * n + k];
 }
 
 KERNEL splits_an_index(long *out, long width, long height) {

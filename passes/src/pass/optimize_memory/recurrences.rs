@@ -8,10 +8,14 @@
 
 use crate::analysis::loops::is_ours_to_unroll;
 use crate::analysis::walks::{Access, Body, Step, Stream};
-use crate::job::Job;
+use crate::job::{Job, front_end};
 use crate::llvm::{CLOSE_LOOPS, Function};
 
 pub fn run(job: &mut Job, function: Function) {
+    // It costs registers, and is known to earn them back only in the rows of Numba's arrays.
+    if !front_end::is_nvvm_ir(job.module) {
+        return;
+    }
     let before = count(job, function);
     if before > 0 {
         job.run_function_passes(&[function], &format!("loop-load-elim,adce,{CLOSE_LOOPS}"));

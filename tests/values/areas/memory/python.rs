@@ -11,6 +11,37 @@ const PRELUDE: &str = "
              left > 0; left--, i += step)
 ";
 
+/// `for k in range(1, n): row[k] = row[k - 1] + row[from + k]`
+const RUNNING_SUM: &str = "
+    define ptx_kernel void @sums(ptr %data, i64 %n, i64 %from) {
+    entry:
+      %thread = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+      %wide = zext i32 %thread to i64
+      %start = mul i64 %wide, %n
+      %row = getelementptr i32, ptr %data, i64 %start
+      %terms = getelementptr i32, ptr %row, i64 %from
+      %runs = icmp sgt i64 %n, 1
+      br i1 %runs, label %add, label %done
+    add:
+      %k = phi i64 [ 1, %entry ], [ %next, %add ]
+      %to = getelementptr inbounds i32, ptr %row, i64 %k
+      %before = getelementptr inbounds i32, ptr %to, i64 -1
+      %at = getelementptr inbounds i32, ptr %terms, i64 %k
+      %last = load i32, ptr %before
+      %term = load i32, ptr %at
+      %sum = add i32 %last, %term
+      store i32 %sum, ptr %to
+      %next = add nsw i64 %k, 1
+      %goes_on = icmp slt i64 %next, %n
+      br i1 %goes_on, label %add, label %done
+    done:
+      ret void
+    }
+    declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+    !nvvmir.version = !{!0}
+    !0 = !{i32 2, i32 0}
+";
+
 const LENGTH: i64 = 1000;
 const THREADS: usize = 5;
 
@@ -85,11 +116,8 @@ value_test! {
     }
 
     fn a_running_sum_may_be_in_place(on) {
-        let program = build("
-            KERNEL void sums(u32 *data, long n, long from) {
-                u32 *out = data + THREAD * n;
-                for (long k = 1; k < n; k++) out[k] = out[k - 1] + out[from + k];
-            }", "what a trip stores stays in a register", on);
+        let program = Source::ir(RUNNING_SUM).build(on);
+        assert!(program.ptx.contains("st.global.v4"), "{}", program.ptx);
         for (length, from) in [(1, 0), (7, 0), (67, 0), (67, -1), (67, 500), (100, 499i64)] {
             let (mut data, mut expected) = (numbers(), numbers());
             program.run("sums", THREADS, args![&mut data, length as i64, from]);

@@ -77,7 +77,7 @@ pub fn choose<'m>(plan: Plan<'m>, site: &Site<'m>, room: &Room) -> Option<Choice
     // Copies of a loop that tests for negative indices would take more registers than its batches.
     let has_costly_addresses = site.is_shared_out && plan.sign_tests().next().is_some();
     let most_trips = match () {
-        _ if site.slides || has_costly_addresses => plan.period().max(8),
+        _ if site.slides && room.is_compiled_late || has_costly_addresses => plan.period().max(8),
         _ if !gains.moves_loads || gains.meets_others || site.is_nested() && !has_own_rows => 8,
         _ if is_often_short => 16,
         _ => 64,
