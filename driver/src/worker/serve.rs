@@ -14,12 +14,16 @@ use std::{env, thread};
 
 /// A worker that is asked nothing for this long gives its memory back.
 const PATIENCE: Duration = Duration::from_secs(30);
+/// What is kept when the heap shrinks, so that each request does not fault the same pages in again.
+const SPARE_HEAP_BYTES: i32 = 16 << 20;
 
 pub fn serve() -> io::Result<()> {
     // SAFETY: nothing in this process has opened a file yet. The host's files must close when the host closes them.
     unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) };
     // SAFETY: the name is a short C string. Lists of processes would otherwise show the dynamic loader's.
     unsafe { libc::prctl(libc::PR_SET_NAME, c"nvptxc".as_ptr()) };
+    // SAFETY: it only sets a number.
+    unsafe { libc::mallopt(libc::M_TOP_PAD, SPARE_HEAP_BYTES) };
     let mut socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (sender, requests) = mpsc::channel();
     let mut reader = BufReader::new(socket.try_clone()?);
