@@ -14,7 +14,10 @@ fi
 
 python=$scratch/"virtual environment"/bin/python
 install() { python3 -m pip --python "$python" install --quiet --disable-pip-version-check "$@"; }
-run_tests() { env -i HOME="$scratch" PATH=/nowhere LD_LIBRARY_PATH="${LD_LIBRARY_PATH:-}" "$python" -B -m pytest -q -p no:cacheprovider "$@"; }
+run_tests() {
+    env -i HOME="$scratch" PATH=/nowhere LD_LIBRARY_PATH="${LD_LIBRARY_PATH:-}" ${NUMBA_SEEDS:+"NUMBA_SEEDS=$NUMBA_SEEDS"} \
+        "$python" -B -m pytest -q -p no:cacheprovider "$@"
+}
 
 python3 -m venv --without-pip "${python%/bin/python}"
 install "$wheel" pytest
