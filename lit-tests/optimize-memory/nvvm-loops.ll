@@ -1,12 +1,14 @@
 ; Two choices that only NVVM IR gets: a filter's small batches, and a running sum's register.
 ; RUN: %opt -passes='nvptx-passes<sm=90>' -pass-remarks=nvptx -disable-output %s 2>&1 | FileCheck %s
 ; RUN: grep -v '^!nvvmir' %s | %opt -passes='nvptx-passes<sm=90>' -pass-remarks=nvptx -disable-output 2>&1 \
-; RUN:   | FileCheck --check-prefix=OTHER --implicit-check-not='what a trip stores' %s
+; RUN:   | FileCheck --check-prefix=OTHER --implicit-check-not='what a trip stores' %s \
+; RUN:     -DTRIPS=%if since-llvm21 %{32%} %else %{16%}
 
 target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK: the loop runs in batches of 8 trips; its loads come first{{$}}
-; OTHER: the loop runs in batches of 32 trips; its loads come first{{$}}
+; Before LLVM 21, ptxas cannot be told to use the registers that 32 trips need.
+; OTHER: the loop runs in batches of [[TRIPS]] trips; its loads come first{{$}}
 define ptx_kernel void @window(ptr %out, ptr %in, i64 %width) {
 entry:
   %thread = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
