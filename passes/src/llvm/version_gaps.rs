@@ -18,6 +18,12 @@ pub const SUBTRACTS_SHORT_PAIRS: bool = LLVM_VERSION >= 19;
 pub const NARROWS_PAIRS: bool = LLVM_VERSION != 21;
 /// LLVM 18 passes variable arguments as parameters, which its own `va_arg` reads rightly.
 pub const PASSES_VARIADICS_IN_A_BUFFER: bool = LLVM_VERSION >= 19;
+/// Before LLVM 22 the back end crashes on a call that takes or returns a `<2 x i8>`.
+pub const PASSES_BYTE_PAIRS: bool = LLVM_VERSION >= 22;
+/// Before LLVM 20 it crashes on a parameter or result such as `<6 x half>` or `<12 x i8>`.
+pub const PASSES_UNEVEN_VECTORS: bool = LLVM_VERSION >= 20;
+/// LLVM 20 and 21 print `brx.idx` even in a version of PTX that does not have it.
+pub const JUMP_TABLES_HEED_PTX: bool = !matches!(LLVM_VERSION, 20 | 21);
 /// Whether `atomicrmw` takes a vector.
 pub const UPDATES_VECTORS: bool = LLVM_VERSION >= 19;
 

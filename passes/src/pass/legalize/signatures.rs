@@ -2,7 +2,9 @@
 //! `i32`, an empty struct as a byte, and a struct with such a vector in it as an array.
 
 use crate::job::Job;
-use crate::llvm::{Builder, Expr, Function, Inst, Module, Opcode, Type, TypeKind};
+use crate::llvm::{
+    Builder, Expr, Function, Inst, Module, Opcode, PASSES_BYTE_PAIRS, PASSES_UNEVEN_VECTORS, Type, TypeKind,
+};
 
 pub fn run<'m>(job: &mut Job<'m>) {
     let module = job.module;
@@ -40,13 +42,26 @@ fn carrier<'m>(module: Module<'m>, ty: Type<'m>, by_value: Option<Type<'m>>, in_
         _ if size == 0 => module.int(8),
         TypeKind::Int(width) if is_odd(width) && (in_kernel || width > 64) => module.int(8 * size as u32),
         TypeKind::Vector { .. } if is_odd_vector(ty) => module.int(8 * size as u32),
-        _ if ty.holds(is_odd_vector) => module.int(8 * alignment).array(size / u64::from(alignment)),
+        _ if ty.holds(|it| is_odd_vector(it) || is_packed_wrongly(module, it)) => {
+            // Older back ends crash on an array of wider integers.
+            let word = if alignment > 8 { module.int(64).vector(alignment / 8) } else { module.int(8 * alignment) };
+            word.array(size / u64::from(alignment))
+        }
         _ => ty,
     }
 }
 
 fn is_odd_vector(ty: Type) -> bool {
     ty.lanes().is_some() && ty.scalar().int_width().is_some_and(|width| width == 1 || is_odd(width))
+}
+
+/// Whether this llc fails to pack the vector's lanes into 32-bit words.
+fn is_packed_wrongly(module: Module, ty: Type) -> bool {
+    ty.lanes().is_some_and(|lanes| match (lanes, module.bits_of(ty.scalar())) {
+        (2, 8) => !PASSES_BYTE_PAIRS,
+        (_, bits @ (8 | 16)) => !PASSES_UNEVEN_VECTORS && !lanes.is_power_of_two() && lanes.is_multiple_of(32 / bits),
+        _ => false,
+    })
 }
 
 fn is_odd(width: u32) -> bool {
@@ -94,7 +109,7 @@ fn repack<'b>(value: Expr<'b>, to: Type<'b>) -> Expr<'b> {
         value.bitcast(bits(value.ty())).convert_unsigned(bits(to)).bitcast(to)
     } else if to.address_space().is_some() {
         builder.stack_slot(module.int(8), 1).convert(to)
-    } else if is_number(value.ty()) || is_number(to) || value.ty().address_space().is_some() {
+    } else if value.ty().int_width().or(to.int_width()).is_some() || value.ty().address_space().is_some() {
         builder.expr(to.zero())
     } else {
         reinterpret(value, to)

@@ -1,9 +1,10 @@
-//! Arithmetic that only older back ends fail on.
+//! Instructions that only older back ends fail on.
 
 use crate::emit::toolkit::each_lane;
 use crate::job::Job;
-use crate::llvm::{Builder, Inst, NARROWS_PAIRS, Opcode, SUBTRACTS_SHORT_PAIRS};
+use crate::llvm::{Builder, Inst, JUMP_TABLES_HEED_PTX, NARROWS_PAIRS, Opcode, SUBTRACTS_SHORT_PAIRS};
 use crate::tables::capabilities::{Requirement, construct};
+use crate::target::Ptx;
 
 pub fn run(job: &mut Job) {
     if construct("sdiv.i128") == Requirement::NEVER {
@@ -15,7 +16,19 @@ pub fn run(job: &mut Job) {
     if !NARROWS_PAIRS {
         narrow_lane_by_lane(job);
     }
+    if !JUMP_TABLES_HEED_PTX && job.target().is_none_or(|target| target.ptx < Ptx(60)) {
+        forbid_jump_tables(job);
+    }
     rename_extremes(job);
+}
+
+fn forbid_jump_tables(job: &mut Job) {
+    for function in job.module.definitions() {
+        if function.blocks().any(|block| block.terminator().opcode() == Opcode::Switch) {
+            function.set_attribute("no-jump-tables", "true");
+            job.changed();
+        }
+    }
 }
 
 /// PTX's `min` and `max` already order zeros and pass over any NaN.

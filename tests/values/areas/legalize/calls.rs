@@ -81,6 +81,41 @@ value_test! {
         assert_eq!(sum, [12]);
     }
 
+    fn vectors_of_small_lanes_are_passed_and_returned(on) {
+        for (ty, bytes) in [("<2 x i8>", 2), ("<12 x i8>", 12), ("<6 x i16>", 12), ("<10 x half>", 20), ("{<2 x i8>, i16}", 4)] {
+            let source = format!("
+                define {ty} @second({ty} %first, {ty} %second) noinline optnone {{
+                  ret {ty} %second
+                }}
+                define ptx_kernel void @k(ptr %in, ptr %out) {{
+                  %value = load {ty}, ptr %in, align 1
+                  %result = call {ty} @second({ty} zeroinitializer, {ty} %value)
+                  store {ty} %result, ptr %out, align 1
+                  ret void
+                }}");
+            let (input, mut output): (Vec<u8>, _) = ((1..=bytes).collect(), vec![0u8; bytes.into()]);
+            Source::ir(source).build(on).run("k", 1, args![&input, &mut output]);
+            assert_eq!(output, input, "{ty}");
+        }
+    }
+
+    fn a_switch_needs_no_jump_table_in_old_ptx(on) {
+        let source = "KERNEL void k(volatile int *out, int choice) {
+            switch (choice) {
+                case 0: out[0] = 5; break;
+                case 1: out[0] += 2; break;
+                case 2: out[0] *= 7; break;
+                case 3: out[0] <<= out[0]; break;
+            }
+        }";
+        let program = Source::c(source).sm(52).ptx(50).build(on);
+        for (choice, right) in (0..).zip([5, 5, 21, 24, 3]) {
+            let mut out = [3i32];
+            program.run("k", 1, args![&mut out, choice]);
+            assert_eq!(out, [right]);
+        }
+    }
+
     fn a_switch_chooses_among_shared_arrays(on) {
         let source = "KERNEL void k(int *out, int choice) {
             __shared__ int a[32], b[32], c[32], d[32];
