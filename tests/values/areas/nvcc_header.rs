@@ -6,11 +6,10 @@ value_test! {
     fn hints_and_atomics_give_the_right_values(on) {
         let header = tools::root().join("include/nvptx_nvcc.h");
         let source = Source::cuda(include_str!("nvcc_header.cu")).flags(["-include", header.to_str().unwrap()]);
-        for (source, atomic_checks) in [
-            (source.clone().ptx(84), 40),
-            (source.clone().sm(75).flag("-O0").without_plugin(), 36),
-            (source.sm(60), 33),
-        ] {
+        let older = [(source.clone().sm(75).flag("-O0").without_plugin(), 36), (source.clone().sm(60), 33)];
+        // 128-bit atomics need a version of PTX that LLVM 18 does not have.
+        let newest = (testkit::LLVM_VERSION >= 19).then(|| (source.ptx(84), 40));
+        for (source, atomic_checks) in older.into_iter().chain(newest) {
             let program = source.build(on);
             for (kernel, checks) in [("hints", 36), ("atomics", atomic_checks)] {
                 let mut out = [0i32; 3];

@@ -52,7 +52,7 @@ value_test! {
             out[I] = a[X][Y] + 3 * a[X + 1][Y + 8] + 5 * a[X][Y + 7 * n] + 7 * a[X + 2][(int)Y - 1] + 9 * a[X][40];");
     }
 
-    fn two_rows_in_a_warp(on) {
+    fn two_rows_in_a_warp(on) needs(since_llvm19, "needs LLVM 19: it knows that threadIdx.x + 1 cannot wrap") {
         check(on, "from 256 to 320 bytes", &[[16, 4, 1], [16, 8, 1], [32, 4, 1], [9, 7, 1]], "
             __shared__ u32 a[9][64];
             FILL(u32, a)
@@ -61,7 +61,7 @@ value_test! {
             out[I] = v;");
     }
 
-    fn three_dimensions(on) {
+    fn three_dimensions(on) needs(since_llvm19, "needs LLVM 19: it knows that threadIdx.x + 1 cannot wrap") {
         check(on, "from 64 to 96 bytes", &[[8, 8, 8], [8, 4, 2], [12, 8, 2], [8, 12, 3]], "
             __shared__ u32 a[10][16][16];
             FILL(u32, a)
