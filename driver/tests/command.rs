@@ -170,7 +170,30 @@ fn short_pointers_are_taken_unless_they_are_kept_in_memory() {
         ))
     };
     storing_to("%variable").accepted("--sm 90 in.ll");
-    storing_to("%out").assert_refused("--sm 90 in.ll", 1, "in.ll:3: error: k keeps a 32-bit pointer in memory");
+    storing_to("%out").assert_refused("--sm 90 in.ll", 1, "in.ll:3: error: k keeps ptr addrspace(3) in memory");
+}
+
+#[test]
+fn another_layout_is_taken_unless_it_moves_a_field() {
+    let module = |text: &str| with(format!("target datalayout = \"e-i64:64\"\n%Moved = type {{ i64, i128 }}\n{text}"));
+    let kernel = |parameter: &str, body: &str| format!("define ptx_kernel void @k({parameter}) {{ {body} ret void }}");
+    for text in [
+        kernel("ptr %p", "%at = getelementptr { i128, i64, i64 }, ptr %p, i64 1, i32 1  store i128 1, ptr %at"),
+        kernel("", "%own = alloca %Moved  store %Moved zeroinitializer, ptr %own"),
+        "define internal %Moved @k(%Moved %in_registers) { ret %Moved %in_registers }".to_owned(),
+    ] {
+        module(&text).accepted("--sm 90 in.ll");
+    }
+    for (text, ty) in [
+        (kernel("ptr %p", "%at = getelementptr %Moved, ptr %p, i64 0, i32 1  store i8 1, ptr %at"), "%Moved"),
+        (kernel("ptr %p", "store { i128, i8 } zeroinitializer, ptr %p"), "{ i128, i8 }"),
+        (kernel("ptr %p", "store { i64, i128, i64 } zeroinitializer, ptr %p"), "{ i64, i128, i64 }"),
+        (kernel("%Moved %value", ""), "%Moved"),
+        (kernel("ptr byval(%Moved) %copy", ""), "%Moved"),
+        ("@k = addrspace(1) global [2 x %Moved] zeroinitializer".to_owned(), "[2 x %Moved]"),
+    ] {
+        module(&text).assert_refused("--sm 90 in.ll", 1, &format!("in.ll:3: error: k keeps {ty} in memory"));
+    }
 }
 
 #[test]

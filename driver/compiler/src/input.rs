@@ -1,6 +1,6 @@
 //! One module as text or bitcode, and how it is read.
 
-use crate::{Context, Diagnostic, LLVM_VERSION, NVVM_IR_VERSION, Severity, log, short_pointers};
+use crate::{Context, Diagnostic, LLVM_VERSION, NVVM_IR_VERSION, Severity, layout, log};
 use nvptx_passes::Location;
 use nvptx_passes::inkwell::debug_info::debug_metadata_version;
 use nvptx_passes::inkwell::memory_buffer::MemoryBuffer;
@@ -49,7 +49,8 @@ impl Input {
         context: &'c Context,
         machine: &TargetMachine,
     ) -> Result<Module<'c>, Box<Diagnostic>> {
-        let layout = machine.get_target_data().get_data_layout();
+        let target_data = machine.get_target_data();
+        let layout = target_data.get_data_layout();
         // The parser takes each alignment that the text leaves out from the layout, so it must know that first.
         let added_line =
             if self.is_bitcode() { String::new() } else { format!("target datalayout = {:?}\n", layout.as_str()) };
@@ -68,17 +69,15 @@ impl Input {
             }
         }
         self.verify(&module)?;
-        if let Some(function) = short_pointers::user_in_memory(&module) {
-            let name = function.get_name().to_string_lossy();
+        if let Some((symbol, ty)) = layout::first_conflict(&module, &target_data) {
+            let name = symbol.get_name().to_string_lossy();
             let message = format!(
-                "{} keeps a 32-bit pointer in memory, but here all pointers have 64 bits",
+                "{} keeps {ty} in memory, which the module's data layout arranges otherwise than the GPU's",
                 nvptx_passes::demangle(&name)
             );
-            return Err(located(
-                self.place_of_definition(&name),
-                message,
-                "make the IR without short pointers, as clang does without -fcuda-short-ptr",
-            ));
+            let help =
+                format!("make the IR for the layout {:?}; with clang, leave out -fcuda-short-ptr", layout.as_str());
+            return Err(located(self.place_of_definition(&name), message, help));
         }
         module.set_data_layout(&layout);
         Ok(module)

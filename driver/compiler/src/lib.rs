@@ -16,6 +16,7 @@ mod compile;
 #[allow(unsafe_code)]
 mod fatal_errors;
 mod input;
+mod layout;
 mod link;
 #[allow(unsafe_code)]
 mod log;
@@ -23,7 +24,6 @@ mod log;
 mod machine;
 mod outcome;
 mod settings;
-mod short_pointers;
 mod unit;
 
 pub use compile::{compile, link_and_compile};
