@@ -4,6 +4,7 @@
 
 use crate::analysis::math;
 use crate::llvm::{Block, Function, Inst, Module, Opcode, TypeKind, Value};
+use crate::tables::address_spaces::CONSTANT;
 use crate::tables::math::{Math, Supplier};
 use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 use std::ops::{Add, Mul, Sub};
@@ -94,6 +95,21 @@ impl<'m> Pressures<'m> {
             None => Pressure::default(),
         }
     }
+}
+
+/// The bits of a double that is too long for an instruction, which holds only the top word.
+pub fn long_constant(value: Value) -> Option<u64> {
+    let bits = value.as_real().filter(|_| value.ty().kind() == TypeKind::Double)?.to_bits();
+    (bits as u32 != 0).then_some(bits)
+}
+
+/// The words of a function's long constants, in its code or in the constant bank. ptxas may load them all ahead of their uses.
+pub fn words_of_constants(function: Function) -> u32 {
+    let is_in_bank = |address: &Value| address.is_constant() && address.ty().address_space() == Some(CONSTANT);
+    let loads = function.instructions().filter(|it| it.opcode() == Opcode::Load && it.ty().kind() == TypeKind::Double);
+    let in_bank = loads.map(|load| load.operand(0)).filter(is_in_bank);
+    let in_code = function.instructions().flat_map(|inst| inst.operands()).filter(|&it| long_constant(it).is_some());
+    2 * in_bank.chain(in_code).collect::<HashSet<_>>().len() as u32
 }
 
 #[derive(Default)]

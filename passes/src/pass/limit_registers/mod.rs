@@ -7,7 +7,8 @@
 use crate::analysis::calls::{reachable, with_callers};
 use crate::analysis::cost;
 use crate::analysis::launch_bounds::{REGISTERS_IN_A_BLOCK, stated_limit};
-use crate::analysis::pressure::{Pressure, Pressures};
+use crate::analysis::loops::has_loop;
+use crate::analysis::pressure::{Pressure, Pressures, words_of_constants};
 use crate::analysis::suppliers::Supplier;
 use crate::job::Job;
 use crate::job::front_end;
@@ -30,6 +31,11 @@ const SCRATCH: u32 = 2;
 const FOR_ROUTINES: u32 = 8;
 /// With fewer, the calling convention leaves too few to keep values in.
 const FEWEST_WITH_CALLS: u32 = 32;
+/// What ptxas may take beyond the estimate, unless it is held: for the calling convention, and for long constants with
+/// and without a loop.
+const FOR_LINKED_CALLS: u32 = 24;
+const FOR_CONSTANTS_IN_LOOPS: u32 = 24;
+const FOR_CONSTANTS: u32 = 8;
 
 /// Writes the parameter `max-registers=` into each kernel, where it counts as the kernel's own limit.
 pub fn state_given_limit(job: &mut Job) {
@@ -144,14 +150,23 @@ fn limit_to_enforce(job: &Job, planned: u32, pressure: Pressure, kernel: Functio
     }
     let limit = if has_room(kernel) { planned } else { first_limit(job, planned.max(pressure.low + SCRATCH))? };
     let calls_routine = |inst: Inst| cost::is_long(inst) && cost::words(inst.ty()) > 1;
-    // NVVM IR goes to a linker. Each function then keeps to the calling convention, which takes far more than the estimate.
-    let is_linked = front_end::is_nvvm_ir(job.module) && !job.sees_whole_program();
     let calls = |inst: Inst| calls_routine(inst) || inst.callee().is_some_and(|it| !it.is_declaration());
-    let may_pass = pressure.low >= limit / 2
-        || pressure.high + ROOM_WHEN_HELD > limit
-        || is_linked && kernel.instructions().any(calls);
-    let needed = || pressure.comfortable() + if kernel.instructions().any(calls_routine) { FOR_ROUTINES } else { 0 };
-    may_pass.then(|| {
-        if has_room(kernel) { limit.min(needed().max(if is_linked { FEWEST_WITH_CALLS } else { 0 })) } else { limit }
-    })
+    let is_nvvm_ir = front_end::is_nvvm_ir(job.module);
+    // In code that goes to a linker, each function keeps to the calling convention.
+    let is_linked = (is_nvvm_ir || front_end::is_offload(job.module)) && !job.sees_whole_program();
+    let makes_linked_calls = is_linked && kernel.instructions().any(calls);
+    let passes_with = |more: u32| pressure.high + more + ROOM_WHEN_HELD > limit;
+    if pressure.low >= limit / 2 || passes_with(0) || is_nvvm_ir && makes_linked_calls {
+        let needed = pressure.comfortable() + if kernel.instructions().any(calls_routine) { FOR_ROUTINES } else { 0 };
+        let fewest = if is_nvvm_ir && is_linked { FEWEST_WITH_CALLS } else { 0 };
+        return Some(if has_room(kernel) { limit.min(needed.max(fewest)) } else { limit });
+    }
+    let uncounted = if makes_linked_calls { FOR_LINKED_CALLS } else { taken_by_constants(job, kernel) };
+    // It would spill if it were held to the estimate.
+    passes_with(uncounted).then_some(limit)
+}
+
+fn taken_by_constants(job: &Job, kernel: Function) -> u32 {
+    let words = words_of_constants(kernel);
+    words.min(if words > FOR_CONSTANTS && has_loop(job, kernel) { FOR_CONSTANTS_IN_LOOPS } else { FOR_CONSTANTS })
 }

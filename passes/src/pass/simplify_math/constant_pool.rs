@@ -4,8 +4,9 @@
 //! constant, which is half the time of a polynomial. From the bank a constant costs one, and none in a loop that has
 //! registers to spare.
 
+use crate::analysis::pressure::long_constant;
 use crate::analysis::suppliers::Supplier;
-use crate::job::{Job, front_end};
+use crate::job::{Job, front_end, registers};
 use crate::llvm::{Builder, Function, Inst, Module, Opcode, TypeKind};
 use crate::tables::address_spaces::{CONSTANT, SHARED};
 use crate::tables::capabilities::documented::CONSTANT_BYTES;
@@ -44,6 +45,7 @@ pub fn run(job: &mut Job) {
     pool.hide_initializer();
     for (inst, index, bits) in uses {
         if let Some(&place) = places.get(&bits) {
+            registers::note_change(job, inst.function());
             let builder = Builder::before(inst);
             inst.set_operand(index, builder.expr(pool).offset(builder.i64(place)).load(module.double()));
         }
@@ -67,9 +69,8 @@ fn uses_worth_pooling(function: Function) -> Vec<Use> {
         function.instructions().filter(|&inst| inst.ty().kind() == TypeKind::Double && is_arithmetic(inst));
     let uses: Vec<_> = arithmetic
         .flat_map(|inst| {
-            inst.operands().zip(0..).filter_map(move |(it, index)| Some((inst, index, it.as_real()?.to_bits())))
+            inst.operands().zip(0..).filter_map(move |(it, index)| Some((inst, index, long_constant(it)?)))
         })
-        .filter(|&(.., bits)| bits as u32 != 0)
         .collect();
     let distinct: HashSet<_> = uses.iter().map(|&(.., bits)| bits).collect();
     if distinct.len() < FEWEST_WORTH_POOLING { Vec::new() } else { uses }
