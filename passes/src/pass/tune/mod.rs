@@ -25,6 +25,7 @@ mod remainders;
 mod repeated_calls;
 mod selects;
 mod shared_alignment;
+mod sinking;
 mod stack_copies;
 mod strided;
 mod switches;
@@ -91,6 +92,9 @@ pub fn shape_for_ptxas(job: &mut Job) {
                 latches::branch_backwards(job, function);
                 latches::compare_as_signed(job, function);
             }
+        }
+        if has_room(function) {
+            sinking::run(job, function);
         }
         switches::run(job, function);
         if function.is_kernel() {

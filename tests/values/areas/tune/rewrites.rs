@@ -54,6 +54,24 @@ value_test! {
             )");
     }
 
+    fn selects_ahead_of_guarded_stores(on) {
+        check(on, "selects stay ahead", "
+            static u32 nearest(const u32 *knots, u32 x) {
+                u32 at = 63, left = 0, right = 127, below = 0, above = -1;
+                for (int step = 32; step; step /= 2) {
+                    u32 knot = knots[at];
+                    if (knot < x) left = at, below = knot, at += step;
+                    else right = at, above = knot, at -= step;
+                }
+                if (knots[at] < x) return x - knots[at] < above - x ? at : right;
+                return knots[at] - x < x - below ? at : left;
+            }
+            #define SIX(f) FOUR(f, 0) f(4) f(5)
+            #define SEARCH(k) found[k] = nearest(row, in[t + 64 * k]);
+            #define STORE(k) if (t + k < n + 9) row[(n + k) & 127] = found[k];
+            TEST(u32 found[6]; SIX(SEARCH) SIX(STORE))");
+    }
+
     fn remainders_of_counters(on) {
         check(on, "a remainder is kept", "TEST(
             unsigned long sum = 0;
