@@ -35,7 +35,10 @@ fn tuning_takes_time_in_proportion_to_size() {
     let others =
         ["small-branches", "branch-depth", "copies", "parameter-copies", "callees", "calls-of-a-long-function"];
     for shape in loops.into_iter().chain(others) {
-        let (small, large) = (milliseconds(shape, SIZE), milliseconds(shape, 8 * SIZE));
+        // A shared processor's speed can halve between two measurements, so the middle of three pairs counts.
+        let mut pairs = [(); 3].map(|()| (milliseconds(shape, SIZE), milliseconds(shape, 8 * SIZE)));
+        pairs.sort_by_key(|&(small, large)| i64::from(large) - 16 * i64::from(small));
+        let (small, large) = pairs[1];
         assert!(large <= 16 * small + NOISE_MILLISECONDS, "{shape} takes {small} ms, and then {large}");
     }
 }
