@@ -19,8 +19,8 @@ const LEAST_SAVED: u32 = 12;
 
 pub fn run(job: &mut Job, function: Function) {
     let is_select = |inst: &Inst| inst.opcode() == Opcode::Select && opaque::takes(inst.ty());
-    // Code that we have not changed takes the registers that it took without us.
     let Some(limit) = stated_limit(function).or(registers::limit(function)) else { return };
+    // Code that we have not changed takes the registers that it took without us.
     if function.attribute(CHANGED).is_none() || function.instructions().filter(is_select).count() < LEAST_SELECTS {
         return;
     }
